@@ -1,0 +1,100 @@
+#include "analysis/LaunchAnalysis.h"
+
+#include "model/Architecture.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace launchlint {
+
+LaunchAnalysis::LaunchAnalysis(const Launch &L) : L(L) {
+  classifyInputs();
+  chooseScenarios();
+  if (!Scenarios.empty())
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Axes[Axis] = findGridAxis(L.Grid[Axis], *this);
+}
+
+Expr LaunchAnalysis::started(Kinds Indices) const {
+  Expr Started = 1;
+  // Index 0 exists even where the size is opaque.
+  auto Below = [](Expr Index, Expr Size) { return Index < maximum(Size, 1); };
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    if ((Indices & kind::threadIdx(Axis)) != 0)
+      Started = Started && Below(L.ThreadIdx[Axis], L.Block[Axis]);
+    if ((Indices & kind::blockIdx(Axis)) != 0)
+      Started = Started && Below(L.BlockIdx[Axis], L.Grid[Axis]);
+  }
+  return Started;
+}
+
+Expr LaunchAnalysis::legal() const {
+  Expr Legal = volume(L.Block) <= MaxBlockThreads;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Legal = Legal && within(L.Block[Axis], {1, MaxBlockDim[Axis]}) &&
+            within(L.Grid[Axis], {1, MaxGridDim[Axis]});
+  return Legal;
+}
+
+Certainty LaunchAnalysis::certaintyOf(Expr Fault) const {
+  return Fault.has(kind::Input | kind::Hardware | kind::Opaque)
+             ? Certainty::Possible
+             : Certainty::Definite;
+}
+
+bool LaunchAnalysis::mayChoose(Expr Fault) const {
+  return Vetted.empty() || !intersects(inputsOf(Fault), Vetted);
+}
+
+bool LaunchAnalysis::always(Expr Condition) const {
+  return !Scenarios.empty() &&
+         llvm::all_of(Scenarios,
+                      [&](const Assignment &S) { return S.holds(Condition); });
+}
+
+bool LaunchAnalysis::alwaysEqual(Expr A, Expr B) const {
+  return A.bare() == B.bare() || always(equal(A, B));
+}
+
+std::optional<Witness> LaunchAnalysis::findThreadIn(const Assignment &Scenario,
+                                                    Expr Fault,
+                                                    Chooser Choose) {
+  Kinds Used = Fault.node()->Contains & kind::Index;
+  // An opaque size leaves the first index, and no other, certain to exist.
+  Assignment First;
+  const Assignment *Known = &Scenario;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    for (auto [Index, Size] : {std::pair(L.ThreadIdx[Axis], L.Block[Axis]),
+                               std::pair(L.BlockIdx[Axis], L.Grid[Axis])})
+      if (Index.has(Used) && !Scenario[Size] && !Known->lookup(Index)) {
+        First = Known->fork();
+        First.set(Index, 0);
+        Known = &First;
+      }
+  Expr Whole = started(Used) && Fault;
+  if (!mayChoose(Whole))
+    return std::nullopt;
+  std::optional<Assignment> Values = findWitness(Whole, *Known, Work, Choose);
+  if (!Values)
+    return std::nullopt;
+  for (const Dim3 &Indices : {L.ThreadIdx, L.BlockIdx})
+    for (Expr Index : Indices)
+      if (!Values->lookup(Index))
+        Values->set(Index, 0);
+  return Witness{std::move(*Values), certaintyOf(Whole)};
+}
+
+std::optional<Witness> LaunchAnalysis::findThread(Expr Fault, Chooser Choose) {
+  // One scenario is as good as another for a fault that no input affects.
+  constexpr Kinds Chosen = kind::Input | kind::Hardware | kind::HostCounter |
+                           kind::Address | kind::Opaque;
+  bool Fixed = !(started(Fault.node()->Contains) && Fault).has(Chosen);
+  for (const Assignment &Scenario : Scenarios) {
+    if (std::optional<Witness> Found = findThreadIn(Scenario, Fault, Choose))
+      return Found;
+    if (Fixed)
+      break;
+  }
+  return std::nullopt;
+}
+
+} // namespace launchlint

@@ -1,0 +1,98 @@
+// The questions that every rule asks about a launch: which inputs reach it,
+// and which threads it starts for them.
+#pragma once
+
+#include "analysis/Search.h"
+#include "model/Finding.h"
+#include "model/Launch.h"
+
+namespace launchlint {
+
+/// How one axis of the grid was derived from a problem size.
+struct GridAxis {
+  Expr Extent;   ///< The size that was divided.
+  Expr PerBlock; ///< What it was divided by.
+  Expr Quotient; ///< The division itself.
+  /// The blocks cover the extent for every input that was tried.
+  bool RoundsUp = false;
+  /// Written as n / b + 1, which also rounds n + 1 up.
+  bool MayIncludeEnd = false;
+};
+
+struct Witness {
+  Assignment Values;
+  Certainty Sureness = Certainty::Possible;
+};
+
+class LaunchAnalysis {
+public:
+  /// Which inputs a search over the host's values may choose.
+  enum class Inputs : uint8_t { Ordinary, Extreme };
+
+  explicit LaunchAnalysis(const Launch &L);
+
+  const Launch &launch() const { return L; }
+  Budget &budget() { return Work; }
+
+  /// Values for all the inputs that reach the launch. They differ in size,
+  /// order and divisibility; with no inputs there is one.
+  llvm::ArrayRef<Assignment> scenarios() const { return Scenarios; }
+  /// Scenarios with about 2^31 elements or more.
+  llvm::ArrayRef<Assignment> hugeScenarios();
+  /// One scenario, with inputs near \p Size, that also meets \p Condition.
+  std::optional<Assignment> scenarioNear(Int Size, Expr Condition = 1);
+  /// Neither a scenario nor a proof that there is none was found.
+  bool unexplored() const { return Unexplored; }
+
+  /// Inputs that reach the launch and make \p Fault hold.
+  std::optional<Witness> findInputs(Expr Fault, Inputs Allowed);
+  /// A scenario and a thread of the launch for which \p Fault holds.
+  std::optional<Witness> findThread(Expr Fault, Chooser Choose = preferLow);
+  std::optional<Witness> findThreadIn(const Assignment &Scenario, Expr Fault,
+                                      Chooser Choose = preferLow);
+
+  /// Holds for the threads that the launch starts, on the axes in \p Indices.
+  Expr started(Kinds Indices = kind::Index) const;
+  /// Holds when the GPU accepts the grid and block.
+  Expr legal() const;
+  /// How certain a fault is that depends on these values.
+  Certainty certaintyOf(Expr Fault) const;
+
+  /// Equal in every scenario.
+  bool alwaysEqual(Expr A, Expr B) const;
+  bool always(Expr Condition) const;
+  /// The inputs that the grid and block are computed from.
+  const ExprSet &shapeInputs() const { return ShapeInputs; }
+  /// Chosen by the caller to set the block size; not the size of any data.
+  bool isTuningInput(Expr Input) const { return Tuning.contains(Input); }
+  /// False if code that is not visible may rule some of their values out.
+  bool mayChoose(Expr Fault) const;
+
+  const std::optional<GridAxis> &axis(unsigned Axis) const {
+    return Axes[Axis];
+  }
+
+private:
+  void classifyInputs();
+  void chooseScenarios();
+  std::optional<Assignment> reach(Expr Condition, Chooser Choose);
+  std::optional<Assignment> scenario(llvm::function_ref<Int(size_t)> SizeOf,
+                                     Expr Condition = 1);
+  Choice ordinary(Expr Sym, Int Size) const;
+  unsigned degree() const;
+
+  const Launch &L;
+  Budget Work;
+  ExprList Modelled; ///< Every expression in the launch's model.
+  ExprSet Symbols, ShapeInputs, Tuning, Vetted, Flags;
+  Expr Reached;
+  std::vector<Assignment> Scenarios;
+  std::optional<std::vector<Assignment>> Huge;
+  std::array<std::optional<GridAxis>, 3> Axes;
+  bool Unexplored = false;
+};
+
+/// Recognises, by value, every way of dividing a size into blocks.
+std::optional<GridAxis> findGridAxis(Expr Blocks, const LaunchAnalysis &A);
+
+} // namespace launchlint

@@ -1,0 +1,47 @@
+// Reads an index as coordinates with strides and extents.
+#pragma once
+
+#include "analysis/LaunchAnalysis.h"
+#include "analysis/Linear.h"
+
+namespace launchlint {
+
+/// A condition of the form Value < Limit, where only Value varies.
+struct UpperBound {
+  Expr Value, Limit;
+  Expr Written; ///< The side that Limit came from: `n` for `i <= n`.
+};
+std::vector<UpperBound> upperBounds(Expr Guard, Kinds Varying = kind::Varying);
+
+struct Coordinate {
+  Expr Value;
+  Expr Stride; ///< In bytes.
+  /// What bounds it, the innermost condition first.
+  llvm::SmallVector<Expr, 2> Extents;
+};
+
+/// The coordinates of an access by rising stride, as \p Scenario has them.
+struct Layout {
+  std::vector<Coordinate> Coordinates;
+  /// Every varying part of the index belongs to one of them.
+  bool Complete = false;
+};
+Layout layoutOf(const Access &Use, const LaunchAnalysis &A,
+                const Assignment &Scenario);
+Layout hostLayoutOf(const Access &Use, const Assignment &Scenario);
+
+/// Where an access lies along an axis of the grid, in the units of its extent.
+struct AxisPosition {
+  unsigned Axis = 0;
+  Expr Position;  ///< Of the thread's own item.
+  Int Stride = 0; ///< Bytes per item.
+  Int Shift = 0;  ///< From the thread's own item to the one accessed.
+  Int Step = 1;   ///< Items from one thread to the next.
+};
+/// By falling stride. Axes that the index does not follow linearly are left
+/// out.
+std::vector<AxisPosition> positionsOf(const Access &Use,
+                                      const LaunchAnalysis &A,
+                                      const Assignment &Scenario);
+
+} // namespace launchlint

@@ -1,0 +1,101 @@
+#include "analysis/Linear.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace launchlint {
+namespace {
+
+Linear scaled(Linear Form, Expr Factor) {
+  for (Term &T : Form.Terms)
+    T.Coefficient = T.Coefficient * Factor;
+  Form.Constant = Form.Constant * Factor;
+  return Form;
+}
+
+Linear sum(Linear Left, const Linear &Right) {
+  for (const Term &Added : Right.Terms) {
+    Term *Same = llvm::find_if(
+        Left.Terms, [&](const Term &T) { return T.Atom == Added.Atom; });
+    if (Same == Left.Terms.end())
+      Left.Terms.push_back(Added);
+    else
+      Same->Coefficient = Same->Coefficient + Added.Coefficient;
+  }
+  Left.Constant = Left.Constant + Right.Constant;
+  return Left;
+}
+
+struct Linearizer {
+  llvm::function_ref<bool(Expr)> Varies;
+  const Assignment &Known;
+  llvm::SmallDenseMap<Expr, Linear, 16> Done = {};
+
+  Linear of(Expr E) {
+    if (!Varies(E))
+      return {{}, E};
+    if (auto Found = Done.find(E); Found != Done.end())
+      return Found->second;
+    Linear Form = ofOperator(E);
+    Done[E] = Form;
+    return Form;
+  }
+
+  Linear ofOperator(Expr E) {
+    Expr A = E.operand(0), B = E.operand(1);
+    switch (E.op()) {
+    case Op::Label:
+    case Op::Wrap:
+      return of(A);
+    case Op::Add:
+    case Op::Sub: {
+      Linear Left = of(A);
+      return sum(Left, scaled(of(B), E.op() == Op::Add ? 1 : -1));
+    }
+    case Op::Mul:
+      if (!Varies(A))
+        return scaled(of(B), A);
+      if (!Varies(B))
+        return scaled(of(A), B);
+      break;
+    case Op::Shl:
+      if (!Varies(B))
+        return scaled(of(A), apply(Op::Shl, 1, B));
+      break;
+    case Op::Select:
+      if (Known[A])
+        return of(Known.holds(A) ? B : E.operand(2));
+      break;
+    default:
+      break;
+    }
+    return {{{E, 1}}, 0};
+  }
+};
+
+} // namespace
+
+Expr Linear::coefficientOf(Expr Atom) const {
+  const Term *Found =
+      llvm::find_if(Terms, [&](const Term &T) { return T.Atom == Atom; });
+  return Found == Terms.end() ? 0 : Found->Coefficient;
+}
+
+Expr Linear::varyingPart() const {
+  Expr Sum = 0;
+  for (const Term &T : Terms)
+    Sum = Sum + T.Atom * T.Coefficient;
+  return Sum;
+}
+
+Linear linearize(Expr E, llvm::function_ref<bool(Expr)> Varies,
+                 const Assignment &Known) {
+  Linear Form = Linearizer{Varies, Known}.of(E);
+  llvm::erase_if(Form.Terms, [](const Term &T) { return T.Coefficient.is(0); });
+  return Form;
+}
+
+Linear linearize(Expr E, Kinds Varying, const Assignment &Known) {
+  return linearize(E, [&](Expr Part) { return Part.has(Varying); }, Known);
+}
+
+} // namespace launchlint

@@ -1,0 +1,28 @@
+// The sum-of-products form of an expression, from which strides are read.
+#pragma once
+
+#include "model/Traversal.h"
+
+namespace launchlint {
+
+struct Term {
+  Expr Atom; ///< Varies, and is no sum or multiple of something simpler.
+  Expr Coefficient;
+};
+
+/// Constant + the sum of the terms, provided that nothing wraps.
+struct Linear {
+  llvm::SmallVector<Term, 4> Terms;
+  Expr Constant = 0;
+
+  Expr coefficientOf(Expr Atom) const;
+  /// The sum of the terms alone.
+  Expr varyingPart() const;
+};
+
+/// \p Known settles choices that do not vary.
+Linear linearize(Expr E, llvm::function_ref<bool(Expr)> Varies,
+                 const Assignment &Known = {});
+Linear linearize(Expr E, Kinds Varying, const Assignment &Known);
+
+} // namespace launchlint

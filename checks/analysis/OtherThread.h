@@ -1,0 +1,29 @@
+// A second thread of a launch, for questions about two at once.
+#pragma once
+
+#include "analysis/LaunchAnalysis.h"
+
+namespace launchlint {
+
+class OtherThread {
+public:
+  /// It has its own copy of each symbol of the kinds in \p Own, and shares the
+  /// rest with the first thread.
+  OtherThread(const LaunchAnalysis &A, Kinds Own);
+
+  /// \p E as this thread evaluates it.
+  Expr operator()(Expr E);
+  /// Holds when the launch starts this thread.
+  Expr started() { return (*this)(A.started(Own)); }
+
+private:
+  const LaunchAnalysis &A;
+  Kinds Own;
+  ExprSet Copied;
+  Substitution Renaming;
+};
+
+/// The thread's number within its block; warps are runs of 32 of these.
+Expr threadRank(const Launch &L);
+
+} // namespace launchlint

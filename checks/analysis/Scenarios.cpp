@@ -1,0 +1,300 @@
+// The part of LaunchAnalysis that chooses the host's inputs.
+
+#include "analysis/LaunchAnalysis.h"
+#include "model/Architecture.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+namespace launchlint {
+namespace {
+
+constexpr Kinds HostKinds = kind::Input | kind::Hardware | kind::HostCounter |
+                            kind::Address | kind::Opaque;
+/// Beyond this, one input is huge unless the source itself asks for more.
+constexpr Int LargestOrdinary = 1 << 24;
+/// The same for a size that stands beside others, as an image's height does.
+constexpr Int LargestSide = 8192;
+
+/// The opaque symbols that are computed with, not merely tested.
+ExprSet opaqueOperands(llvm::ArrayRef<Expr> Values) {
+  ExprSet Operands, Pending(Values.begin(), Values.end());
+  for (size_t Done = 0; Done < Pending.size(); ++Done) {
+    Expr E = Pending[Done];
+    if (!E.valid() || !E.has(kind::Opaque))
+      continue;
+    if (E.op() == Op::Symbol)
+      Operands.insert(E);
+    for (unsigned I = E.op() == Op::Select ? 1 : 0; I < 3; ++I)
+      Pending.insert(E.operand(I));
+  }
+  return Operands;
+}
+
+unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
+  if (!E.valid() || !E.has(kind::Input | kind::BlockIdx | kind::Counter))
+    return 0;
+  if (E.op() == Op::Symbol)
+    return E.range().Hi > 1 ? 1 : 0;
+  if (auto Found = Done.find(E); Found != Done.end())
+    return Found->second;
+  unsigned A = degreeOf(E.operand(E.op() == Op::Select ? 2 : 0), Done);
+  unsigned B = degreeOf(E.operand(1), Done);
+  unsigned Degree = std::max(A, B);
+  if (E.op() == Op::Mul)
+    Degree = A + B;
+  else if (E.op() == Op::Div)
+    Degree = A > B ? A - B : 0;
+  else if (E.op() == Op::Rem)
+    Degree = std::min(A, B);
+  return Done[E] = Degree;
+}
+
+/// Splits conditions into groups that share no symbol.
+std::vector<Expr> independentGroups(Expr Condition) {
+  std::vector<std::pair<Expr, ExprSet>> Groups;
+  for (Expr Part : conjuncts(Condition)) {
+    ExprSet Symbols = symbolsOf(Part, HostKinds);
+    llvm::erase_if(Groups, [&](const auto &Group) {
+      if (!intersects(Symbols, Group.second))
+        return false;
+      Part = Group.first && Part;
+      Symbols.insert_range(Group.second);
+      return true;
+    });
+    Groups.emplace_back(Part, std::move(Symbols));
+  }
+  std::vector<Expr> Conditions;
+  llvm::append_range(Conditions, llvm::make_first_range(Groups));
+  return Conditions;
+}
+
+Int root(double Total, unsigned Degree) {
+  return static_cast<Int>(std::pow(Total, 1.0 / Degree));
+}
+
+} // namespace
+
+void LaunchAnalysis::classifyInputs() {
+  ExprList Shape(L.Grid.begin(), L.Grid.end()), Passed;
+  Shape.append(L.Block.begin(), L.Block.end());
+  for (const Argument &Arg : L.Arguments)
+    for (const Field &F : Arg.Fields)
+      Passed.push_back(F.Value);
+  Modelled = Shape;
+  Modelled.append(Passed);
+  Modelled.append({L.SharedBytes, L.SharedOptIn});
+  for (const BufferState &State : L.Buffers)
+    Modelled.append({State.Target->Bytes, State.Target->Pitch});
+  Reached = L.Condition && (L.Body ? L.Body->Requires : 1);
+
+  ExprSet Operands = opaqueOperands(Modelled);
+  Modelled.push_back(Reached);
+  for (const BufferState &State : L.Buffers)
+    Modelled.append({State.Freed, State.Registered});
+  Symbols = symbolsOf(Modelled, HostKinds);
+  ShapeInputs = inputsOf(Shape);
+
+  // A branch on something unknown can go either way, unless it is a verdict on
+  // an input: then nobody knows which inputs get past it.
+  ExprSet Tested = symbolsOf(Reached, kind::Opaque);
+  for (Expr Sym : Symbols) {
+    if (Sym.symbol().Kind != kind::Opaque)
+      continue;
+    ExprSet Judged = inputsOf(Sym.symbol().Sources);
+    if (Tested.contains(Sym))
+      Vetted.insert_range(Judged);
+    if (Judged.empty() && !Operands.contains(Sym))
+      Flags.insert(Sym);
+  }
+
+  ExprSet Sizes, Divisors;
+  walk(L.Grid, [&](Expr E) {
+    if (E.op() == Op::Div)
+      Divisors.insert_range(inputsOf(E.operand(1)));
+    return true;
+  });
+  Sizes.insert_range(inputsOf(L.Grid));
+  Sizes.insert_range(inputsOf(Passed));
+  for (Expr Input : inputsOf(L.Block)) {
+    bool IsBlockSize =
+        llvm::any_of(L.Block, [&](Expr Size) { return Size.bare() == Input; });
+    if (!Sizes.contains(Input) || (Divisors.contains(Input) && IsBlockSize))
+      Tuning.insert(Input);
+  }
+}
+
+unsigned LaunchAnalysis::degree() const {
+  llvm::DenseMap<Expr, unsigned> Done;
+  unsigned Degree = std::max(1U, degreeOf(volume(L.Grid), Done));
+  if (L.Body)
+    for (const Access &A : L.Body->Accesses)
+      Degree = std::max(Degree, degreeOf(A.Offset, Done));
+  return Degree;
+}
+
+Choice LaunchAnalysis::ordinary(Expr Sym, Int Size) const {
+  const Symbol &S = Sym.symbol();
+  if (S.Kind == kind::HostCounter)
+    return {{}, Size % 2 == 0 ? 0 : Infinity};
+  if (S.Kind != kind::Input)
+    return preferLow(Sym);
+  if (Sym.range().Hi < 256)
+    return {{}, Size % 2};
+  if (isTuningInput(Sym))
+    Size = L.Block[1].is(1) ? 256 : 16;
+  return {{ShapeInputs.contains(Sym) ? 1 : 0, std::max(LargestOrdinary, Size)},
+          S.Typical.value_or(Size)};
+}
+
+std::optional<Assignment> LaunchAnalysis::reach(Expr Condition,
+                                                Chooser Choose) {
+  Assignment Chosen;
+  ExprSet Wanted = Symbols;
+  Wanted.insert_range(symbolsOf(Condition, HostKinds));
+  for (Expr Sym : Wanted)
+    if (Sym.symbol().Constraint.valid())
+      Condition = Condition && Sym.symbol().Constraint;
+  for (Expr Group : independentGroups(Condition)) {
+    std::optional<Assignment> Solved =
+        solve(Group, Chosen, Work, Choose).Witness;
+    if (!Solved)
+      return std::nullopt;
+    Chosen = std::move(*Solved);
+  }
+  Assignment Scenario;
+  for (Expr Sym : Wanted) {
+    if (Sym.symbol().Kind == kind::Opaque && !Flags.contains(Sym))
+      continue;
+    Choice C = Choose(Sym);
+    Scenario.set(Sym, Chosen.lookup(Sym).value_or(
+                          Sym.range().clamp(C.Allowed.clamp(C.Preferred))));
+  }
+  return Scenario;
+}
+
+std::optional<Assignment>
+LaunchAnalysis::scenario(llvm::function_ref<Int(size_t)> SizeOf,
+                         Expr Condition) {
+  llvm::DenseMap<Expr, size_t> Position;
+  for (Expr Sym : Symbols)
+    if (Sym.symbol().Kind == kind::Input)
+      Position.try_emplace(Sym, Position.size());
+  // Legal where the inputs allow: other faults hide behind a rejected launch.
+  for (Expr Part : conjuncts(legal()))
+    if (!Part.is(0) && !Part.has(kind::Opaque))
+      Condition = Condition && Part;
+  for (bool AnyValue : {false, true}) {
+    auto Choose = [&](Expr Sym) {
+      Choice C = ordinary(Sym, SizeOf(Position.lookup(Sym)));
+      return AnyValue ? Choice{{}, C.Preferred} : C;
+    };
+    if (std::optional<Assignment> Found = reach(Reached && Condition, Choose))
+      return Found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Assignment> LaunchAnalysis::scenarioNear(Int Size,
+                                                       Expr Condition) {
+  return scenario([&](size_t) { return Size; }, Condition);
+}
+
+void LaunchAnalysis::chooseScenarios() {
+  // Products of sizes must stay far from overflow, which is another fault.
+  const Int Largest = std::clamp<Int>(root(1 << 26, degree()), 12, 5000);
+  using Sizes = std::array<int, 7>;
+  static constexpr Sizes Patterns[] = {{1000, 600, 300, 900, 700, 500, 200},
+                                       {333, 777, 1001, 555, 113, 455, 891},
+                                       {4999, 97, 2001, 61, 1203, 45, 809},
+                                       {1024, 512, 256, 768, 128, 384, 640},
+                                       {50, 37, 21, 13, 70, 11, 27}};
+  for (const Sizes &Pattern : Patterns) {
+    const Int Top = std::max<Int>(*llvm::max_element(Pattern), Largest);
+    std::optional<Assignment> Found = scenario([&](size_t I) {
+      Int Size = Pattern[I % Pattern.size()] * Largest / Top;
+      return std::max<Int>(Size, 2 + I % 5) + I / Pattern.size();
+    });
+    if (!Found)
+      continue;
+    auto SameValues = [&](const Assignment &Other) {
+      return llvm::all_of(Symbols, [&](Expr Sym) {
+        return Other.lookup(Sym) == Found->lookup(Sym);
+      });
+    };
+    if (llvm::none_of(Scenarios, SameValues))
+      Scenarios.push_back(std::move(*Found));
+    if (llvm::none_of(Symbols, [](Expr Sym) {
+          return Sym.has(kind::Input | kind::HostCounter);
+        }))
+      break;
+  }
+  if (!Scenarios.empty())
+    return;
+  if (std::optional<Assignment> Illegal =
+          reach(Reached, [&](Expr Sym) { return ordinary(Sym, 1000); }))
+    Scenarios.push_back(std::move(*Illegal));
+  else
+    Unexplored = !solve(Reached, {}, Work).Impossible;
+}
+
+llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
+  if (Huge)
+    return *Huge;
+  Huge.emplace();
+  if (inputsOf(Modelled).empty())
+    return *Huge;
+  for (double Elements : {2e9, 6e9}) {
+    Int Size = root(Elements, degree());
+    // Short of an int's limit, so that rounding the size up does not wrap.
+    auto Choose = [&](Expr Sym) {
+      return ordinary(Sym,
+                      Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15 : Size);
+    };
+    if (std::optional<Assignment> Found = reach(Reached && legal(), Choose))
+      Huge->push_back(std::move(*Found));
+  }
+  return *Huge;
+}
+
+std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
+  if (Fault.is(0) || Scenarios.empty() || !mayChoose(Fault))
+    return std::nullopt;
+  const ExprSet Involved = inputsOf(Fault);
+  const bool Extreme = Allowed == Inputs::Extreme;
+  // Held near the first scenario, so that only what the fault needs is unusual.
+  auto Choose = [&](Expr Sym) -> Choice {
+    Int Usual = Scenarios.front().lookup(Sym).value_or(0);
+    if (Sym.symbol().Kind == kind::Hardware && contains(Fault, Sym))
+      return {Range::point(Usual), Usual};
+    if (!Involved.contains(Sym))
+      return {{}, Usual};
+    if (Extreme)
+      return {{0, Infinity}, Usual};
+    if (isTuningInput(Sym))
+      return {Range::point(Usual), Usual};
+    return {{1, std::max(LargestSide, Usual)}, Usual};
+  };
+  // A size that wraps on the host is an overflow, not an input.
+  Expr Exact = 1;
+  walk(Fault, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.has(kind::Input))
+      Exact = Exact && within(E.operand(0), E.node()->Type.range());
+    return true;
+  });
+  std::optional<Assignment> Values;
+  for (const Assignment &Scenario : Scenarios)
+    if (!Values && Scenario.holds(Fault && Exact))
+      Values = Scenario.fork();
+  if (!Values)
+    Values = reach(Reached && Exact && Fault, Choose);
+  if (!Values || !Values->holds(Fault))
+    return std::nullopt;
+  Certainty Sureness = certaintyOf(Fault);
+  if (Extreme && Sureness != Certainty::Definite)
+    Sureness = Certainty::Extreme;
+  return Witness{std::move(*Values), Sureness};
+}
+
+} // namespace launchlint

@@ -1,0 +1,53 @@
+// Conditions flattened for repeated evaluation over ranges of their variables.
+#pragma once
+
+#include "model/Traversal.h"
+
+namespace launchlint {
+
+/// A range for each of a tape's variables.
+using Box = llvm::SmallVector<Range, 12>;
+
+class Tape {
+public:
+  enum class Outcome : uint8_t { Fails, Holds, Open };
+
+  explicit Tape(const Assignment &Known) : Known(Known) {}
+
+  void require(Expr Condition) { Conditions.push_back(add(Condition)); }
+  /// Adds an expression whose range is wanted, and returns its slot.
+  unsigned add(Expr E);
+
+  llvm::ArrayRef<Expr> variables() const { return Variables; }
+  size_t size() const { return Steps.size(); }
+
+  /// Says whether the conditions hold nowhere in \p B or everywhere in it. If
+  /// neither, shrinks \p B without losing a point where they hold.
+  Outcome narrow(Box &B);
+  /// After `narrow`: a range for the slot wherever the conditions hold.
+  Range rangeAt(unsigned Slot) const { return Values[Slot]; }
+  /// After an open outcome: the unsettled variables of the open condition that
+  /// has the fewest.
+  llvm::SmallVector<unsigned> openVariables(const Box &B);
+
+private:
+  struct Step {
+    Op Operator = Op::Literal;
+    IntType Type;
+    std::array<unsigned, 3> Operands{}; ///< For a symbol, its variable.
+    Range Constant;
+  };
+
+  bool forward(const Box &B, bool KeepNarrowed);
+  bool backward(Box &B);
+  void narrowOperands(const Step &S, Range Result);
+
+  const Assignment &Known;
+  std::vector<Step> Steps;
+  std::vector<Range> Values;
+  std::vector<Expr> Variables;
+  llvm::SmallVector<unsigned> Conditions, Open;
+  llvm::DenseMap<Expr, unsigned> Slots;
+};
+
+} // namespace launchlint

@@ -1,0 +1,200 @@
+#include "extract/Extract.h"
+
+#include "extract/Evaluator.h"
+
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace launchlint {
+namespace {
+
+/// Instantiates a template that nothing uses, so that its launches are seen.
+/// Only types are invented: a made-up size would give made-up findings.
+void instantiateForTrial(Sema &S, FunctionTemplateDecl *Template) {
+  ASTContext &Context = S.getASTContext();
+  llvm::SmallVector<TemplateArgument> Arguments;
+  for (const NamedDecl *Parameter : *Template->getTemplateParameters()) {
+    if (!isa<TemplateTypeParmDecl>(Parameter) || Parameter->isParameterPack())
+      return;
+    // One that is only ever a parameter's whole type is likely an index.
+    const FunctionDecl *Pattern = Template->getTemplatedDecl();
+    auto Uses = [&](bool Pointer) {
+      return llvm::any_of(Pattern->parameters(), [&](const ParmVarDecl *V) {
+        const QualType Type = V->getType();
+        const auto *Named =
+            (Pointer && Type->isPointerType() ? Type->getPointeeType() : Type)
+                ->getAs<TemplateTypeParmType>();
+        return Named && Type->isPointerType() == Pointer &&
+               Named->getIndex() == Arguments.size();
+      });
+    };
+    Arguments.emplace_back(Uses(false) && !Uses(true) ? Context.IntTy
+                                                      : Context.FloatTy);
+  }
+  const SourceLocation At = Template->getLocation();
+  if (FunctionDecl *Instance = S.InstantiateFunctionDeclaration(
+          Template, TemplateArgumentList::CreateCopy(Context, Arguments), At)) {
+    S.InstantiateFunctionDefinition(At, Instance, /*Recursive=*/true);
+    S.PerformPendingInstantiations();
+  }
+}
+
+class Extractor {
+public:
+  using Inspector = llvm::function_ref<void(const Program &, FileReport &)>;
+
+  Extractor(Unit &U, const SourceFacts &Facts, Inspector Inspect)
+      : U(U), Facts(Facts), Inspect(Inspect) {}
+
+  FileReport run() {
+    listSites();
+    for (const auto &[F, Info] : U.Code.functions())
+      if (Info.ReachesLaunch && !Info.HasCaller)
+        runEntry(F);
+    // What no caller reached: virtual calls, callbacks, arms that never run.
+    for (const auto &[F, Info] : U.Code.functions())
+      if (Info.HasCaller &&
+          llvm::any_of(Info.Launches,
+                       [&](SourceLocation At) {
+                         return U.Sites.contains(At) &&
+                                Seen[U.Sites.lookup(At)].Contexts == 0;
+                       }) &&
+          !Entered.contains(F))
+        runEntry(F);
+    explainSites();
+    listSources();
+    Report.Calls = U.Code.calls();
+    return std::move(Report);
+  }
+
+private:
+  struct SiteFacts {
+    SourceLocation At;
+    unsigned Contexts = 0, Sampled = 0;
+    bool InLiveFunction = false, CutShort = false;
+  };
+
+  void listSites() {
+    const SourceManager &SM = U.Context.getSourceManager();
+    // A dispatch macro repeats its argument, but the launch was written once.
+    std::map<std::pair<SourceLocation, SourceLocation>, unsigned> Written;
+    for (const LexedLaunch &Lexed : Facts.Launches) {
+      auto [Entry, Added] = Written.try_emplace(
+          {SM.getFileLoc(Lexed.At), SM.getSpellingLoc(Lexed.At)}, Seen.size());
+      U.Sites[Lexed.At] = Entry->second;
+      if (!Added)
+        continue;
+      Seen.push_back({Lexed.At});
+      LaunchRow &Row = Report.Launches.emplace_back();
+      Row.Where = locate(U.Sources.span(SourceRange(SM.getFileLoc(Lexed.At))));
+      Row.Kernel = Lexed.Kernel;
+    }
+  }
+
+  void runEntry(const FunctionDecl *F) {
+    Entered.insert(F);
+    ExprArena Arena;
+    Program P;
+    P.ErrorHandler = U.Code.errorHandler();
+    Evaluator E(U, P);
+    E.run(F);
+    for (SourceLocation At : U.Code.functions().lookup(F).Launches)
+      if (U.Sites.contains(At)) {
+        Seen[U.Sites.lookup(At)].InLiveFunction = true;
+        Seen[U.Sites.lookup(At)].CutShort |= E.ranOutOfSteps();
+      }
+    for (const Launch &L : P.Launches) {
+      SiteFacts &Site = Seen[L.Site];
+      LaunchRow &Row = Report.Launches[L.Site];
+      if (Site.Contexts++ == 0)
+        Row.Status = Coverage::Analysed;
+      Site.Sampled += L.Sampled ? 1 : 0;
+      if (!L.KernelName.empty() && Site.Contexts == 1)
+        Row.Kernel = L.KernelName.substr(0, L.KernelName.find('<'));
+      if (L.Body)
+        Row.KernelBody = locate(L.Body->Where);
+      if (!L.Gap.empty() && Row.Status == Coverage::Analysed)
+        std::tie(Row.Status, Row.Reason) = std::pair(Coverage::Partial, L.Gap);
+    }
+    Inspect(P, Report);
+  }
+
+  void explainSites() {
+    for (auto [I, Site] : llvm::enumerate(Seen)) {
+      LaunchRow &Row = Report.Launches[I];
+      const unsigned Total = U.Contexts.lookup({I, nullptr});
+      if (Row.Status == Coverage::Analysed &&
+          (Site.Sampled > 0 || Total > Site.Contexts))
+        Row.Reason = llvm::formatv(
+            "the kernel was followed in {0} of {1} calling contexts",
+            Site.Contexts - Site.Sampled, Total);
+      if (Site.Contexts > 0)
+        continue;
+      const std::string Error = U.Sources.errorNear(Site.At);
+      if (Site.CutShort) {
+        Row.Reason = "the function is too large or nested too deeply to follow";
+      } else if (Site.InLiveFunction) {
+        Row.Reason =
+            "no path reaches this launch with these macros and constants";
+      } else if (U.Code.isInTemplate(Site.At) && Error.empty()) {
+        Row.Reason = "it is in a template that this file does not instantiate";
+      } else if (U.Code.isInTemplate(Site.At)) {
+        Row.Reason = "it is in a template that was not instantiated; the "
+                     "nearest error is " +
+                     Error;
+      } else {
+        Row.Reason = Error.empty() ? "it is not in a function's body"
+                                   : "a parse error removed it: " + Error;
+      }
+    }
+  }
+
+  void listSources() {
+    const SourceManager &SM = U.Context.getSourceManager();
+    for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
+      const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+      if (!Entry.isFile() ||
+          SrcMgr::isSystem(Entry.getFile().getFileCharacteristic()) ||
+          !Entry.getFile().getContentCache().OrigEntry)
+        continue;
+      FileID File =
+          SM.getFileID(SourceLocation::getFromRawEncoding(Entry.getOffset()));
+      Report.Sources.push_back(U.Sources.file(File).Path);
+    }
+    llvm::sort(Report.Sources);
+    Report.Sources.erase(llvm::unique(Report.Sources), Report.Sources.end());
+  }
+
+  Unit &U;
+  const SourceFacts &Facts;
+  Inspector Inspect;
+  FileReport Report;
+  std::vector<SiteFacts> Seen;
+  llvm::DenseSet<const FunctionDecl *> Entered;
+};
+
+} // namespace
+
+FileReport
+extract(Sema &Sema, const SourceFacts &Facts, const ExtractOptions &Options,
+        llvm::function_ref<void(const Program &, FileReport &)> Inspect) {
+  ASTContext &Context = Sema.getASTContext();
+  SourceMap Sources(Context, Facts);
+  std::optional<Survey> Code(std::in_place, Context, Sources,
+                             Options.ErrorHandlers);
+  if (std::vector<FunctionTemplateDecl *> Unused = Code->unusedTemplates();
+      !Unused.empty()) {
+    for (FunctionTemplateDecl *Template : Unused)
+      instantiateForTrial(Sema, Template);
+    Code.emplace(Context, Sources, Options.ErrorHandlers);
+  }
+  Unit U{Context, Options, Sources, *Code, TypeLayout(Context, Sources)};
+  return Extractor(U, Facts, Inspect).run();
+}
+
+} // namespace launchlint

@@ -1,0 +1,29 @@
+// Builds the model of every launch in a translation unit.
+#pragma once
+
+#include "model/Architecture.h"
+#include "model/Finding.h"
+#include "model/Launch.h"
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace launchlint {
+
+class SourceFacts;
+
+struct ExtractOptions {
+  const Architecture *Arch = &defaultArchitecture();
+  /// Functions that check the last error out of sight.
+  std::vector<std::string> ErrorHandlers;
+};
+
+/// Hands each entry point's model to \p Inspect, which may add findings to the
+/// report and downgrade its rows; a Launch's Site indexes those rows.
+FileReport
+extract(clang::Sema &Sema, const SourceFacts &Facts,
+        const ExtractOptions &Options,
+        llvm::function_ref<void(const Program &, FileReport &)> Inspect);
+
+} // namespace launchlint

@@ -1,0 +1,185 @@
+#include "model/Finding.h"
+
+using llvm::json::Object;
+using llvm::json::ObjectMapper;
+using llvm::json::Path;
+using llvm::json::Value;
+
+namespace launchlint {
+
+const char *nameOf(Severity Value) {
+  return std::array{"error", "warning", "remark"}[static_cast<int>(Value)];
+}
+const char *nameOf(Certainty Value) {
+  return std::array{"definite", "possible", "extreme"}[static_cast<int>(Value)];
+}
+const char *nameOf(Coverage Value) {
+  return std::array{"analysed", "partial", "skipped"}[static_cast<int>(Value)];
+}
+
+std::string asUtf8(llvm::StringRef Text) {
+  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
+}
+
+Location locate(const Span &Where) {
+  if (!Where.valid())
+    return {};
+  auto [Line, Column] = Where.File->position(Where.Begin);
+  auto [EndLine, EndColumn] = Where.File->position(Where.End);
+  return {Where.File->Path, Line, Column, EndLine, EndColumn};
+}
+
+namespace {
+
+Object withLocation(const Location &Where, Object Fields) {
+  Fields["file"] = asUtf8(Where.File);
+  Fields["line"] = Where.Line;
+  Fields["column"] = Where.Column;
+  Fields["endLine"] = Where.EndLine;
+  Fields["endColumn"] = Where.EndColumn;
+  return Fields;
+}
+
+bool mapLocation(ObjectMapper &Fields, Location &Where) {
+  return Fields && Fields.map("file", Where.File) &&
+         Fields.map("line", Where.Line) && Fields.map("column", Where.Column) &&
+         Fields.map("endLine", Where.EndLine) &&
+         Fields.map("endColumn", Where.EndColumn);
+}
+
+template <typename Enum>
+bool mapEnum(ObjectMapper &Fields, llvm::StringLiteral Key, Enum &Out) {
+  std::string Name;
+  if (!Fields.map(Key, Name))
+    return false;
+  for (int I = 0; I < 3; ++I)
+    if (Out = static_cast<Enum>(I); Name == nameOf(Out))
+      return true;
+  return false;
+}
+
+} // namespace
+
+static Value toJSON(const Location &Where) { return withLocation(Where, {}); }
+static bool fromJSON(const Value &Json, Location &Where, Path At) {
+  ObjectMapper Fields(Json, At);
+  return mapLocation(Fields, Where);
+}
+
+static Value toJSON(const Note &N) {
+  return withLocation(N.Where, {{"message", asUtf8(N.Message)}});
+}
+static bool fromJSON(const Value &Json, Note &N, Path At) {
+  ObjectMapper Fields(Json, At);
+  return mapLocation(Fields, N.Where) && Fields.map("message", N.Message);
+}
+
+static Value toJSON(const Edit &E) {
+  return Object{{"file", asUtf8(E.File)},
+                {"offset", E.Offset},
+                {"length", E.Length},
+                {"replacement", asUtf8(E.Replacement)}};
+}
+static bool fromJSON(const Value &Json, Edit &E, Path At) {
+  ObjectMapper Fields(Json, At);
+  return Fields && Fields.map("file", E.File) &&
+         Fields.map("offset", E.Offset) && Fields.map("length", E.Length) &&
+         Fields.map("replacement", E.Replacement);
+}
+
+static Value toJSON(const Fix &F) {
+  return withLocation(
+      F.Where,
+      {{"message", asUtf8(F.Message)}, {"safe", F.Safe}, {"edits", F.Edits}});
+}
+static bool fromJSON(const Value &Json, Fix &F, Path At) {
+  ObjectMapper Fields(Json, At);
+  return mapLocation(Fields, F.Where) && Fields.map("message", F.Message) &&
+         Fields.map("safe", F.Safe) && Fields.map("edits", F.Edits);
+}
+
+static Value toJSON(const CallEdge &Call) {
+  return Object{{"caller", asUtf8(Call.Caller)},
+                {"callee", asUtf8(Call.Callee)},
+                {"checked", Call.Checked}};
+}
+static bool fromJSON(const Value &Json, CallEdge &Call, Path At) {
+  ObjectMapper Fields(Json, At);
+  return Fields && Fields.map("caller", Call.Caller) &&
+         Fields.map("callee", Call.Callee) &&
+         Fields.map("checked", Call.Checked);
+}
+
+Value toJSON(const Finding &F) {
+  Object Fields = withLocation(F.Where, {{"check", F.Check},
+                                         {"severity", nameOf(F.Level)},
+                                         {"certainty", nameOf(F.Sureness)},
+                                         {"message", asUtf8(F.Message)},
+                                         {"notes", F.Notes},
+                                         {"fixes", F.Fixes},
+                                         {"witness", Object(F.Witness)},
+                                         {"launch", F.Launch},
+                                         {"kernel", asUtf8(F.Kernel)},
+                                         {"kernelBody", F.KernelBody}});
+  if (!F.ExportedBy.empty())
+    Fields["entryPoint"] = asUtf8(F.ExportedBy);
+  if (!F.Fingerprint.empty())
+    Fields["fingerprint"] = F.Fingerprint;
+  if (F.Plan)
+    Fields["experiment"] = *F.Plan;
+  if (F.Probe)
+    Fields["probe"] = Object(*F.Probe);
+  return Fields;
+}
+static bool fromJSON(const Value &Json, Finding &F, Path At) {
+  ObjectMapper Fields(Json, At);
+  if (!mapLocation(Fields, F.Where))
+    return false;
+  if (const Object *Witness = Json.getAsObject()->getObject("witness"))
+    F.Witness = *Witness;
+  if (const Object *Probe = Json.getAsObject()->getObject("probe"))
+    F.Probe = *Probe;
+  return Fields.map("check", F.Check) && mapEnum(Fields, "severity", F.Level) &&
+         mapEnum(Fields, "certainty", F.Sureness) &&
+         Fields.map("message", F.Message) && Fields.map("notes", F.Notes) &&
+         Fields.map("fixes", F.Fixes) && Fields.map("launch", F.Launch) &&
+         Fields.map("kernel", F.Kernel) &&
+         Fields.map("kernelBody", F.KernelBody) &&
+         Fields.mapOptional("entryPoint", F.ExportedBy) &&
+         Fields.mapOptional("fingerprint", F.Fingerprint) &&
+         Fields.map("experiment", F.Plan);
+}
+
+Value toJSON(const LaunchRow &Row) {
+  return withLocation(Row.Where, {{"kernel", asUtf8(Row.Kernel)},
+                                  {"status", nameOf(Row.Status)},
+                                  {"reason", asUtf8(Row.Reason)},
+                                  {"kernelBody", Row.KernelBody},
+                                  {"shape", Row.Shape}});
+}
+static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
+  ObjectMapper Fields(Json, At);
+  return mapLocation(Fields, Row.Where) && Fields.map("kernel", Row.Kernel) &&
+         mapEnum(Fields, "status", Row.Status) &&
+         Fields.map("reason", Row.Reason) &&
+         Fields.map("kernelBody", Row.KernelBody) &&
+         Fields.map("shape", Row.Shape);
+}
+
+Value toJSON(const FileReport &Report) {
+  return Object{{"findings", Report.Findings},
+                {"launches", Report.Launches},
+                {"sources", Report.Sources},
+                {"calls", Report.Calls},
+                {"failure", asUtf8(Report.Failure)}};
+}
+bool fromJSON(const Value &Json, FileReport &Report, Path At) {
+  ObjectMapper Fields(Json, At);
+  return Fields && Fields.map("findings", Report.Findings) &&
+         Fields.map("launches", Report.Launches) &&
+         Fields.map("sources", Report.Sources) &&
+         Fields.map("calls", Report.Calls) &&
+         Fields.map("failure", Report.Failure);
+}
+
+} // namespace launchlint

@@ -1,0 +1,153 @@
+// What one thread of a kernel does under one launch. Every expression is in
+// terms of the host's values and the thread's indices.
+#pragma once
+
+#include "model/Expr.h"
+#include "model/Span.h"
+
+namespace launchlint {
+
+enum class Space : uint8_t {
+  Unknown, ///< Allocated out of sight.
+  Device,
+  Managed,
+  Pinned,
+  Constant,
+  Shared,
+  DynamicShared,
+  Local,
+  HostStack,
+  HostHeap,
+  HostStatic,
+  Null,
+  Function,
+};
+
+struct Buffer {
+  unsigned Id = 0;
+  std::string Name;
+  Space Where = Space::Unknown;
+  Expr Base;
+  Expr Bytes;    ///< None if the allocation is not visible.
+  Expr Pitch;    ///< Bytes from row to row, for a pitched allocation.
+  Expr RowBytes; ///< Bytes asked for in each row, for a pitched allocation.
+  Span Origin;
+
+  bool isShared() const {
+    return Where == Space::Shared || Where == Space::DynamicShared;
+  }
+  bool isHost() const {
+    return Where >= Space::HostStack && Where <= Space::HostStatic;
+  }
+  bool isGlobal() const { return Where <= Space::Pinned || isHost(); }
+};
+
+enum class Element : uint8_t { Integer, Real, Pointer, Aggregate };
+
+/// An index into one dimension of an array of fixed size.
+struct Subscript {
+  Expr Index;
+  uint64_t Bound = 0;
+};
+
+struct Access {
+  enum Action : uint8_t { Read, Write, Update };
+
+  const Buffer *Target = nullptr;
+  Expr Offset; ///< In bytes.
+  unsigned Bytes = 0;
+  unsigned Alignment = 1;
+  Action Does = Read;
+  Element Type = Element::Aggregate;
+  bool Atomic = false, Volatile = false;
+  Expr Guard; ///< Holds when the thread makes the access.
+  Expr Phase; ///< The number of barriers that the thread has passed.
+  Expr Value; ///< The opaque value read, or the integer written.
+  std::vector<Subscript> Subscripts;
+  Span Where;
+
+  bool writes() const { return Does != Read; }
+  bool reads() const { return Does != Write; }
+};
+
+struct Barrier {
+  Expr Guard;
+  Span Where;
+};
+
+/// A shuffle, vote or reduction across a warp.
+struct WarpOperation {
+  Expr Guard, Mask, Width;
+  bool ExchangesValues = false;
+  Span Where;
+};
+
+/// A variable that a loop changes by the same rule in each iteration.
+struct Induction {
+  enum Rule : uint8_t { Adds, Doubles, Halves };
+
+  std::string Name;
+  Rule Changes = Adds;
+  Expr Start, Step;
+  Expr Value; ///< In terms of the loop's counter.
+  IntType Type;
+};
+
+struct Loop {
+  Expr Counter;
+  Expr Guard;   ///< Holds when the thread enters an iteration.
+  Expr Repeats; ///< What the loop's exits test to go round again.
+  Expr Trips;   ///< None if unknown.
+  std::vector<Induction> Inductions;
+  size_t FirstAccess = 0, EndAccess = 0;
+  Span Where;
+};
+
+struct Branch {
+  Expr Guard, Condition;
+  /// Operations in each arm, with loops and calls counted through.
+  unsigned ThenCost = 0, ElseCost = 0;
+  Span Where;
+};
+
+/// A parameter or local, with the value that it starts with.
+struct Variable {
+  std::string Name;
+  Expr Value;
+  Span Type;
+  Span Declaration; ///< The whole statement; none for a parameter.
+  /// Declared in the kernel's outermost block, or a parameter.
+  bool TopLevel = false;
+  bool Reassigned = false;
+};
+
+/// Where an arithmetic expression was written.
+struct Spelling {
+  Span Whole, Left, Right;
+  bool InKernel = false;
+};
+
+struct Kernel {
+  std::string MangledName;
+  Span Where;
+  Span GridBarrier; ///< The first grid-wide barrier, if there is one.
+  uint64_t StaticSharedBytes = 0;
+  /// The built-in indices and sizes that the kernel reads.
+  Kinds Reads = 0;
+  /// Conditions on the arguments that the kernel itself asserts.
+  Expr Requires = 1;
+  bool SynchronizesWarps = false;
+  /// Calls something that may wait for other threads and is not modelled.
+  bool MayWait = false;
+  unsigned Cost = 0; ///< As in Branch.
+  std::vector<Access> Accesses;
+  std::vector<Barrier> Barriers;
+  std::vector<WarpOperation> WarpOperations;
+  std::vector<Loop> Loops;
+  std::vector<Branch> Branches;
+  std::vector<Variable> Variables;
+  /// Buffers handed to code that is not modelled: it may access anything.
+  std::vector<const Buffer *> Escaped;
+};
+
+} // namespace launchlint

@@ -1,0 +1,120 @@
+// A launch in one calling context, and the host program around it.
+#pragma once
+
+#include "model/Kernel.h"
+
+#include <deque>
+
+namespace launchlint {
+
+using Dim3 = std::array<Expr, 3>;
+inline Expr volume(const Dim3 &D) { return D[0] * D[1] * D[2]; }
+inline const char *axisName(unsigned Axis) {
+  return std::array{"x", "y", "z"}[Axis];
+}
+
+/// One scalar within a kernel argument.
+struct Field {
+  std::string Name;
+  unsigned Offset = 0, Bytes = 0;
+  Element Type = Element::Integer;
+  Expr Value;
+};
+
+struct Argument {
+  unsigned Bytes = 0;
+  std::vector<Field> Fields;
+};
+
+/// What has happened to a buffer by the time of a launch.
+struct BufferState {
+  const Buffer *Target = nullptr;
+  Expr Freed, Registered;
+};
+
+/// Where the parts of a launch were written. Omitted parts have no span.
+struct LaunchSyntax {
+  Span Whole, Grid, Block, SharedBytes, Stream;
+  /// Set if the launch is a statement of its own in a block; ends after the
+  /// ';'.
+  Span Statement;
+  Span Function; ///< The function around it.
+  bool IsApiCall = false, OmitsStream = false;
+};
+
+/// A path on which a launch's status is never looked at.
+struct UncheckedPath {
+  Expr Condition;
+  Span Exit;
+  Span Discarded;    ///< A call that fetched the status and dropped it.
+  Span Synchronized; ///< A synchronize that may have been meant as the check.
+  /// The function that leaves it unchecked, if other files can call it.
+  std::string ExportedBy;
+};
+
+struct Launch {
+  unsigned Site =
+      0; ///< The same for every context of one launch in the source.
+  unsigned Call = 0; ///< The same for launches made by one call of a function.
+  LaunchSyntax Syntax;
+  std::string KernelName;
+  std::optional<Int> MaxThreads; ///< From __launch_bounds__.
+  Expr Condition;                ///< Holds when the host gets here.
+  Dim3 Grid, Block;
+  Expr SharedBytes;
+  /// The dynamic shared memory that the kernel has been allowed; 0 if no more
+  /// than the default.
+  Expr SharedOptIn;
+  Expr Stream;
+  bool Cooperative = false;
+  Dim3 ThreadIdx, BlockIdx;
+  std::vector<Argument> Arguments;
+  std::vector<BufferState> Buffers;
+  std::optional<Kernel> Body; ///< None if the kernel cannot be known.
+  std::vector<UncheckedPath> Unchecked;
+  /// The innermost host loop around it.
+  std::optional<Loop> HostLoop;
+  /// A stream that the launching function has at hand, as it would spell it.
+  std::string StreamInScope;
+  /// Why the model of this launch is incomplete; empty if it is not.
+  std::string Gap;
+  /// The kernel was left out because enough other contexts have modelled it.
+  bool Sampled = false;
+};
+
+/// Something else that the host does, in program order.
+struct HostEvent {
+  enum Action : uint8_t {
+    Launches,
+    Copies,
+    Accesses,
+    Overwrites, ///< Changes Target in a way that is not modelled.
+    Enqueues,   ///< Library work on Stream.
+    Synchronizes,
+    BeginsCapture,
+    EndsCapture,
+  };
+
+  Action Does = Launches;
+  Span Where = {};
+  Expr Condition = {};
+  size_t Index = 0; ///< Into Program::Launches or Program::HostAccesses.
+  const Buffer *Target = nullptr, *Source = nullptr;
+  Expr Stream = {};
+  std::string StreamName = {};
+};
+
+/// Everything that follows from calling one entry point of a file.
+struct Program {
+  std::deque<Buffer> Buffers;
+  std::deque<Launch> Launches;
+  std::vector<Access> HostAccesses;
+  std::vector<HostEvent> Events;
+  llvm::DenseMap<Expr, std::string> HostNames;
+  /// Per launch, where the arithmetic in its model was written.
+  llvm::DenseMap<std::pair<const Launch *, Expr>, Spelling> Spellings;
+  /// The macro or function that the file passes CUDA statuses to.
+  std::string ErrorHandler;
+};
+
+} // namespace launchlint

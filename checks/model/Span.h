@@ -1,0 +1,45 @@
+// A stretch of source text.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+#include <vector>
+
+namespace launchlint {
+
+struct SourceFile {
+  std::string Path; ///< Absolute.
+  llvm::StringRef Text;
+  mutable std::vector<unsigned> LineStarts = {};
+
+  /// Line and column, from 1.
+  std::pair<int64_t, int64_t> position(unsigned Offset) const;
+};
+
+struct Span {
+  const SourceFile *File = nullptr;
+  unsigned Begin = 0, End = 0;
+  /// False for a piece of a macro's expansion: the span then shows the macro's
+  /// use, and its text is not the text of the code.
+  bool Exact = false;
+
+  bool valid() const { return File != nullptr; }
+  llvm::StringRef text() const {
+    return File ? File->Text.slice(Begin, End) : "";
+  }
+  bool covers(const Span &Inner) const {
+    return File == Inner.File && Begin <= Inner.Begin && Inner.End <= End;
+  }
+  Span front() const { return {File, Begin, Begin, Exact}; }
+  Span back() const { return {File, End, End, Exact}; }
+  /// The blanks that start the span's first line.
+  llvm::StringRef indentation() const {
+    llvm::StringRef Line = File->Text.substr(File->Text.rfind('\n', Begin) + 1);
+    return Line.take_while([](char C) { return C == ' ' || C == '\t'; });
+  }
+  llvm::StringRef lineEnd() const { return File->Text.detectEOL(); }
+  bool operator==(const Span &) const = default;
+};
+
+} // namespace launchlint
