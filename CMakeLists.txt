@@ -13,7 +13,7 @@ option(LAUNCHLINT_WERROR "Treat compiler warnings as errors" OFF)
 
 # Clang's package refuses a version request, so it is found beside LLVM's.
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang NO_DEFAULT_PATH)
+find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang NO_DEFAULT_PATH)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${LAUNCHLINT_WERROR}>:-Werror>)
