@@ -1,0 +1,37 @@
+launchlint_library(launchlint-support support launchlint-model)
+target_include_directories(launchlint-support PUBLIC .)
+launchlint_library(launchlint-project project launchlint-support launchlint-rules)
+launchlint_library(launchlint-parse parse launchlint-project launchlint-checks clangFrontend)
+launchlint_library(launchlint-run run launchlint-parse)
+launchlint_library(launchlint-report report launchlint-support)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(launchlint ${cli_sources})
+target_compile_definitions(launchlint PRIVATE LAUNCHLINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(launchlint PRIVATE
+  launchlint-report
+  launchlint-run
+)
+
+# What the binary reads at run time lies in ../lib/launchlint, built or installed.
+set(resources ${PROJECT_BINARY_DIR}/lib/launchlint)
+function(launchlint_resources from to)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${from} ${from}/*)
+  foreach(file IN LISTS files)
+    configure_file(${from}/${file} ${resources}/${to}/${file} COPYONLY)
+  endforeach()
+endfunction()
+launchlint_resources(${CMAKE_CURRENT_SOURCE_DIR}/headers cuda)
+launchlint_resources(${PROJECT_SOURCE_DIR}/docs/checks checks)
+
+# Clang's own headers, less its CUDA wrappers and those of other processors.
+file(GLOB clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/*.h)
+list(FILTER clang_headers EXCLUDE REGEX
+  "/(__clang_|altivec|arm_(cde|mve)|hexagon|hvx|opencl|riscv|vecintrin|velintrin)[^/]*$")
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
+  list(FILTER clang_headers EXCLUDE REGEX "/arm_[^/]*$")
+endif()
+file(COPY ${clang_headers} DESTINATION ${resources}/include)
+
+install(TARGETS launchlint RUNTIME DESTINATION bin)
+install(DIRECTORY ${resources} DESTINATION lib)

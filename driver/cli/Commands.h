@@ -1,0 +1,13 @@
+// What the tool can be asked to do.
+#pragma once
+
+#include "cli/Options.h"
+#include "support/Command.h"
+
+namespace launchlint {
+
+ExitStatus lintCommand(const Options &Given);
+ExitStatus explainCommand(const Options &Given);
+ExitStatus listChecksCommand(const Options &Given);
+
+} // namespace launchlint

@@ -1,0 +1,56 @@
+#include "cli/Commands.h"
+
+#include "report/Reports.h"
+#include "run/LintPaths.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+void writeReport(const Results &Run, const Options &Given) {
+  switch (Given.Output) {
+  case Format::Text:
+    outs().enable_colors(Given.Colour);
+    writeText(Run, outs());
+    break;
+  case Format::Json:
+    writeJson(Run, outs());
+    break;
+  }
+  outs().flush();
+}
+
+/// Says what could not be read: silence must not pass for a clean result.
+ExitStatus reportUnread(const Results &Run, const Options &Given) {
+  ExitStatus Status = Clean;
+  for (const LintedFile &File : Run.Files)
+    if (!File.Failure.empty())
+      Status =
+          fail(createStringError(displayPath(File.Path) + ": " + File.Failure));
+  if (Given.FailOnSkipped &&
+      std::ranges::count(Run.Launches, Coverage::Skipped, &LaunchRow::Status))
+    Status = fail(createStringError("launches were skipped"));
+  return Status;
+}
+
+} // namespace
+
+ExitStatus lintCommand(const Options &Given) {
+  if (Given.Paths.empty())
+    return fail(createStringError(
+        "name a file or folder, as in 'launchlint .'; --help has more"));
+  Expected<Results> Run = lintPaths(Given.Paths, Given.Lint);
+  if (!Run)
+    return fail(Run.takeError());
+  writeReport(*Run, Given);
+  const ExitStatus Unread = reportUnread(*Run, Given);
+  if (!Given.Quiet)
+    writeSummary(*Run, Given.Verbose, errs());
+  const bool Faulty = any_of(Run->Findings, [](const Finding &F) {
+    return F.Level != Severity::Remark;
+  });
+  return std::max(Unread, Faulty ? HasFindings : Clean);
+}
+
+} // namespace launchlint

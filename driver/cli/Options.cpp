@@ -1,0 +1,130 @@
+#include "cli/Options.h"
+
+#include "support/Command.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+constexpr StringRef Commands[] = {"explain"};
+
+constexpr const char *Overview = R"(finds faults in CUDA kernel launches
+
+  launchlint [options] PATH... [-- compiler flags]   lint files or folders
+  launchlint explain CHECK                           print a check's page
+
+Compiler flags may be spelled for nvcc or for Clang. Lasting settings go in
+.launchlint.yaml. Exit status: 0 clean or only remarks, 1 errors or warnings,
+2 the tool could not do its job.
+)";
+
+const cl::cat Listed(optionCategory());
+
+cl::list<std::string> Paths(cl::Positional, cl::desc("PATH..."), Listed);
+cl::opt<std::string>
+    Checks("checks", cl::value_desc("globs"), Listed,
+           cl::desc("Checks to add or remove, as in -*,cuda-block-limit"));
+cl::opt<std::string>
+    WarningsAsErrors("warnings-as-errors", cl::value_desc("globs"), Listed,
+                     cl::desc("Report these checks' findings as errors"));
+cl::opt<bool> ListChecks("list-checks", Listed,
+                         cl::desc("List the checks and whether each is on"));
+cl::opt<bool> Strict("strict", Listed,
+                     cl::desc("Also report faults at empty or huge inputs"));
+cl::opt<std::string>
+    Arch("arch", cl::value_desc("sm_NN"), Listed,
+         cl::desc("The GPU (default: the compile command's, or sm_90)"));
+cl::opt<std::string>
+    CudaPath("cuda-path", cl::value_desc("folder"), Listed,
+             cl::desc("The CUDA toolkit, or 'none' for built-in declarations"));
+cl::opt<std::string> BuildPath("p", cl::value_desc("folder"), Listed,
+                               cl::desc("Where compile_commands.json is"));
+cl::list<std::string> ExtraArgs("extra-arg", cl::value_desc("flag"), Listed,
+                                cl::desc("One more compiler flag"));
+cl::opt<bool> WithIncluders(
+    "with-includers", Listed,
+    cl::desc("Lint a named header through the files that include it"));
+cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("N"), Listed,
+                       cl::desc("Files at a time (default: one per core)"));
+cl::opt<unsigned> Timeout("timeout", cl::init(Settings().SecondsPerFile),
+                          cl::value_desc("seconds"), Listed,
+                          cl::desc("Limit for one file (default: 120)"));
+cl::opt<std::string> Shard("shard", cl::init("1/1"), cl::value_desc("I/N"),
+                           Listed, cl::desc("Lint part I of N of the files"));
+cl::opt<bool> NoCache("no-cache", Listed,
+                      cl::desc("Neither read nor write the cache"));
+cl::opt<bool> FailOnSkipped("fail-on-skipped", Listed,
+                            cl::desc("Exit with 2 if a launch was skipped"));
+cl::opt<Format> Output(
+    "format", cl::desc("The report's format"), Listed,
+    cl::values(clEnumValN(Format::Text, "text", "as a compiler's (default)"),
+               clEnumValN(Format::Json, "json", "findings and launches")));
+cl::opt<bool> UseColour("use-color", Listed,
+                        cl::desc("Colour the report (default: on a terminal)"));
+cl::opt<bool> Quiet("quiet", Listed, cl::desc("No progress and no summary"));
+cl::opt<bool> Verbose("verbose", Listed,
+                      cl::desc("List every partial or skipped launch"));
+
+Error readShard(Settings &Lint) {
+  auto [Part, Count] = StringRef(Shard).split('/');
+  if (Part.getAsInteger(10, Lint.Shard) ||
+      Count.getAsInteger(10, Lint.ShardCount) || Lint.Shard < 1 ||
+      Lint.Shard > Lint.ShardCount)
+    return createStringError("--shard takes I/N with I from 1 to N, not '" +
+                             Shard + "'");
+  --Lint.Shard;
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Options> parseOptions(ArrayRef<const char *> Args) {
+  Options Parsed;
+  const auto *Dashes = find(Args, StringRef("--"));
+  std::vector<const char *> Own(Args.begin(), Dashes);
+  if (Own.size() > 1 && is_contained(Commands, Own[1])) {
+    Parsed.Command = Own[1];
+    Own.erase(Own.begin() + 1);
+  }
+  cl::HideUnrelatedOptions(optionCategory());
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "launchlint " LAUNCHLINT_VERSION " (Clang " LLVM_VERSION_STRING
+           ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(Own.size(), Own.data(), Overview, &errs()))
+    return createStringError("bad command line");
+
+  Parsed.Paths = Paths;
+  Parsed.Lint = {.Checks = Checks,
+                 .WarningsAsErrors = WarningsAsErrors,
+                 .Strict = Strict,
+                 .Arch = Arch,
+                 .CudaPath = CudaPath,
+                 .BuildPath = BuildPath,
+                 .ExtraArgs = ExtraArgs,
+                 .WithIncluders = WithIncluders,
+                 .UseCache = !NoCache,
+                 .ShowProgress = !Quiet && errs().is_displayed(),
+                 .Jobs = Jobs,
+                 .SecondsPerFile = Timeout};
+  if (Dashes != Args.end())
+    append_range(Parsed.Lint.ExtraArgs, make_range(Dashes + 1, Args.end()));
+  Parsed.Output = Output;
+  Parsed.Colour =
+      UseColour.getNumOccurrences() > 0
+          ? UseColour
+          : outs().has_colors() && !sys::Process::GetEnv("NO_COLOR");
+  Parsed.Quiet = Quiet;
+  Parsed.Verbose = Verbose;
+  Parsed.ListChecks = ListChecks;
+  Parsed.FailOnSkipped = FailOnSkipped;
+  if (Error E = readShard(Parsed.Lint))
+    return E;
+  return Parsed;
+}
+
+} // namespace launchlint

@@ -1,0 +1,26 @@
+// The command line.
+#pragma once
+
+#include "project/Settings.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace launchlint {
+
+enum class Format : uint8_t { Text, Json };
+
+struct Options {
+  /// The word that chose a command, such as "explain"; empty to lint.
+  std::string Command;
+  std::vector<std::string> Paths;
+  Settings Lint;
+  Format Output = Format::Text;
+  bool Colour = false, Quiet = false, Verbose = false;
+  bool ListChecks = false, FailOnSkipped = false;
+};
+
+/// Exits after --help or --version.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> Args);
+
+} // namespace launchlint

@@ -1,0 +1,41 @@
+// What nvcc provides implicitly. Every function is made __host__ __device__, so
+// that one parse holds both sides and Clang's stricter rules reject neither.
+#pragma once
+#pragma clang system_header
+
+#include <new>
+
+#pragma clang force_cuda_host_device begin
+
+#define __CUDACC__ 1
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
+#define __NV_NO_HOST_COMPILER_CHECK 1
+
+#define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+#include <crt/host_defines.h>
+#undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+
+// Annotations keep the memory space without the restrictions that go with it.
+#undef __host__
+#undef __device__
+#undef __shared__
+#undef __constant__
+#undef __managed__
+#define __host__
+#define __device__ __attribute__((annotate("device")))
+#define __shared__ __attribute__((annotate("shared")))
+#define __constant__ __attribute__((annotate("constant")))
+#define __managed__ __attribute__((annotate("managed")))
+
+#include <cuda_runtime.h>
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What the assert macros named in the configuration are turned into.
+#define __launchlint_assert(condition, ...) ((condition) ? (void)0 : abort())

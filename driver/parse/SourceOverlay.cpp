@@ -1,0 +1,84 @@
+#include "parse/SourceOverlay.h"
+
+#include "project/SourceText.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+class TextFile : public vfs::File {
+public:
+  TextFile(vfs::Status Status, std::string Path, const Overrides &Unsaved,
+           std::map<std::string, uint64_t> &Inputs)
+      : Status(std::move(Status)), Path(std::move(Path)), Unsaved(Unsaved),
+        Inputs(Inputs) {}
+
+  ErrorOr<vfs::Status> status() override { return Status; }
+  ErrorOr<std::string> getName() override { return Path; }
+  std::error_code close() override { return {}; }
+
+  ErrorOr<std::unique_ptr<MemoryBuffer>>
+  getBuffer(const Twine &Name, int64_t /*FileSize*/,
+            bool /*RequiresNullTerminator*/, bool /*IsVolatile*/) override {
+    Expected<std::string> Text = readFile(Path, Unsaved);
+    if (!Text)
+      return errorToErrorCode(Text.takeError());
+    Inputs[Name.str()] = xxh3_64bits(*Text);
+    return MemoryBuffer::getMemBufferCopy(
+        joinLaunchBrackets(*Text).value_or(*Text), Name);
+  }
+
+private:
+  vfs::Status Status;
+  std::string Path;
+  const Overrides &Unsaved;
+  std::map<std::string, uint64_t> &Inputs;
+};
+
+class SourceOverlay : public vfs::ProxyFileSystem {
+public:
+  SourceOverlay(const Overrides &Unsaved,
+                std::map<std::string, uint64_t> &Inputs)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(Unsaved),
+        Inputs(Inputs) {}
+
+  ErrorOr<vfs::Status> status(const Twine &Path) override {
+    auto Text = Unsaved.empty() ? Unsaved.end()
+                                : Unsaved.find(canonicalPath(Path.str()));
+    if (Text == Unsaved.end())
+      return ProxyFileSystem::status(Path);
+    return vfs::Status(Path, {0, xxh3_64bits(Text->first)}, {}, 0, 0,
+                       Text->second.size(), sys::fs::file_type::regular_file,
+                       sys::fs::all_read);
+  }
+
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    const std::string Name = Path.str();
+    ErrorOr<vfs::Status> Status = status(Name);
+    if (!Status)
+      return Status.getError();
+    if (!Status->isRegularFile() || StringRef(Name).ends_with(".pch"))
+      return ProxyFileSystem::openFileForRead(Name);
+    return std::make_unique<TextFile>(*Status, canonicalPath(Name), Unsaved,
+                                      Inputs);
+  }
+
+private:
+  const Overrides &Unsaved;
+  std::map<std::string, uint64_t> &Inputs;
+};
+
+} // namespace
+
+IntrusiveRefCntPtr<vfs::FileSystem>
+makeSourceOverlay(const Overrides &Unsaved,
+                  std::map<std::string, uint64_t> &Inputs) {
+  return makeIntrusiveRefCnt<SourceOverlay>(Unsaved, Inputs);
+}
+
+} // namespace launchlint

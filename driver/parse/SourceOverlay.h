@@ -1,0 +1,16 @@
+// The file system as Clang is to see it.
+#pragma once
+
+#include "support/Files.h"
+
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace launchlint {
+
+/// The disk, with \p Unsaved laid over it and split launch brackets joined.
+/// Adds each file that is read to \p Inputs, with the hash of its contents.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+makeSourceOverlay(const Overrides &Unsaved,
+                  std::map<std::string, uint64_t> &Inputs);
+
+} // namespace launchlint

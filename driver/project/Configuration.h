@@ -1,0 +1,31 @@
+// The .launchlint.yaml file.
+#pragma once
+
+#include "model/Finding.h"
+#include "project/CheckNames.h"
+
+#include <map>
+
+namespace launchlint {
+
+inline constexpr llvm::StringLiteral ConfigurationName = ".launchlint.yaml";
+
+struct Configuration {
+  /// Where the file is; patterns and flags are relative to it.
+  std::string Folder;
+  CheckSet Checks = defaultChecks(), WarningsAsErrors;
+  std::map<std::string, Severity> Severities;
+  bool Strict = false;
+  std::string Arch;
+  std::vector<std::string> Exclude, ExtraArgs, ErrorHandlers, AssertMacros;
+
+  bool excludes(llvm::StringRef File) const;
+};
+
+llvm::Expected<Configuration> parseConfiguration(llvm::StringRef Text,
+                                                 llvm::StringRef Path);
+
+/// Fails, and lists the known ones, unless \p Name is empty or known.
+llvm::Error checkArchitecture(llvm::StringRef Name);
+
+} // namespace launchlint

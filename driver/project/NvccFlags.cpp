@@ -1,0 +1,223 @@
+#include "project/NvccFlags.h"
+
+#include "support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+enum class Meaning : uint8_t {
+  Define,
+  Undefine,
+  Include,
+  Quote,
+  System,
+  Forced,
+  Standard,
+  Arch,
+  ResponseFile,
+  HostOptions,
+  Ignored
+};
+
+struct ValueOption {
+  StringLiteral Name;
+  Meaning Means;
+  bool Joins = false; ///< `-Ifolder`, besides `-I folder` and `-I=folder`.
+};
+
+/// Other options with a value need an entry only if that value may itself
+/// look like an option: a stray word is dropped as an input file is.
+constexpr ValueOption ValueOptions[] = {
+    {"-D", Meaning::Define, true},
+    {"--define-macro", Meaning::Define},
+    {"-U", Meaning::Undefine, true},
+    {"--undefine-macro", Meaning::Undefine},
+    {"-I", Meaning::Include, true},
+    {"--include-path", Meaning::Include},
+    {"-iquote", Meaning::Quote, true},
+    {"-isystem", Meaning::System, true},
+    {"-idirafter", Meaning::System, true},
+    {"--system-include", Meaning::System},
+    {"-include", Meaning::Forced},
+    {"--pre-include", Meaning::Forced},
+    {"-std", Meaning::Standard},
+    {"--std", Meaning::Standard},
+    {"-arch", Meaning::Arch},
+    {"--gpu-architecture", Meaning::Arch},
+    {"-gencode", Meaning::Arch},
+    {"--generate-code", Meaning::Arch},
+    {"--cuda-gpu-arch", Meaning::Arch},
+    {"--offload-arch", Meaning::Arch},
+    {"-optf", Meaning::ResponseFile},
+    {"--options-file", Meaning::ResponseFile},
+    {"-Xcompiler", Meaning::HostOptions},
+    {"--compiler-options", Meaning::HostOptions},
+    {"-Xptxas", Meaning::Ignored},
+    {"--ptxas-options", Meaning::Ignored},
+    {"-Xlinker", Meaning::Ignored},
+    {"--linker-options", Meaning::Ignored},
+    {"-Xnvlink", Meaning::Ignored},
+    {"--nvlink-options", Meaning::Ignored},
+    {"-Xcudafe", Meaning::Ignored},
+    {"-Xfatbin", Meaning::Ignored},
+    {"-Xclang", Meaning::Ignored}};
+
+constexpr unsigned MaxNesting = 8, MaxResponseFiles = 256;
+
+/// nvcc splits a value at commas that are neither quoted nor escaped. Those in
+/// brackets are kept too, as other compilers keep them.
+std::vector<std::string> splitList(StringRef Value) {
+  std::vector<std::string> Items(1);
+  bool Quoted = false;
+  int Depth = 0;
+  while (!Value.empty()) {
+    if (Value.consume_front("\\,")) {
+      Items.back() += ',';
+      continue;
+    }
+    const char C = Value.front();
+    Value = Value.drop_front();
+    Quoted ^= C == '"';
+    Depth += int(StringRef("(<{").contains(C)) - StringRef(")>}").contains(C);
+    if (C == ',' && !Quoted && Depth <= 0)
+      Items.emplace_back();
+    else
+      Items.back() += C;
+  }
+  llvm::erase(Items, "");
+  return Items;
+}
+
+bool changesDialect(StringRef Arg) {
+  static const Regex Pattern(
+      "^-(m(avx|sse|ssse|fma|f16c|bmi|popcnt)[0-9a-z.]*|f(un)?signed-char|"
+      "fms-extensions|f(no-)?char8_t)$");
+  return Pattern.match(Arg);
+}
+
+class Reader {
+public:
+  Reader(StringRef Folder, CompileFlags &Flags, vfs::FileSystem &Disk)
+      : Folder(Folder), Flags(Flags), Disk(Disk) {}
+
+  Error read(ArrayRef<std::string> Args, unsigned Depth) {
+    if (Depth > MaxNesting || ResponseFiles > MaxResponseFiles)
+      return createStringError("response files are nested too deeply");
+    while (!Args.empty()) {
+      StringRef Arg = Args.consume_front();
+      if (Arg.consume_front("@")) {
+        if (Error E = apply(Meaning::ResponseFile, Arg, Depth))
+          return E;
+      } else if (changesDialect(Arg)) {
+        Flags.Dialect.push_back(Arg.str());
+      } else if (Error E = readOption(Arg, Args, Depth)) {
+        return E;
+      }
+    }
+    return Error::success();
+  }
+
+private:
+  Error readOption(StringRef Arg, ArrayRef<std::string> &Rest, unsigned Depth) {
+    for (const ValueOption &Option : ValueOptions) {
+      StringRef Value = Arg;
+      if (!Value.consume_front(Option.Name))
+        continue;
+      if (Value.empty() && Rest.empty())
+        return createStringError("'" + Arg + "' needs a value");
+      if (Value.empty())
+        Value = Rest.consume_front();
+      else if (!Value.consume_front("=") && !Option.Joins)
+        continue;
+      for (const std::string &Item : splitList(Value))
+        if (Error E = apply(Option.Means, Item, Depth))
+          return E;
+      break;
+    }
+    return Error::success();
+  }
+
+  Error apply(Meaning Means, StringRef Value, unsigned Depth) {
+    auto Path = [&] { return canonicalPath(Value.trim('"'), Folder); };
+    switch (Means) {
+    case Meaning::Define:
+    case Meaning::Undefine:
+      Flags.Macros.push_back((Means == Meaning::Define ? "-D" : "-U") +
+                             Value.str());
+      break;
+    case Meaning::Include:
+      Flags.IncludeFolders.push_back(Path());
+      break;
+    case Meaning::Quote:
+      Flags.QuoteFolders.push_back(Path());
+      break;
+    case Meaning::System:
+      Flags.SystemFolders.push_back(Path());
+      break;
+    case Meaning::Forced:
+      // What is not in the command's folder is looked up like any header.
+      Flags.ForcedIncludes.push_back(Disk.exists(Path()) ? Path()
+                                                         : Value.str());
+      break;
+    case Meaning::Standard:
+      if (Value.contains("++"))
+        Flags.Standard = "c++" + Value.split("++").second.str();
+      break;
+    case Meaning::Arch:
+      addArchitecture(Value);
+      break;
+    case Meaning::ResponseFile: {
+      ++ResponseFiles;
+      auto Buffer = Disk.getBufferForFile(Path());
+      if (!Buffer)
+        return createFileError(displayPath(Path()), Buffer.getError());
+      return readWords((*Buffer)->getBuffer(), Depth);
+    }
+    case Meaning::HostOptions:
+      return readWords(Value.trim('"'), Depth);
+    case Meaning::Ignored:
+      break;
+    }
+    return Error::success();
+  }
+
+  Error readWords(StringRef Text, unsigned Depth) {
+    BumpPtrAllocator Memory;
+    StringSaver Saver(Memory);
+    SmallVector<const char *> Words;
+    cl::TokenizeGNUCommandLine(Text, Saver, Words);
+    return read(std::vector<std::string>(Words.begin(), Words.end()),
+                Depth + 1);
+  }
+
+  /// Of several architectures the newest is kept: it enables the most code.
+  void addArchitecture(StringRef Value) {
+    StringRef Digits = Value.split('_').second;
+    unsigned Capability = 0;
+    if (Digits.consumeInteger(10, Capability) || Capability <= Newest)
+      return;
+    Newest = Capability;
+    Flags.Arch = "sm_" + utostr(Capability);
+  }
+
+  StringRef Folder;
+  CompileFlags &Flags;
+  vfs::FileSystem &Disk;
+  unsigned Newest = 0, ResponseFiles = 0;
+};
+
+} // namespace
+
+Error readCompilerArguments(ArrayRef<std::string> Args, StringRef Folder,
+                            CompileFlags &Flags, vfs::FileSystem &Disk) {
+  return Reader(Folder, Flags, Disk).read(Args, 0);
+}
+
+} // namespace launchlint

@@ -1,0 +1,81 @@
+#include "project/Project.h"
+
+#include "project/NvccFlags.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+Expected<Configuration> loadConfiguration(StringRef Path) {
+  if (Path.empty())
+    return Configuration();
+  Expected<std::string> Text = readFile(Path);
+  if (!Text)
+    return Text.takeError();
+  return parseConfiguration(*Text, Path);
+}
+
+Error applyCommandLine(const Settings &Given, Configuration &Config) {
+  Config.Strict |= Given.Strict;
+  if (!Given.Arch.empty())
+    Config.Arch = Given.Arch;
+  if (Error E = applyGlobs(Given.Checks, Config.Checks))
+    return E;
+  if (Error E = applyGlobs(Given.WarningsAsErrors, Config.WarningsAsErrors))
+    return E;
+  return checkArchitecture(Config.Arch);
+}
+
+} // namespace
+
+Expected<const Configuration *> Project::configurationFor(StringRef File) {
+  std::string Path;
+  for (StringRef Folder = File; Path.empty() && !Folder.empty();
+       Folder = sys::path::parent_path(Folder))
+    if (sys::fs::exists(joinPath(Folder, ConfigurationName)))
+      Path = joinPath(Folder, ConfigurationName);
+  if (!Configurations.contains(Path)) {
+    Expected<Configuration> Config = loadConfiguration(Path);
+    if (!Config)
+      return Config.takeError();
+    if (Error E = applyCommandLine(Given, *Config))
+      return E;
+    Configurations[Path] = std::move(*Config);
+  }
+  return &Configurations[Path];
+}
+
+Expected<const CompileCommands *> Project::commandsFor(StringRef File) {
+  const std::string Path =
+      Given.BuildPath.empty() ? CompileCommands::find(File) : Given.BuildPath;
+  if (!Path.empty() && !Databases.contains(Path))
+    if (Error E = CompileCommands::load(Path).moveInto(Databases[Path]))
+      return E;
+  return &Databases[Path];
+}
+
+Expected<Job> Project::jobFor(StringRef File) {
+  Job Result{File.str(), projectRoot(File)};
+  if (Error E = configurationFor(File).moveInto(Result.Config))
+    return E;
+  Expected<const CompileCommands *> Commands = commandsFor(File);
+  if (!Commands)
+    return Commands.takeError();
+  if (Error E = (*Commands)->flagsFor(File).moveInto(Result.Flags))
+    Result.Failure = "its compile command: " + toString(std::move(E));
+  const Configuration &Config = *Result.Config;
+  if (Error E =
+          readCompilerArguments(Config.ExtraArgs, Config.Folder, Result.Flags))
+    return E;
+  if (Error E = readCompilerArguments(Given.ExtraArgs, "", Result.Flags))
+    return E;
+  if (!Config.Arch.empty())
+    Result.Flags.Arch = Config.Arch;
+  Result.Reads = Tree.followIncludes(File, Result.Flags);
+  return Result;
+}
+
+} // namespace launchlint

@@ -1,0 +1,42 @@
+// Works out how each file is to be linted.
+#pragma once
+
+#include "project/CompileCommands.h"
+#include "project/Configuration.h"
+#include "project/Settings.h"
+#include "project/SourceTree.h"
+
+namespace launchlint {
+
+/// A translation unit to lint.
+struct Job {
+  std::string File, Root;
+  CompileFlags Flags;
+  const Configuration *Config = nullptr;
+  IncludeClosure Reads;
+  /// Why its compile command cannot be used; empty if it can.
+  std::string Failure;
+};
+
+/// Remembers what it has read from disk, so it serves one run.
+class Project {
+public:
+  Project(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
+      : Given(Given), Tree(Cuda, Unsaved) {}
+
+  /// The nearest configuration file's, with the command line applied.
+  llvm::Expected<const Configuration *> configurationFor(llvm::StringRef File);
+  llvm::Expected<Job> jobFor(llvm::StringRef File);
+
+  SourceTree &tree() { return Tree; }
+
+private:
+  llvm::Expected<const CompileCommands *> commandsFor(llvm::StringRef File);
+
+  const Settings &Given;
+  SourceTree Tree;
+  llvm::StringMap<Configuration> Configurations;
+  llvm::StringMap<CompileCommands> Databases;
+};
+
+} // namespace launchlint

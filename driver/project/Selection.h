@@ -1,0 +1,20 @@
+// From the paths that the user named to translation units.
+#pragma once
+
+#include "project/Project.h"
+
+namespace launchlint {
+
+struct Selection {
+  std::vector<Job> Jobs;
+  /// Files with launches that a job includes. They are linted on their own
+  /// only if the preprocessor turns out to pass them by.
+  std::vector<Job> Included;
+  /// Sources with no launch. They matter only as callers.
+  std::vector<std::string> Others;
+};
+
+llvm::Expected<Selection> selectJobs(llvm::ArrayRef<std::string> Paths,
+                                     const Settings &Given, Project &Sources);
+
+} // namespace launchlint

@@ -1,0 +1,30 @@
+// What the user asked for on the command line.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace launchlint {
+
+struct Settings {
+  /// Globs, applied after those of the configuration file.
+  std::string Checks, WarningsAsErrors;
+  bool Strict = false;
+  std::string Arch;
+  /// Empty to look for a toolkit; "none" for the built-in declarations.
+  std::string CudaPath;
+  /// The folder of compile_commands.json; empty to look for one.
+  std::string BuildPath;
+  /// As nvcc or Clang would take them.
+  std::vector<std::string> ExtraArgs;
+  /// Lint a named header through the files that include it, if any do.
+  bool WithIncluders = false;
+  bool PlanExperiments = false;
+  bool UseCache = true;
+  bool ShowProgress = false;
+  unsigned Jobs = 0; ///< 0 for one per core.
+  unsigned SecondsPerFile = 120;
+  unsigned Shard = 0, ShardCount = 1;
+};
+
+} // namespace launchlint

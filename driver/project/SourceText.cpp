@@ -1,0 +1,95 @@
+#include "project/SourceText.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+constexpr size_t None = StringRef::npos;
+
+/// The end of three \p Bracket that start at \p At, with blanks between them
+/// or without; None if there are no three.
+size_t endOfTriple(StringRef Text, size_t At, char Bracket) {
+  for (int Count = 0; Count < 3; ++Count, ++At) {
+    if (Count > 0)
+      At = Text.find_first_not_of(" \t", At);
+    if (At >= Text.size() || Text[At] != Bracket)
+      return None;
+  }
+  return At;
+}
+
+struct Brackets {
+  size_t Open, OpenEnd, Close, CloseEnd;
+};
+
+/// The next `<<< ... >>> (` from \p From on.
+std::optional<Brackets> findLaunch(StringRef Text, size_t From) {
+  constexpr size_t LongestConfiguration = 2000;
+  for (size_t Open = Text.find('<', From); Open != None;
+       Open = Text.find('<', Open + 1)) {
+    const size_t OpenEnd = endOfTriple(Text, Open, '<');
+    if (OpenEnd == None || Text.take_front(Open).rtrim().ends_with("operator"))
+      continue;
+    StringRef Near = Text.take_front(OpenEnd + LongestConfiguration);
+    Near = Near.take_front(Near.find(';', OpenEnd));
+    for (size_t Close = Near.find('>', OpenEnd); Close != None;
+         Close = Near.find('>', Close + 1))
+      if (size_t End = endOfTriple(Text, Close, '>');
+          End != None &&
+          Text.drop_front(End).ltrim(" \t\r\n\\").starts_with("("))
+        return Brackets{Open, OpenEnd, Close, End};
+  }
+  return std::nullopt;
+}
+
+void scanDirective(StringRef Line, TextFacts &Facts) {
+  if (Line = Line.ltrim(); !Line.consume_front("include"))
+    return;
+  Line = Line.ltrim();
+  const bool Angled = Line.consume_front("<");
+  if (Angled || Line.consume_front("\""))
+    Facts.Includes.push_back(
+        {Line.split(Angled ? '>' : '"').first.str(), Angled});
+  else
+    Facts.HasComputedInclude = true;
+}
+
+} // namespace
+
+TextFacts scanText(StringRef Text) {
+  TextFacts Facts;
+  Text.consume_front("\xEF\xBB\xBF");
+  for (StringRef Line : split(Text, '\n'))
+    if (Line = Line.ltrim(); Line.consume_front("#"))
+      scanDirective(Line, Facts);
+  Facts.MayLaunch = Text.contains("<<<") || findLaunch(Text, 0) ||
+                    Text.contains("cudaLaunchKernel") ||
+                    Text.contains("cudaLaunchCooperativeKernel");
+  Facts.MayFetchError =
+      Text.contains("cudaGetLastError") || Text.contains("cudaPeekAtLastError");
+  Facts.MayDefineMain = Text.contains(" main(") || Text.contains("\nmain(");
+  return Facts;
+}
+
+std::optional<std::string> joinLaunchBrackets(StringRef Text) {
+  std::optional<std::string> Joined;
+  auto Join = [&](size_t Begin, size_t End) {
+    if (End - Begin == 3)
+      return;
+    if (!Joined)
+      Joined = Text.str();
+    std::fill_n(Joined->data() + Begin, End - Begin, ' ');
+    std::fill_n(Joined->data() + Begin, 3, Text[Begin]);
+  };
+  for (auto Launch = findLaunch(Text, 0); Launch;
+       Launch = findLaunch(Text, Launch->CloseEnd)) {
+    Join(Launch->Open, Launch->OpenEnd);
+    Join(Launch->Close, Launch->CloseEnd);
+  }
+  return Joined;
+}
+
+} // namespace launchlint

@@ -1,0 +1,190 @@
+#include "project/SourceTree.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using sys::path::parent_path;
+
+namespace launchlint {
+namespace {
+
+bool holdsAny(StringRef Folder, ArrayRef<const char *> Names) {
+  return any_of(Names, [&](const char *Name) {
+    return sys::fs::exists(joinPath(Folder, Name));
+  });
+}
+
+bool isGenerated(StringRef Folder) {
+  StringRef Name = sys::path::filename(Folder);
+  return Name.starts_with(".") || Name == "CMakeFiles" ||
+         Name == "node_modules" ||
+         holdsAny(Folder, {"pyvenv.cfg", "conda-meta"}) ||
+         (holdsAny(Folder, {"CMakeCache.txt"}) &&
+          !holdsAny(Folder, {"CMakeLists.txt"}));
+}
+
+/// Lower is nearer: fewer steps up from \p From, then fewer steps down.
+std::pair<size_t, size_t> stepsBetween(StringRef From, StringRef To) {
+  size_t Up = 0;
+  for (; !isWithin(To, From); ++Up)
+    From = parent_path(From);
+  return {Up, To.count('/')};
+}
+
+} // namespace
+
+FileKind kindOf(StringRef Path) {
+  return StringSwitch<FileKind>(sys::path::extension(Path))
+      .Case(".cu", FileKind::Cuda)
+      .Cases({".cpp", ".cc", ".cxx", ".c"}, FileKind::HostSource)
+      .Cases({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc", ".ipp",
+              ".tpp", ".cuinl"},
+             FileKind::Header)
+      .Default(FileKind::Other);
+}
+
+std::string projectRoot(StringRef File) {
+  const std::string Here = canonicalPath(".");
+  SmallString<128> Home;
+  sys::path::home_directory(Home);
+  StringRef Root = parent_path(File);
+  for (StringRef Folder = Root; Folder.size() > 1 && Folder != Home;
+       Folder = parent_path(Folder)) {
+    if (holdsAny(Folder, {".git", ".hg"}))
+      return Folder.str();
+    if (Folder == Here ||
+        holdsAny(Folder, {"CMakeLists.txt", "Makefile", "setup.py", "LICENSE",
+                          "pyproject.toml", ".launchlint.yaml"}))
+      Root = Folder;
+  }
+  return Root.str();
+}
+
+SourceTree::SourceTree(const Toolkit &Cuda, const Overrides &Unsaved)
+    : Unsaved(Unsaved), SystemFolders(Cuda.IncludeFolders) {
+  SystemFolders.insert(
+      SystemFolders.end(),
+      {resourcePath("include"), "/usr/local/include", "/usr/include"});
+}
+
+const std::vector<std::string> &SourceTree::filesBelow(StringRef Folder) {
+  auto [Entry, Added] = Listings.try_emplace(Folder);
+  if (Added) {
+    walk(Folder.str(), Entry->second);
+    sort(Entry->second);
+  }
+  return Entry->second;
+}
+
+void SourceTree::walk(const std::string &Folder,
+                      std::vector<std::string> &Files) {
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure, false), End;
+       !Failure && Entry != End; Entry.increment(Failure)) {
+    if (Entry->type() != sys::fs::file_type::directory_file)
+      Files.push_back(Entry->path());
+    else if (!isGenerated(Entry->path()))
+      walk(Entry->path(), Files);
+  }
+  if (Failure)
+    Unreadable.insert(Folder);
+}
+
+bool SourceTree::exists(StringRef Path) const {
+  return Unsaved.contains(Path) || sys::fs::exists(Path);
+}
+
+const TextFacts &SourceTree::facts(StringRef File) {
+  auto [Entry, Added] = Scanned.try_emplace(File);
+  if (!Added)
+    return Entry->second;
+  if (std::optional<std::string> Text =
+          expectedToOptional(readFile(File, Unsaved)))
+    Entry->second = scanText(*Text);
+  else // The attempt to lint it will say what is wrong.
+    Entry->second.MayLaunch = true;
+  return Entry->second;
+}
+
+const std::string &SourceTree::fileIn(StringRef Folder, StringRef Name) {
+  const std::string Path =
+      sys::path::is_absolute(Name) ? Name.str() : joinPath(Folder, Name);
+  auto [Entry, Added] = Lookups.try_emplace(Path);
+  if (Added && (sys::fs::is_regular_file(Path) || Unsaved.contains(Path)))
+    Entry->second = canonicalPath(Path);
+  return Entry->second;
+}
+
+std::string SourceTree::search(ArrayRef<std::string> Folders, StringRef Name) {
+  for (const std::string &Folder : Folders)
+    if (const std::string &File = fileIn(Folder, Name); !File.empty())
+      return File;
+  return "";
+}
+
+std::string SourceTree::guessFolder(StringRef Name, StringRef Root,
+                                    StringRef Includer) {
+  const std::string Suffix =
+      "/" + sys::path::remove_leading_dotslash(Name).str();
+  std::optional<StringRef> Best;
+  for (StringRef Folder : filesBelow(Root))
+    if (Folder.consume_back(Suffix) &&
+        (!Best ||
+         stepsBetween(Includer, Folder) < stepsBetween(Includer, *Best)))
+      Best = Folder;
+  return Best.value_or("").str();
+}
+
+/// The project's file that \p Line names; empty if it names none.
+std::string SourceTree::resolve(const IncludeLine &Line, StringRef Includer,
+                                StringRef Root, CompileFlags &Flags,
+                                IncludeClosure &Closure) {
+  std::string File;
+  if (!Line.Angled)
+    File = fileIn(parent_path(Includer), Line.Name);
+  if (File.empty() && !Line.Angled)
+    File = search(Flags.QuoteFolders, Line.Name);
+  if (File.empty())
+    File = search(Flags.IncludeFolders, Line.Name);
+  if (!File.empty())
+    return File;
+
+  // A project's "error.h" is meant before the C library's, its <error.h> not.
+  const bool IsSystem = !search(Flags.SystemFolders, Line.Name).empty() ||
+                        !search(SystemFolders, Line.Name).empty() ||
+                        (sys::path::filename(Line.Name) == Line.Name &&
+                         !sys::path::has_extension(Line.Name));
+  const std::string Folder =
+      IsSystem && Line.Angled ? "" : guessFolder(Line.Name, Root, Includer);
+  if (Folder.empty()) {
+    (IsSystem ? Closure.SystemHeaders : Closure.Unresolved).insert(Line.Name);
+    return "";
+  }
+  auto &Guessed = Line.Angled ? Flags.LateFolders : Flags.QuoteFolders;
+  if (!is_contained(Guessed, Folder))
+    Guessed.push_back(Folder);
+  return search(Guessed, Line.Name);
+}
+
+IncludeClosure SourceTree::followIncludes(StringRef File, CompileFlags &Flags) {
+  const std::string Root = projectRoot(File);
+  IncludeClosure Closure;
+  std::vector<std::string> Pending{File.str()};
+  for (const std::string &Forced : Flags.ForcedIncludes)
+    Pending.push_back(resolve({Forced}, File, Root, Flags, Closure));
+  for (size_t Next = 0; Next < Pending.size(); ++Next) {
+    const std::string Includer = Pending[Next];
+    if (Includer.empty() || !Closure.Files.insert(Includer).second)
+      continue;
+    const TextFacts &Facts = facts(Includer);
+    Closure.MayLaunch |= Facts.MayLaunch || Facts.HasComputedInclude;
+    Closure.MayFetchError |= Facts.MayFetchError;
+    for (const IncludeLine &Line : Facts.Includes)
+      Pending.push_back(resolve(Line, Includer, Root, Flags, Closure));
+  }
+  return Closure;
+}
+
+} // namespace launchlint

@@ -1,0 +1,17 @@
+// The whole pipeline, from paths to merged findings.
+#pragma once
+
+#include "project/Settings.h"
+#include "support/Files.h"
+#include "support/Results.h"
+
+namespace launchlint {
+
+/// Lints files and folders. Fails on a missing path or a bad setting; a file
+/// that cannot be read is only marked in the results. Forks, so no other thread
+/// may be holding a lock.
+llvm::Expected<Results> lintPaths(llvm::ArrayRef<std::string> Paths,
+                                  const Settings &Given,
+                                  const Overrides &Unsaved = {});
+
+} // namespace launchlint

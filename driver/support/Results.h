@@ -1,0 +1,38 @@
+// What a run yields, for reports, fixes, the language server and the probe.
+#pragma once
+
+#include "model/Finding.h"
+#include "support/CompileFlags.h"
+
+namespace launchlint {
+
+/// One translation unit that was linted.
+struct LintedFile {
+  std::string Path;
+  CompileFlags Flags;
+  /// The files that it read, apart from system headers.
+  std::vector<std::string> Sources;
+  std::vector<std::string> MissingHeaders;
+  /// Why it could not be read; empty if it was.
+  std::string Failure;
+};
+
+/// Paths are canonical, and the order does not depend on the number of jobs.
+struct Results {
+  std::vector<Finding> Findings;
+  std::vector<LaunchRow> Launches;
+  std::vector<LintedFile> Files;
+
+  /// The first unit that is or includes \p Source; null if there is none.
+  const LintedFile *unitOf(llvm::StringRef Source) const {
+    auto Found = llvm::find_if(
+        Files, [&](const LintedFile &File) { return File.Path == Source; });
+    if (Found == Files.end())
+      Found = llvm::find_if(Files, [&](const LintedFile &File) {
+        return llvm::is_contained(File.Sources, Source);
+      });
+    return Found == Files.end() ? nullptr : &*Found;
+  }
+};
+
+} // namespace launchlint

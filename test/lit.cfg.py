@@ -1,0 +1,32 @@
+# ruff: noqa: F821  (lit provides `config`)
+"""Run with `ninja -C build check`, or `lit -sv build/test --filter=NAME`."""
+
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+config.name = "launchlint"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs", "benchmark"]
+config.test_source_root = str(Path(__file__).parent)
+config.test_exec_root = f"{config.build_folder}/test"
+
+config.environment["PATH"] = os.pathsep.join(
+    [f"{config.build_folder}/bin", config.llvm_tools, os.environ["PATH"]]
+)
+config.environment["LAUNCHLINT_CACHE"] = f"{config.build_folder}/test/cache"
+config.environment["HOME"] = os.environ.get("HOME", "/")
+config.substitutions += [
+    ("%python", config.python),
+    ("%root", str(Path(__file__).parent.parent)),
+    ("%build", config.build_folder),
+    # `%exits 2 COMMAND` passes if the command ends with exactly that status.
+    ("%exits", """sh -c '"$@"; test $? = "$0"'"""),
+]
+
+for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy"]:
+    if shutil.which(tool, path=config.environment["PATH"]):
+        config.available_features.add(tool)
