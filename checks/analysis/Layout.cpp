@@ -5,6 +5,14 @@
 namespace launchlint {
 namespace {
 
+/// For a handful of elements, where std::stable_sort's buffer is waste.
+template <typename Items, typename Order>
+void sortStably(Items &All, Order Before) {
+  for (auto Next = All.begin(); Next != All.end(); ++Next)
+    std::rotate(std::upper_bound(All.begin(), Next, *Next, Before), Next,
+                Next + 1);
+}
+
 /// Takes the coordinate's terms out of \p Index if they all appear there with
 /// one factor, which is then its stride.
 Expr extractStride(Linear &Index, const Linear &Parts,
@@ -66,7 +74,7 @@ Layout readLayout(Linear Index, llvm::ArrayRef<UpperBound> Bounds,
         if (Bound.Value.bare() == T.Atom.operand(0).bare())
           Offer(T.Atom, Bound.Limit / T.Atom.operand(1));
   }
-  llvm::stable_sort(Candidates, [](const Candidate &L, const Candidate &R) {
+  sortStably(Candidates, [](const Candidate &L, const Candidate &R) {
     return L.Parts.Terms.size() > R.Parts.Terms.size();
   });
 
@@ -76,10 +84,9 @@ Layout readLayout(Linear Index, llvm::ArrayRef<UpperBound> Bounds,
     if (C.Found.Stride.valid())
       Result.Coordinates.push_back(C.Found);
   }
-  llvm::stable_sort(Result.Coordinates,
-                    [&](const Coordinate &L, const Coordinate &R) {
-                      return Scenario.at(L.Stride) < Scenario.at(R.Stride);
-                    });
+  sortStably(Result.Coordinates, [&](const Coordinate &L, const Coordinate &R) {
+    return Scenario.at(L.Stride) < Scenario.at(R.Stride);
+  });
   Result.Complete = Index.Terms.empty();
   return Result;
 }
@@ -107,8 +114,8 @@ Expr positionInBlock(const Linear &Index, const Access &Use, AxisPosition &P,
         !L.Block[Other].is(1) && !L.Block[P.Axis].is(1) && !L.Block[1].is(1))
       Foreign |= kind::threadIdx(Other);
 
-  llvm::SmallVector<Term> Terms(Index.Terms);
-  llvm::stable_sort(Terms, [&](const Term &X, const Term &Y) {
+  llvm::SmallVector<Term, 4> Terms(Index.Terms);
+  sortStably(Terms, [&](const Term &X, const Term &Y) {
     return X.Atom.has(kind::threadIdx(P.Axis)) >
            Y.Atom.has(kind::threadIdx(P.Axis));
   });
@@ -249,10 +256,9 @@ std::vector<AxisPosition> positionsOf(const Access &Use,
     P.Position = Block * PerBlock + positionInBlock(Index, Use, P, A, Scenario);
     Positions.push_back(P);
   }
-  llvm::stable_sort(Positions,
-                    [](const AxisPosition &X, const AxisPosition &Y) {
-                      return X.Stride > Y.Stride;
-                    });
+  sortStably(Positions, [](const AxisPosition &X, const AxisPosition &Y) {
+    return X.Stride > Y.Stride;
+  });
   findShifts(Positions, Index, A, Scenario);
   return Positions;
 }

@@ -28,7 +28,7 @@ Linear sum(Linear Left, const Linear &Right) {
 struct Linearizer {
   llvm::function_ref<bool(Expr)> Varies;
   const Assignment &Known;
-  llvm::SmallDenseMap<Expr, Linear, 16> Done = {};
+  llvm::SmallDenseMap<Expr, Linear, 16> Done{};
 
   Linear of(Expr E) {
     if (!Varies(E))

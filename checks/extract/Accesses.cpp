@@ -6,10 +6,9 @@ using namespace clang;
 
 namespace launchlint {
 
-llvm::MutableArrayRef<Access> Evaluator::record(Expr Address, QualType Type,
-                                                Access::Action Does,
-                                                const Syntax *Where,
-                                                Expr Value) {
+std::span<Access> Evaluator::record(Expr Address, QualType Type,
+                                    Access::Action Does, const Syntax *Where,
+                                    Expr Value) {
   if (!Recording || !Where || Now.Dead || ranOutOfSteps() ||
       (!Running && !Address.has(kind::HostCounter)))
     return {};
@@ -53,7 +52,7 @@ llvm::MutableArrayRef<Access> Evaluator::record(Expr Address, QualType Type,
                 .Target = T.Target},
                Where);
   }
-  return llvm::MutableArrayRef(Log).drop_front(First);
+  return std::span(Log).subspan(First);
 }
 
 std::vector<Subscript> Evaluator::subscriptsOf(const Syntax *Where) const {

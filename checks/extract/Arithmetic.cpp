@@ -158,7 +158,10 @@ Expr Evaluator::advance(Expr Pointer, Expr Count, QualType PointerType) {
   if (!Size && !Pointee->isVoidType())
     return Pointer + makeOpaque();
   // Addresses are 64 bits wide, so a size_t that wrapped steps backwards.
-  return Pointer + wrap(Int64, Count) * Size.value_or(1);
+  Expr Bytes = wrap(Int64, Count) * Size.value_or(1);
+  if (Running && Pointer.is(0))
+    return select(equal(Bytes, 0), 0, Null->Base + Bytes);
+  return Pointer + Bytes;
 }
 
 Expr Evaluator::distance(Expr A, Expr B, QualType PointerType) {

@@ -27,7 +27,7 @@ bool isCopy(const FunctionDecl *F) {
 }
 
 bool passesArgumentOn(const FunctionDecl *F) {
-  return llvm::is_contained<llvm::ArrayRef<unsigned>>(
+  return llvm::is_contained(
       {Builtin::BImove, Builtin::BIforward, Builtin::BIaddressof,
        Builtin::BI__addressof, Builtin::BI__builtin_addressof,
        Builtin::BIas_const, Builtin::BI__builtin_assume_aligned},

@@ -10,6 +10,8 @@
 
 #include "clang/AST/StmtCXX.h"
 
+#include <span>
+
 namespace launchlint {
 
 /// What the evaluators of one translation unit share.
@@ -20,15 +22,15 @@ struct Unit {
   const Survey &Code;
   TypeLayout Types;
   /// By the raw location of the launch.
-  llvm::DenseMap<clang::SourceLocation, unsigned> Sites = {};
+  llvm::DenseMap<clang::SourceLocation, unsigned> Sites{};
   /// How often each site has been modelled, in all and with each kernel.
   llvm::DenseMap<std::pair<unsigned, const clang::FunctionDecl *>, unsigned>
-      Contexts = {};
-  llvm::DenseMap<unsigned, unsigned> Bodies = {}; ///< Kernel runs per site.
-  llvm::DenseSet<const clang::FunctionDecl *> TooCostly = {};
+      Contexts{};
+  llvm::DenseMap<unsigned, unsigned> Bodies{}; ///< Kernel runs per site.
+  llvm::DenseSet<const clang::FunctionDecl *> TooCostly{};
   llvm::DenseMap<const clang::Stmt *,
                  llvm::SmallVector<const clang::VarDecl *, 8>>
-      LoopVariables = {};
+      LoopVariables{};
 };
 
 class Evaluator {
@@ -62,7 +64,8 @@ private:
     Expr This = {}, Result = {};
     std::vector<Jump> Exits = {};
     std::vector<Breakable *> Enclosing = {};
-    /// The statement being run, if it stands directly in a block.
+    /// The statement being run, and the block that it stands directly in, if
+    /// any.
     const clang::Stmt *Statement = nullptr, *Block = nullptr;
     bool ChecksOnExit = false;
   };
@@ -150,9 +153,9 @@ private:
   Expr evalNew(const clang::CXXNewExpr *E);
 
   // Accesses.cpp
-  llvm::MutableArrayRef<Access> record(Expr Address, clang::QualType Type,
-                                       Access::Action Does, const Syntax *Where,
-                                       Expr Value = {});
+  std::span<Access> record(Expr Address, clang::QualType Type,
+                           Access::Action Does, const Syntax *Where,
+                           Expr Value = {});
   std::vector<Subscript> subscriptsOf(const Syntax *Where) const;
   void escape(Expr Address);
   void addEvent(HostEvent Event, const clang::Stmt *Where);
@@ -161,6 +164,7 @@ private:
   // Statements.cpp
   void exec(const clang::Stmt *S);
   void execBlock(const clang::CompoundStmt *S);
+  void execBody(const clang::Stmt *S);
   void execIf(const clang::IfStmt *S);
   void execSwitch(const clang::SwitchStmt *S);
   void execReturn(const clang::ReturnStmt *S);
@@ -266,7 +270,8 @@ private:
   bool GlobalsDisturbed = false;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Expr> OpaqueValues;
   llvm::DenseMap<const clang::ArraySubscriptExpr *, Expr> Indices;
-  llvm::DenseMap<Expr, std::pair<const clang::BinaryOperator *, bool>> Written;
+  /// The operator or initialiser behind a value, and whether a kernel has it.
+  llvm::DenseMap<Expr, std::pair<const Syntax *, bool>> Written;
   std::map<std::vector<const void *>, Expr> PureResults;
   std::vector<PendingStatus> Pending;
   /// For each fetched status, which pending launches it speaks for, and when.

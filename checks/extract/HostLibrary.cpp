@@ -22,6 +22,9 @@ bool isAnyOf(llvm::StringRef Name,
 } // namespace
 
 Buffer &Evaluator::allocate(Space Where, Expr Bytes, const Syntax *Site) {
+  // A kernel that launches others allocates from the device's heap.
+  if (isKernel(Entry) || hasAnnotation(Entry, "device"))
+    Where = Space::Device;
   Buffer &New = Mem.create("", Where, Content::Undefined, Bytes);
   New.Origin = U.Sources.span(Site);
   return New;

@@ -210,6 +210,7 @@ void Evaluator::launch(
   if (const auto *Statement = dyn_cast_or_null<Syntax>(frame().Statement);
       Statement && Statement->IgnoreImplicit() == Site)
     Configured.Syntax.Statement = U.Sources.statement(Site);
+  Configured.Syntax.InBlock = frame().Block != nullptr;
   Configured.HostLoop = HostLoop;
   Configured.StreamInScope = streamInScope();
   Configured.ThreadIdx =
@@ -344,10 +345,12 @@ void Evaluator::noteSpellings(const Launch &L, llvm::ArrayRef<Expr> Roots) {
   walk(Roots, [&](Expr E) {
     if (auto Found = Written.find(E); Found != Written.end()) {
       auto [Source, InKernel] = Found->second;
-      P.Spellings.try_emplace(
-          {&L, E},
-          Spelling{U.Sources.span(Source), U.Sources.span(Source->getLHS()),
-                   U.Sources.span(Source->getRHS()), InKernel});
+      Spelling Where{.Whole = U.Sources.span(Source), .InKernel = InKernel};
+      if (const auto *Operator = dyn_cast<BinaryOperator>(Source)) {
+        Where.Left = U.Sources.span(Operator->getLHS());
+        Where.Right = U.Sources.span(Operator->getRHS());
+      }
+      P.Spellings.try_emplace({&L, E}, Where);
     }
     return true;
   });

@@ -112,7 +112,7 @@ private:
         E.HostLoop->Guard = It.Entered;
     }
     E.exec(S.BeforeBody);
-    E.exec(S.Body);
+    E.execBody(S.Body);
     E.frame().Enclosing.pop_back();
     E.resume(std::move(Target.Continues));
     E.exec(S.Increment);
@@ -153,7 +153,9 @@ private:
   /// Whether \p After shows a change that \p Top did not allow for.
   bool findChanges(const State &Top, const State &After) {
     bool Found = false;
-    for (const Cell &C : After.Dead ? llvm::ArrayRef<Cell>() : After.Cells) {
+    if (After.Dead)
+      return false;
+    for (const Cell &C : After.Cells) {
       const Cell *Before = Top.find(C.Object, C.Offset);
       const Buffer &Object = E.Mem.object(C.Object);
       const bool Local = C.Object >= FirstObject &&

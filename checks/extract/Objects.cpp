@@ -149,6 +149,10 @@ Expr Evaluator::named(Expr Value, const ValueDecl *D, const Stmt *Declaration) {
   if (!Running) {
     if (Value.constant() && (Value.op() != Op::Label || Declaration))
       Value = label(Name, Value);
+    if (const auto *V = dyn_cast<VarDecl>(D);
+        V && Value.constant() && V->getInit() && !isa<ParmVarDecl>(V) &&
+        !U.Code.isModified(V))
+      Written[Value] = {V->getInit(), false};
     if (!Value.constant())
       P.HostNames.try_emplace(Value, Name.str());
   } else if (const auto *V = dyn_cast<VarDecl>(D); V && Recording) {

@@ -85,6 +85,10 @@ public:
                  isCheck(T.getIdentifierInfo()->getName());
         }))
       CheckMacros.insert(Macro->getName());
+    if (llvm::any_of(Defined->getMacroInfo()->tokens(), [](const Token &T) {
+          return T.isOneOf(tok::kw_return, tok::kw_goto);
+        }))
+      Facts.JumpingMacros.insert(Macro->getName());
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition & /*Definition*/,
@@ -144,13 +148,13 @@ private:
 
 /// Errors about host and device sides or PTX, which leave the AST whole.
 bool isHarmless(unsigned Id) {
-  return llvm::is_contained<llvm::ArrayRef<unsigned>>(
-      {diag::err_ref_bad_target, diag::err_asm_invalid_input_constraint,
-       diag::err_asm_invalid_output_constraint,
-       diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
-       diag::err_cuda_ovl_target, diag::err_cuda_device_exceptions,
-       diag::err_cuda_vla, diag::err_asm_invalid_escape,
-       diag::err_asm_invalid_type_in_input},
+  return llvm::is_contained(
+      std::initializer_list<unsigned>{
+          diag::err_ref_bad_target, diag::err_asm_invalid_input_constraint,
+          diag::err_asm_invalid_output_constraint,
+          diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
+          diag::err_cuda_ovl_target, diag::err_cuda_device_exceptions,
+          diag::err_cuda_vla, diag::err_asm_invalid_type_in_input},
       Id);
 }
 

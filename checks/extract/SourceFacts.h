@@ -39,6 +39,8 @@ public:
   std::vector<std::string> MissingHeaders;
   /// Where the last error would be checked in a build with other macros.
   std::vector<clang::SourceLocation> DisabledChecks;
+  /// Macros that can leave the function, and so do not fit everywhere.
+  llvm::StringSet<> JumpingMacros;
   /// A launch stands in code that only the host compilation sees.
   bool HidesLaunchFromDevice = false;
   std::string FatalError;

@@ -29,6 +29,7 @@ public:
   std::string errorNear(clang::SourceLocation At) const;
   bool hasDisabledCheck(clang::SourceLocation From,
                         clang::SourceLocation To) const;
+  const SourceFacts &facts() const { return Facts; }
   const SourceFile &file(clang::FileID Id);
 
 private:

@@ -210,6 +210,12 @@ void Evaluator::execBlock(const CompoundStmt *S) {
   }
 }
 
+void Evaluator::execBody(const Stmt *S) {
+  llvm::SaveAndRestore Block(frame().Block, static_cast<const Stmt *>(nullptr));
+  llvm::SaveAndRestore Statement(frame().Statement, S);
+  exec(S);
+}
+
 void Evaluator::execIf(const IfStmt *S) {
   exec(S->getInit());
   exec(S->getConditionVariableDeclStmt());
@@ -232,7 +238,7 @@ void Evaluator::execIf(const IfStmt *S) {
     Costs.Guard = pathCondition();
   auto Arm = [&](const Stmt *Body, unsigned &ArmCost) {
     const unsigned Before = Cost;
-    exec(Body);
+    execBody(Body);
     ArmCost = Cost - Before;
     return Expr(0);
   };

@@ -6,6 +6,8 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
+
 #include <set>
 
 using namespace clang;
@@ -171,7 +173,8 @@ void Survey::noteHandler(const CallExpr *Call, const Stmt *Parent) {
     Span Use = Sources.span(SourceRange(SM.getExpansionRange(At).getAsRange()));
     auto [Name, Argument] = Use.text().split('(');
     if (Argument.drop_back(Argument.empty() ? 0 : 1).trim() ==
-        Sources.span(Call).text())
+            Sources.span(Call).text() &&
+        !Sources.facts().JumpingMacros.contains(Name.trim()))
       ++HandlerUses[Name.trim().str()];
   } else if (const auto *Outer = dyn_cast_or_null<CallExpr>(Parent);
              Outer && At.isFileID() && Outer->getNumArgs() == 1 &&

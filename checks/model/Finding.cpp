@@ -67,7 +67,7 @@ static bool fromJSON(const Value &Json, Location &Where, Path At) {
 }
 
 static Value toJSON(const Note &N) {
-  return withLocation(N.Where, {{"message", asUtf8(N.Message)}});
+  return withLocation(N.Where, Object{{"message", asUtf8(N.Message)}});
 }
 static bool fromJSON(const Value &Json, Note &N, Path At) {
   ObjectMapper Fields(Json, At);
@@ -88,9 +88,9 @@ static bool fromJSON(const Value &Json, Edit &E, Path At) {
 }
 
 static Value toJSON(const Fix &F) {
-  return withLocation(
-      F.Where,
-      {{"message", asUtf8(F.Message)}, {"safe", F.Safe}, {"edits", F.Edits}});
+  return withLocation(F.Where, Object{{"message", asUtf8(F.Message)},
+                                      {"safe", F.Safe},
+                                      {"edits", F.Edits}});
 }
 static bool fromJSON(const Value &Json, Fix &F, Path At) {
   ObjectMapper Fields(Json, At);
@@ -111,16 +111,17 @@ static bool fromJSON(const Value &Json, CallEdge &Call, Path At) {
 }
 
 Value toJSON(const Finding &F) {
-  Object Fields = withLocation(F.Where, {{"check", F.Check},
-                                         {"severity", nameOf(F.Level)},
-                                         {"certainty", nameOf(F.Sureness)},
-                                         {"message", asUtf8(F.Message)},
-                                         {"notes", F.Notes},
-                                         {"fixes", F.Fixes},
-                                         {"witness", Object(F.Witness)},
-                                         {"launch", F.Launch},
-                                         {"kernel", asUtf8(F.Kernel)},
-                                         {"kernelBody", F.KernelBody}});
+  Object Fields =
+      withLocation(F.Where, Object{{"check", F.Check},
+                                   {"severity", nameOf(F.Level)},
+                                   {"certainty", nameOf(F.Sureness)},
+                                   {"message", asUtf8(F.Message)},
+                                   {"notes", F.Notes},
+                                   {"fixes", F.Fixes},
+                                   {"witness", Object(F.Witness)},
+                                   {"launch", F.Launch},
+                                   {"kernel", asUtf8(F.Kernel)},
+                                   {"kernelBody", F.KernelBody}});
   if (!F.ExportedBy.empty())
     Fields["entryPoint"] = asUtf8(F.ExportedBy);
   if (!F.Fingerprint.empty())
@@ -129,7 +130,7 @@ Value toJSON(const Finding &F) {
     Fields["experiment"] = *F.Plan;
   if (F.Probe)
     Fields["probe"] = Object(*F.Probe);
-  return Fields;
+  return Value(std::move(Fields));
 }
 static bool fromJSON(const Value &Json, Finding &F, Path At) {
   ObjectMapper Fields(Json, At);
@@ -151,11 +152,11 @@ static bool fromJSON(const Value &Json, Finding &F, Path At) {
 }
 
 Value toJSON(const LaunchRow &Row) {
-  return withLocation(Row.Where, {{"kernel", asUtf8(Row.Kernel)},
-                                  {"status", nameOf(Row.Status)},
-                                  {"reason", asUtf8(Row.Reason)},
-                                  {"kernelBody", Row.KernelBody},
-                                  {"shape", Row.Shape}});
+  return withLocation(Row.Where, Object{{"kernel", asUtf8(Row.Kernel)},
+                                        {"status", nameOf(Row.Status)},
+                                        {"reason", asUtf8(Row.Reason)},
+                                        {"kernelBody", Row.KernelBody},
+                                        {"shape", Row.Shape}});
 }
 static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
   ObjectMapper Fields(Json, At);

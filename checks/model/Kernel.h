@@ -121,7 +121,7 @@ struct Variable {
   bool Reassigned = false;
 };
 
-/// Where an arithmetic expression was written.
+/// Where an operator, or the initialiser of a named constant, was written.
 struct Spelling {
   Span Whole, Left, Right;
   bool InKernel = false;

@@ -35,10 +35,10 @@ struct BufferState {
 /// Where the parts of a launch were written. Omitted parts have no span.
 struct LaunchSyntax {
   Span Whole, Grid, Block, SharedBytes, Stream;
-  /// Set if the launch is a statement of its own in a block; ends after the
-  /// ';'.
+  /// Set if the launch is a statement of its own; ends after the ';'.
   Span Statement;
-  Span Function; ///< The function around it.
+  Span Function;        ///< The function around it.
+  bool InBlock = false; ///< Not the lone body of an if or a loop.
   bool IsApiCall = false, OmitsStream = false;
 };
 
