@@ -45,6 +45,23 @@ bool LaunchAnalysis::mayChoose(Expr Fault) const {
   return Vetted.empty() || !intersects(inputsOf(Fault), Vetted);
 }
 
+bool LaunchAnalysis::boundsFollowShape(Expr Guard, Kinds Indices) const {
+  return llvm::all_of(conjuncts(Guard), [&](Expr Part) {
+    if (!Part.has(Indices) || !Part.has(kind::Input))
+      return true;
+    return !started(Part.node()->Contains).has(kind::Input) ||
+           isSubset(inputsOf(Part), ShapeInputs);
+  });
+}
+
+bool LaunchAnalysis::isPassed(Expr Value) const {
+  return llvm::any_of(L.Arguments, [&](const Argument &Arg) {
+    return llvm::any_of(Arg.Fields, [&](const Field &F) {
+      return F.Type == Element::Integer && F.Value.bare() == Value.bare();
+    });
+  });
+}
+
 bool LaunchAnalysis::always(Expr Condition) const {
   return !Scenarios.empty() &&
          llvm::all_of(Scenarios,

@@ -63,6 +63,11 @@ public:
   bool always(Expr Condition) const;
   /// The inputs that the grid and block are computed from.
   const ExprSet &shapeInputs() const { return ShapeInputs; }
+  /// Whether the guard limits these indices by the same inputs that size the
+  /// launch. Otherwise the caller may be bound to keep the two in step.
+  bool boundsFollowShape(Expr Guard, Kinds Indices) const;
+  /// Whether the kernel is given this value as an argument.
+  bool isPassed(Expr Value) const;
   /// Chosen by the caller to set the block size; not the size of any data.
   bool isTuningInput(Expr Input) const { return Tuning.contains(Input); }
   /// False if code that is not visible may rule some of their values out.

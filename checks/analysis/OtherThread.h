@@ -13,6 +13,9 @@ public:
 
   /// \p E as this thread evaluates it.
   Expr operator()(Expr E);
+  Dim3 operator()(const Dim3 &D) {
+    return {(*this)(D[0]), (*this)(D[1]), (*this)(D[2])};
+  }
   /// Holds when the launch starts this thread.
   Expr started() { return (*this)(A.started(Own)); }
 

@@ -229,6 +229,7 @@ private:
                  llvm::ArrayRef<Expr> Values);
   void noteSpellings(const Launch &L, llvm::ArrayRef<Expr> Roots);
   std::string streamInScope();
+  bool startsOnDevice() const;
   void noteGap(const std::string &Reason);
 
   // LaunchStatus.cpp

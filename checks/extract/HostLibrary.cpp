@@ -23,7 +23,7 @@ bool isAnyOf(llvm::StringRef Name,
 
 Buffer &Evaluator::allocate(Space Where, Expr Bytes, const Syntax *Site) {
   // A kernel that launches others allocates from the device's heap.
-  if (isKernel(Entry) || hasAnnotation(Entry, "device"))
+  if (startsOnDevice())
     Where = Space::Device;
   Buffer &New = Mem.create("", Where, Content::Undefined, Bytes);
   New.Origin = U.Sources.span(Site);
@@ -140,6 +140,8 @@ Expr Evaluator::callStreamApi(const Call &C) {
       (Name.ends_with("Synchronize") || Name == "cudaStreamWaitEvent" ||
        Name == "cudaMemcpy")) {
     Event.Does = HostEvent::Synchronizes;
+    if (Name == "cudaMemcpy")
+      Event.Stream = 0;
     if (Recording && Name.ends_with("Synchronize"))
       for (PendingStatus &Status : Pending)
         if (!Status.Synchronized.valid())

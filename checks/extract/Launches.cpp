@@ -188,6 +188,10 @@ Expr Evaluator::callLaunchApi(const Call &C) {
   return fetchStatus(C.Site, /*Clears=*/false, FirstPending);
 }
 
+bool Evaluator::startsOnDevice() const {
+  return isKernel(Entry) || hasAnnotation(Entry, "device");
+}
+
 std::string Evaluator::streamInScope() {
   for (auto [D, Address] : frame().Addresses)
     if (isa<ParmVarDecl>(D) && isStream(D->getType().getNonReferenceType()) &&
@@ -211,6 +215,7 @@ void Evaluator::launch(
       Statement && Statement->IgnoreImplicit() == Site)
     Configured.Syntax.Statement = U.Sources.statement(Site);
   Configured.Syntax.InBlock = frame().Block != nullptr;
+  Configured.FromDevice = startsOnDevice();
   Configured.HostLoop = HostLoop;
   Configured.StreamInScope = streamInScope();
   Configured.ThreadIdx =
@@ -229,6 +234,7 @@ void Evaluator::launch(
     if (L.SharedOptIn.is(0) && L.SharedBytes.range().Hi > 0 &&
         (!F || U.Code.mayOptInElsewhere(Entry, F)))
       L.SharedOptIn = makeOpaque(UInt32.range());
+    L.Event = P.Events.size();
     addEvent({.Does = HostEvent::Launches,
               .Index = P.Launches.size() - 1,
               .Stream = L.Stream,

@@ -56,6 +56,7 @@ struct Launch {
   unsigned Site =
       0; ///< The same for every context of one launch in the source.
   unsigned Call = 0; ///< The same for launches made by one call of a function.
+  size_t Event = 0;  ///< Its place in Program::Events.
   LaunchSyntax Syntax;
   std::string KernelName;
   std::optional<Int> MaxThreads; ///< From __launch_bounds__.
@@ -67,6 +68,7 @@ struct Launch {
   Expr SharedOptIn;
   Expr Stream;
   bool Cooperative = false;
+  bool FromDevice = false; ///< Made by a kernel.
   Dim3 ThreadIdx, BlockIdx;
   std::vector<Argument> Arguments;
   std::vector<BufferState> Buffers;

@@ -6,8 +6,7 @@ namespace launchlint {
 
 std::pair<int64_t, int64_t> SourceFile::position(unsigned Offset) const {
   if (LineStarts.empty()) {
-    // A byte order mark is no part of the first line.
-    LineStarts.push_back(Text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    LineStarts.push_back(firstLine());
     for (size_t At = Text.find('\n'); At != llvm::StringRef::npos;
          At = Text.find('\n', At + 1))
       LineStarts.push_back(At + 1);

@@ -13,6 +13,10 @@ struct SourceFile {
   llvm::StringRef Text;
   mutable std::vector<unsigned> LineStarts = {};
 
+  /// Where the text starts, after any byte order mark.
+  unsigned firstLine() const {
+    return Text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  }
   /// Line and column, from 1.
   std::pair<int64_t, int64_t> position(unsigned Offset) const;
 };

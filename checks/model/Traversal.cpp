@@ -132,9 +132,13 @@ Range Assignment::rangeOf(Expr E) const {
   return R;
 }
 
-Assignment Assignment::fork() const {
+Assignment Assignment::fork(Kinds Dropped) const {
   Assignment Copy;
   Copy.Values = Values;
+  if (Dropped != 0)
+    for (Expr Sym : llvm::make_first_range(Values))
+      if ((Sym.symbol().Kind & Dropped) != 0)
+        Copy.Values.erase(Sym);
   return Copy;
 }
 

@@ -53,8 +53,8 @@ public:
   bool holds(Expr Condition) const { return (*this)[Condition] == Int(1); }
   /// What the value can still be.
   Range rangeOf(Expr E) const;
-  /// A copy that does not carry remembered results along.
-  Assignment fork() const;
+  /// A copy without the symbols of these kinds, and without remembered results.
+  Assignment fork(Kinds Dropped = 0) const;
 
 private:
   llvm::DenseMap<Expr, Int> Values;

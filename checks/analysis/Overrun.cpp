@@ -1,0 +1,216 @@
+#include "analysis/Overrun.h"
+
+#include "analysis/Layout.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace launchlint {
+namespace {
+
+/// The inputs that decide how far an access reaches, as opposed to those that
+/// only keep some threads from it.
+ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A) {
+  ExprList Driving{Use.Offset, A.started(Use.Offset.node()->Contains)};
+  Expr Fixed = Driving.back();
+  ExprList Chosen;
+  for (Expr Part : conjuncts(Use.Guard)) {
+    if (!Part.has(kind::Input))
+      Fixed = Fixed && Part;
+    else if (Part.has(Use.Offset.node()->Contains & kind::Varying))
+      Chosen.push_back(Part);
+  }
+  Range Reach = boundWhere(Use.Offset, Fixed, {});
+  if (!Range{-(1 << 28), 1 << 28}.contains(Reach))
+    Driving.append(Chosen);
+  return inputsOf(Driving);
+}
+
+std::optional<Overrun> findInAllocation(const Access &Use, LaunchAnalysis &A) {
+  const Expr Size = Use.Target->Bytes;
+  for (bool Before : {false, true}) {
+    Expr Fault =
+        Use.Guard && (Before ? Use.Offset < 0 : Use.Offset + Use.Bytes > Size);
+    if (std::optional<Witness> Found = A.findThread(Fault))
+      return Overrun{&Use,
+                     std::move(*Found),
+                     Fault,
+                     Size,
+                     Use.Offset,
+                     /*Allocated=*/true,
+                     Before};
+  }
+  // A fixed first index, as in tile[0][i], is a way to walk the whole array.
+  if (Use.Subscripts.empty() || Use.Subscripts.front().Index.constant())
+    return std::nullopt;
+  for (const Subscript &Inner : llvm::drop_begin(Use.Subscripts)) {
+    Expr Fault = Use.Guard && !within(Inner.Index, {0, Int(Inner.Bound) - 1});
+    if (std::optional<Witness> Found = A.findThread(Fault))
+      return Overrun{.Use = &Use,
+                     .Found = std::move(*Found),
+                     .Fault = Fault,
+                     .Extent = Size,
+                     .Offset = Use.Offset,
+                     .Allocated = true,
+                     .Dimension = Inner};
+  }
+  return std::nullopt;
+}
+
+/// Reading element i + 1 is in order for a table of n + 1 offsets, and further
+/// ahead for an input that is known to be longer than the output.
+bool forwardNeighbourIsMeant(const Access &Use, const Kernel &K,
+                             llvm::ArrayRef<AxisPosition> Positions,
+                             const LaunchAnalysis &A, const Assignment &S) {
+  if (llvm::none_of(Positions,
+                    [](const AxisPosition &P) { return P.Shift > 0; }))
+    return false;
+  Int Furthest = 0, Nearest = 0;
+  for (const Access &Other : K.Accesses) {
+    if (Other.Target != Use.Target)
+      continue;
+    for (const AxisPosition &P : positionsOf(Other, A, S)) {
+      Furthest = std::max(Furthest, P.Shift);
+      Nearest = std::min(Nearest, P.Shift);
+    }
+  }
+  if (Nearest < 0)
+    return false;
+  // Without a read of its own element, the thread's data simply starts later.
+  bool ReadsOwn = llvm::any_of(K.Accesses, [&](const Access &Other) {
+    return Other.Target == Use.Target &&
+           llvm::all_of(positionsOf(Other, A, S),
+                        [](const AxisPosition &P) { return P.Shift == 0; });
+  });
+  return Furthest > 1 || !ReadsOwn ||
+         (Use.Type == Element::Integer && Use.Bytes >= 4);
+}
+
+std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
+                                       const Assignment &S) {
+  const std::vector<AxisPosition> Positions = positionsOf(Use, A, S);
+  Expr Own = 0, Reached = 0, Last = 0, Inside = 1;
+  for (const AxisPosition &P : Positions) {
+    const GridAxis &Axis = *A.axis(P.Axis);
+    Expr End =
+        Axis.Extent -
+        (Axis.MayIncludeEnd && Use.Guard.has(kind::blockIdx(P.Axis)) ? 0 : 1);
+    Own = Own + (P.Position + std::min<Int>(P.Shift, 0)) * P.Stride;
+    Reached = Reached + (P.Position + P.Shift) * P.Stride;
+    Last = Last + End * P.Stride;
+    Inside = Inside && P.Position <= End;
+  }
+  if (Positions.empty())
+    return std::nullopt;
+  auto Try = [&](Expr Fault, bool Neighbour,
+                 bool Before) -> std::optional<Overrun> {
+    Fault = Use.Guard && Fault;
+    std::optional<Witness> Found = A.findThreadIn(S, Fault);
+    if (!Found)
+      return std::nullopt;
+    // That the buffer ends there is an inference, however fixed the sizes are.
+    Found->Sureness = Certainty::Possible;
+    return Overrun{
+        &Use,    std::move(*Found),   Fault,  Last + Positions.back().Stride,
+        Reached, /*Allocated=*/false, Before, Neighbour};
+  };
+  if (std::optional<Overrun> Surplus = Try(Own > Last, false, false))
+    return Surplus;
+  // A caller that moved the pointer forward has left room before it.
+  if (std::optional<Overrun> Early =
+          Try(Reached < 0 && Use.Offset < 0, true, true))
+    return Early;
+  std::optional<Overrun> Late = Try(Inside && Reached > Last, true, false);
+  if (Late && forwardNeighbourIsMeant(Use, *A.launch().Body, Positions, A, S))
+    return std::nullopt;
+  return Late;
+}
+
+/// For an index that is taken apart and put together again: a thread past the
+/// extent gets further than any thread within it.
+std::optional<Overrun> findBeyondValidThreads(const Access &Use,
+                                              LaunchAnalysis &A,
+                                              const Assignment &S) {
+  const Launch &L = A.launch();
+  const std::optional<GridAxis> &Axis = A.axis(0);
+  if (!Axis || !Axis->RoundsUp || !A.alwaysEqual(Axis->PerBlock, L.Block[0]) ||
+      !Use.Offset.has(kind::blockIdx(0)) || !Use.Offset.has(kind::threadIdx(0)))
+    return std::nullopt;
+
+  Expr Rank = L.BlockIdx[0] * L.Block[0] + L.ThreadIdx[0];
+  Expr Surplus = Rank >= Axis->Extent + (Axis->MayIncludeEnd ? 1 : 0);
+  std::optional<Witness> Found =
+      A.findThreadIn(S, Use.Guard && Surplus, preferLastThread);
+  if (!Found)
+    return std::nullopt;
+  for (Expr Counter : symbolsOf(Use.Offset, kind::Counter))
+    if (!Found->Values.lookup(Counter))
+      Found->Values.set(Counter, 0);
+  std::optional<Int> Offset = Found->Values[Use.Offset];
+  const Expr Valid = A.started() && Use.Guard && !Surplus;
+  if (!Offset || !isImpossible(Valid && Use.Offset >= *Offset, S, A.budget()))
+    return std::nullopt;
+  std::optional<Assignment> Top =
+      findGreatest(Use.Offset, Valid, S, A.budget());
+  if (!Top)
+    return std::nullopt;
+  Expr Extent = Top->at(Use.Offset) + Use.Bytes;
+  Found->Sureness = Certainty::Possible;
+  return Overrun{&Use, std::move(*Found),
+                 Use.Guard && Surplus && Use.Offset >= Extent, Extent,
+                 Use.Offset};
+}
+
+} // namespace
+
+std::optional<Overrun> findOverrun(const Access &Use, LaunchAnalysis &A) {
+  const Buffer &Target = *Use.Target;
+  if (Target.Bytes.valid() && A.scenarios().front()[Target.Bytes]) {
+    if ((Use.Offset >= 0 && Use.Offset + Use.Bytes <= Target.Bytes).is(1) &&
+        Use.Subscripts.size() < 2)
+      return std::nullopt;
+    // Sizes that reach the kernel by separate ways may be tied by a contract.
+    ExprSet Driving = drivingInputs(Use, A);
+    const ExprSet Sizing = inputsOf(Target.Bytes);
+    if (Target.isGlobal())
+      Driving.remove_if([&](Expr Input) { return A.isTuningInput(Input); });
+    const bool Tied = isSubset(Driving, Sizing) || Target.Bytes.is(0);
+    if (Tied || !Target.isGlobal()) {
+      std::optional<Overrun> Found = findInAllocation(Use, A);
+      if (Found && !Tied)
+        Found->Found.Sureness = Certainty::Extreme;
+      return Found;
+    }
+    if (Sizing.empty() || intersects(Driving, Sizing))
+      return std::nullopt;
+  }
+  // An allocation of unknown size may well have been padded.
+  if (!Target.isGlobal() ||
+      (Target.Bytes.valid() && Target.Bytes.has(kind::Opaque)) ||
+      !Use.Offset.has(kind::BlockIdx) ||
+      !A.boundsFollowShape(Use.Guard, kind::BlockIdx))
+    return std::nullopt;
+  for (const Assignment &S : A.scenarios()) {
+    const bool Linear = llvm::all_of(
+        linearize(Use.Offset, kind::Varying, S).Terms, [](const Term &T) {
+          return T.Atom.op() == Op::Symbol || !T.Atom.has(kind::BlockIdx);
+        });
+    if (std::optional<Overrun> Found = Linear
+                                           ? findPastExtents(Use, A, S)
+                                           : findBeyondValidThreads(Use, A, S))
+      return Found;
+  }
+  return std::nullopt;
+}
+
+std::vector<const Access *> distinctAccesses(const Kernel &K) {
+  std::vector<const Access *> Distinct;
+  llvm::DenseSet<std::tuple<const Buffer *, Expr, Expr, unsigned>> Seen;
+  for (bool Writes : {true, false})
+    for (const Access &Use : K.Accesses)
+      if (Use.writes() == Writes && Use.Where.valid() &&
+          Seen.insert({Use.Target, Use.Offset, Use.Guard, Use.Bytes}).second)
+        Distinct.push_back(&Use);
+  return Distinct;
+}
+
+} // namespace launchlint

@@ -1,0 +1,209 @@
+#include "analysis/Shortfall.h"
+
+#include "analysis/Layout.h"
+#include "analysis/Overrun.h"
+
+namespace launchlint {
+namespace {
+
+/// The first few accesses show a fault in the launch as well as all of them.
+constexpr size_t MaxAccessesTried = 12;
+
+class ShortfallSearch {
+public:
+  ShortfallSearch(const Program &P, LaunchAnalysis &A, const Access &Use,
+                  const Assignment &S)
+      : P(P), A(A), L(A.launch()), Use(Use), S(S) {}
+
+  std::optional<Shortfall> run() {
+    for (Kinds Index : {kind::BlockIdx, kind::ThreadIdx})
+      for (unsigned Axis = 0; Axis < 3; ++Axis)
+        if (std::optional<Shortfall> Found = oneMore(Index, Axis))
+          return Found;
+    for (const AxisPosition &Along : positionsOf(Use, A, S))
+      if (std::optional<Shortfall> Found = lastItem(Along))
+        return Found;
+    return partialVector();
+  }
+
+private:
+  bool mayTouch(const Launch &By, Int Offset) {
+    Expr Started = 1;
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Started = Started && By.ThreadIdx[Axis] < By.Block[Axis] &&
+                By.BlockIdx[Axis] < By.Grid[Axis];
+    return llvm::any_of(By.Body->Accesses, [&](const Access &Other) {
+      return Other.Target == Use.Target && (Other.writes() || !Use.writes()) &&
+             !isImpossible(By.Condition && Started && Other.Guard &&
+                               Other.Offset <= Offset &&
+                               Other.Offset + Other.Bytes > Offset,
+                           S, A.budget());
+    });
+  }
+
+  /// A neighbouring launch that takes the end of the buffer and not its start.
+  bool tailIsLaunchedApart(Int Offset) {
+    return llvm::any_of(P.Launches, [&](const Launch &Other) {
+      if (&Other == &L || (Other.Call != L.Call && Other.Site != L.Site))
+        return false;
+      if (!Other.Body)
+        return !Other.Sampled;
+      return mayTouch(Other, Offset) && !mayTouch(Other, 0);
+    });
+  }
+
+  std::optional<Shortfall> ifMissed(Shortfall Candidate) {
+    const Expr Size = Use.Target->Bytes;
+    if (Candidate.Offset < 0 ||
+        (Size.valid() && S.holds(Size <= Candidate.Offset)) ||
+        mayTouch(L, Candidate.Offset) || tailIsLaunchedApart(Candidate.Offset))
+      return std::nullopt;
+    Candidate.Found.Sureness =
+        std::max(Candidate.Found.Sureness,
+                 A.certaintyOf(Candidate.Limit + L.Grid[Candidate.Axis] +
+                               L.Block[Candidate.Axis]));
+    return Candidate;
+  }
+
+  /// The offset at a witness, with loops that it leaves open at their start.
+  static std::optional<Int> offsetAt(Witness &Found, Expr Offset) {
+    for (Expr Counter : symbolsOf(Offset, kind::Counter))
+      if (!Found.Values.lookup(Counter))
+        Found.Values.set(Counter, 0);
+    return Found.Values[Offset];
+  }
+
+  Expr bytesUpTo(Expr Limit) const {
+    const Layout Shape = layoutOf(Use, A, S);
+    if (Shape.Coordinates.empty())
+      return Limit * Use.Bytes;
+    return Shape.Coordinates.back().Stride *
+           Shape.Coordinates.back().Extents.front();
+  }
+
+  std::optional<Shortfall> oneMore(Kinds Index, unsigned Axis) {
+    const bool Blocks = Index == kind::BlockIdx;
+    const Kinds Own = Blocks ? kind::blockIdx(Axis) : kind::threadIdx(Axis);
+    if (!Use.Offset.has(Own) || !A.boundsFollowShape(Use.Guard, Own))
+      return std::nullopt;
+    std::vector<UpperBound> Bounds = upperBounds(Use.Guard);
+    auto Bound = llvm::find_if(Bounds, [&](const UpperBound &B) {
+      // A fixed limit on the thread alone picks some threads for a side job.
+      return B.Value.has(Own) &&
+             (B.Value.has(kind::BlockIdx) || A.isPassed(B.Written));
+    });
+    const Expr Size = (Blocks ? L.Grid : L.Block)[Axis];
+    if (Bound == Bounds.end() || !S[Size])
+      return std::nullopt;
+    Substitution Next;
+    Next.replace((Blocks ? L.BlockIdx : L.ThreadIdx)[Axis], S.at(Size));
+    std::optional<Witness> Found = A.findThreadIn(S, Next(Use.Guard));
+    std::optional<Int> Offset =
+        Found ? offsetAt(*Found, Next(Use.Offset)) : std::nullopt;
+    if (!Offset)
+      return std::nullopt;
+    std::optional<Shortfall> Missed =
+        ifMissed({&Use,
+                  Blocks ? Shortfall::TooFewBlocks : Shortfall::TooFewThreads,
+                  Axis,
+                  std::move(*Found),
+                  *Offset,
+                  Bound->Written,
+                  {}});
+    if (Missed)
+      Missed->Extent = bytesUpTo(Bound->Limit);
+    return Missed;
+  }
+
+  std::optional<Shortfall> lastItem(const AxisPosition &Along) {
+    const GridAxis &Axis = *A.axis(Along.Axis);
+    const Int Items = S.at(Axis.Extent);
+    const bool Guarded = Use.Guard.has(kind::blockIdx(Along.Axis));
+    const bool Short =
+        !Guarded && S.holds(L.Grid[Along.Axis] * Axis.PerBlock < Items);
+    const bool Tail = Guarded && Axis.RoundsUp && Items % Along.Step != 0 &&
+                      Items > Along.Step &&
+                      A.boundsFollowShape(Use.Guard, kind::BlockIdx);
+    if ((!Short && !Tail) || Along.Shift != 0)
+      return std::nullopt;
+    std::optional<Witness> Found = A.findThreadIn(S, Use.Guard);
+    std::optional<Int> First =
+        Found ? offsetAt(*Found, Use.Offset) : std::nullopt;
+    if (!First || !offsetAt(*Found, Along.Position))
+      return std::nullopt;
+    auto OffsetOf = [&](Int Item) {
+      return *First + (Item - Found->Values.at(Along.Position)) * Along.Stride;
+    };
+    // A kernel that takes every n-th item on purpose misses more than a tail.
+    if (!mayTouch(L, OffsetOf(Short ? 1 : Items - Items % Along.Step - 1)))
+      return std::nullopt;
+    const Int Missed = OffsetOf(Items - 1);
+    // A size that the kernel is not even told is divisible by contract.
+    if (Short && Axis.Extent.has(kind::Input) && !A.isPassed(Axis.Extent))
+      Found->Sureness = Certainty::Extreme;
+    return ifMissed({&Use,
+                     Short ? Shortfall::RoundedDown : Shortfall::VectorTail,
+                     Along.Axis, std::move(*Found), Missed, Axis.Extent,
+                     bytesUpTo(Axis.Extent)});
+  }
+
+  /// n / 4 elements of a type four times as wide.
+  std::optional<Shortfall> partialVector() {
+    if (Use.Type != Element::Aggregate)
+      return std::nullopt;
+    const Layout Shape = layoutOf(Use, A, S);
+    if (Shape.Coordinates.size() != 1 || !Shape.Complete)
+      return std::nullopt;
+    const Coordinate &Only = Shape.Coordinates.front();
+    const Expr Vectors = Only.Extents.front().bare();
+    if (Vectors.op() != Op::Div || !S.holds(equal(Only.Stride, Use.Bytes)))
+      return std::nullopt;
+    const Expr Items = Vectors.operand(0);
+    const Int Width = Vectors.operand(1).constant().value_or(0);
+    if (Width < 2 || Use.Bytes % Width != 0 || !S.holds(Items % Width > 0) ||
+        Items.bare().op() == Op::Add || Items.bare().op() == Op::Sub)
+      return std::nullopt;
+    std::optional<Witness> Found = A.findThreadIn(S, Use.Guard);
+    std::optional<Int> First =
+        Found ? offsetAt(*Found, Use.Offset) : std::nullopt;
+    if (!First || !offsetAt(*Found, Only.Value))
+      return std::nullopt;
+    const Int Missed =
+        *First + Found->Values.at(Vectors - Only.Value) * Use.Bytes;
+    return ifMissed({&Use, Shortfall::VectorTail, 0, std::move(*Found), Missed,
+                     Items, Items * (Use.Bytes / Width)});
+  }
+
+  const Program &P;
+  LaunchAnalysis &A;
+  const Launch &L;
+  const Access &Use;
+  const Assignment &S;
+};
+
+} // namespace
+
+std::optional<Shortfall> findShortfall(const Program &P, LaunchAnalysis &A) {
+  const Launch &L = A.launch();
+  // That nothing handles an element can only be said of a whole kernel.
+  if (!L.Body || !L.Gap.empty())
+    return std::nullopt;
+  size_t Tried = 0;
+  for (const Access *Use : distinctAccesses(*L.Body)) {
+    // A launch that moves along with a host loop leaves the rest to the next.
+    const bool Chunked =
+        L.HostLoop && contains(Use->Offset, L.HostLoop->Counter);
+    if (!Use->Target->isGlobal() || !Use->Offset.has(kind::Index) || Chunked ||
+        llvm::is_contained(L.Body->Escaped, Use->Target) ||
+        ++Tried > MaxAccessesTried)
+      continue;
+    for (const Assignment &S : A.scenarios())
+      if (S[A.legal()] != Int(0))
+        if (std::optional<Shortfall> Found =
+                ShortfallSearch(P, A, *Use, S).run())
+          return Found;
+  }
+  return std::nullopt;
+}
+
+} // namespace launchlint

@@ -1,0 +1,27 @@
+// Is there an element that the kernel means to handle and no thread does?
+#pragma once
+
+#include "analysis/LaunchAnalysis.h"
+
+namespace launchlint {
+
+struct Shortfall {
+  enum Cause : uint8_t {
+    TooFewBlocks,  ///< One more block would have passed the guard.
+    TooFewThreads, ///< So would one more thread in a block.
+    RoundedDown,   ///< No guard, and the grid stops short of its extent.
+    VectorTail,
+  };
+
+  const Access *Use = nullptr;
+  Cause Why = TooFewBlocks;
+  unsigned Axis = 0;
+  Witness Found;
+  Int Offset = 0; ///< Of an element that is never handled, in bytes.
+  Expr Limit;     ///< The size that the kernel works towards.
+  Expr Extent;    ///< The bytes that this size stands for, where that is known.
+};
+
+std::optional<Shortfall> findShortfall(const Program &P, LaunchAnalysis &A);
+
+} // namespace launchlint

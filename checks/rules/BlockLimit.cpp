@@ -1,0 +1,38 @@
+#include "rules/Rules.h"
+
+namespace launchlint {
+
+void checkBlockLimit(RuleContext &C) {
+  if (C.reported("cuda-swapped-config"))
+    return;
+  const Dim3 &Block = C.L.Block;
+  Expr Fault = volume(Block) > MaxBlockThreads;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Fault = Fault || Block[Axis] > MaxBlockDim[Axis];
+  std::optional<Witness> Found = C.findAnyInputs(Fault);
+  if (!Found)
+    return;
+  const Assignment &Values = Found->Values;
+  const bool TooMany = Values.holds(volume(Block) > MaxBlockThreads);
+  const char *Verb = Found->Sureness == Certainty::Definite ? "is" : "can be";
+  const std::string Message =
+      TooMany ? formatv("the block {0} {1} threads; the limit is {2}", Verb,
+                        Values.at(volume(Block)), MaxBlockThreads)
+                    .str()
+              : formatv("blockDim.z {0} {1}; the limit is {2}", Verb,
+                        Values.at(Block[2]), MaxBlockDim[2])
+                    .str();
+  const std::string Rejected = formatv(
+      "{0}the block is {1}, so the launch is rejected and {2} never runs",
+      C.with(Values, Block), dimsText(Block, Values), C.kernelName());
+  C.report(C.L.Syntax.Block, Message, std::move(*Found), Fault)
+      .note(C.L.Syntax.Whole, Rejected)
+      .advise(
+          C.L.Syntax.Block,
+          TooMany
+              ? "use a fixed block, such as 256 threads, and let the grid "
+                "cover the rest"
+              : "put the long dimension on x, or cover it with more blocks");
+}
+
+} // namespace launchlint

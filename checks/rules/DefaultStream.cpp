@@ -1,0 +1,97 @@
+#include "rules/Rules.h"
+
+#include "rules/Fixes.h"
+
+namespace launchlint {
+
+namespace {
+
+bool isOnStream(const HostEvent &Event) {
+  // 1 and 2 are cudaStreamLegacy and cudaStreamPerThread.
+  return Event.Stream.valid() && !Range{0, 2}.contains(Event.Stream.range());
+}
+
+bool sharesData(const RuleContext &C, const HostEvent &Event) {
+  return llvm::any_of(C.L.Buffers, [&](const BufferState &Own) {
+    if (Event.Does != HostEvent::Launches)
+      return Own.Target == Event.Target || Own.Target == Event.Source;
+    return llvm::any_of(
+        C.P.Launches[Event.Index].Buffers,
+        [&](const BufferState &Other) { return Other.Target == Own.Target; });
+  });
+}
+
+/// The nearest work on a stream that this launch is not ordered with.
+template <typename Events>
+const HostEvent *neighbour(RuleContext &C, Events Outward, bool Earlier) {
+  for (const HostEvent &Event : Outward) {
+    const bool Waits = Event.Does == HostEvent::Synchronizes;
+    if (Event.Does == HostEvent::EndsCapture ||
+        (Waits && (Earlier || !isOnStream(Event))))
+      return nullptr;
+    const bool Related = Event.Does == HostEvent::BeginsCapture
+                             ? Earlier
+                             : !Waits && sharesData(C, Event);
+    if (isOnStream(Event) && Related &&
+        !isImpossible(Event.Condition && C.L.Condition, {}, C.A.budget()))
+      return &Event;
+  }
+  return nullptr;
+}
+
+Fix passStream(const RuleContext &C, const std::string &Name) {
+  const LaunchSyntax &Syntax = C.L.Syntax;
+  const llvm::StringRef Before = Syntax.Function.File->Text.slice(
+      Syntax.Function.Begin, Syntax.Whole.Begin);
+  const Span &Last =
+      Syntax.SharedBytes.valid() ? Syntax.SharedBytes : Syntax.Block;
+  if (!isName(Name) ||
+      !Before.contains(llvm::StringRef(Name).split('.').first) || !Last.Exact ||
+      Syntax.IsApiCall)
+    return {.Message = "pass the stream as the fourth launch argument"};
+  // Other work on the default stream may count on being ordered with this.
+  const bool Alone = llvm::none_of(C.P.Events, [&](const HostEvent &Event) {
+    const bool Default = Event.Stream.valid() && !isOnStream(Event);
+    return Default && Event.Where != Syntax.Whole &&
+           Syntax.Function.covers(Event.Where);
+  });
+  return {locate(Syntax.Whole),
+          "launch on '" + Name + "'",
+          Alone,
+          {replaceWith(Last.back(),
+                       (Syntax.SharedBytes.valid() ? ", " : ", 0, ") + Name)}};
+}
+
+} // namespace
+
+void checkDefaultStream(RuleContext &C) {
+  if (!C.L.Syntax.OmitsStream)
+    return;
+  llvm::ArrayRef<HostEvent> Events = C.P.Events;
+  const size_t Own = C.L.Event;
+  const HostEvent *Other =
+      neighbour(C, Events.drop_front(Own + 1), /*Earlier=*/false);
+  if (!Other)
+    Other =
+        neighbour(C, llvm::reverse(Events.take_front(Own)), /*Earlier=*/true);
+  if (!Other && C.L.StreamInScope.empty())
+    return;
+  const std::string Name = Other && C.L.Syntax.Function.covers(Other->Where)
+                               ? Other->StreamName
+                               : C.L.StreamInScope;
+  Diagnosis &D = C.report(
+      C.L.Syntax.Whole,
+      formatv("{0} runs on the default stream, but {1}", C.kernelName(),
+              Other ? "the work around it uses another"
+                    : "its caller passes in '" + Name + "'"),
+      {C.anyInputs(1).Values, Certainty::Possible});
+  if (Other)
+    D.note(Other->Where, Other->Does == HostEvent::BeginsCapture
+                             ? "a capture begins here, and the launch will be "
+                               "missing from its graph"
+                             : "this uses the same data, and nothing orders it "
+                               "with the launch if its stream is non-blocking");
+  D.fix(passStream(C, Name));
+}
+
+} // namespace launchlint

@@ -1,0 +1,123 @@
+#include "rules/Fixes.h"
+
+#include "analysis/Layout.h"
+#include "analysis/Overrun.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace launchlint {
+namespace {
+
+/// The kernel's own name for the thread's position along an axis.
+const Variable *indexVariable(const RuleContext &C, const AxisPosition &Along,
+                              const Assignment &Values) {
+  const Linear Wanted = linearize(Along.Position, kind::Varying, Values);
+  for (const Variable &V : C.L.Body->Variables) {
+    if (!V.TopLevel || !V.Declaration.valid() || V.Reassigned)
+      continue;
+    const Linear Form = linearize(V.Value, kind::Varying, Values);
+    if (Form.Constant.is(0) && Form.Terms.size() == Wanted.Terms.size() &&
+        llvm::all_of(Wanted.Terms, [&](const Term &T) {
+          return Values.holds(equal(Form.coefficientOf(T.Atom), T.Coefficient));
+        }))
+      return &V;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+Edit replaceWith(const Span &Where, const std::string &Text) {
+  return {Where.File->Path, Where.Begin, Where.End - Where.Begin, Text};
+}
+
+Edit statementAfter(const Span &After, const std::string &Statement) {
+  // A comment that ends the line stays with the statement that it is about.
+  llvm::StringRef Rest = After.File->Text.substr(After.End).take_until(
+      [](char Next) { return Next == '\n' || Next == '\r'; });
+  if (!Rest.trim().empty() && !Rest.ltrim().starts_with("//"))
+    return replaceWith(After.back(), " " + Statement);
+  const unsigned LineEnd = After.End + Rest.size();
+  return replaceWith({After.File, LineEnd, LineEnd},
+                     (After.lineEnd() + After.indentation() + Statement).str());
+}
+
+bool isName(llvm::StringRef Text) {
+  return !Text.empty() && llvm::all_of(Text, [](char Next) {
+    return llvm::isAlnum(Next) || Next == '_' || Next == '.';
+  });
+}
+
+std::string operandText(const Span &Where) {
+  return isName(Where.text()) ? Where.text().str()
+                              : "(" + Where.text().str() + ")";
+}
+
+bool threadsCooperate(const Kernel &K) {
+  return !K.Barriers.empty() || K.SynchronizesWarps || K.MayWait ||
+         llvm::any_of(K.Accesses,
+                      [](const Access &Use) { return Use.Target->isShared(); });
+}
+
+std::optional<Fix> addGuard(const RuleContext &C, const Access &Use,
+                            const Assignment &Values) {
+  const Kernel &K = *C.L.Body;
+  const Assignment Scenario = Values.fork(kind::Varying);
+  llvm::SmallVector<std::string> Tests;
+  Span After;
+  Expr Surplus = 0;
+  for (const AxisPosition &Along :
+       llvm::reverse(positionsOf(Use, C.A, Scenario))) {
+    const Expr Extent = C.A.axis(Along.Axis)->Extent;
+    if (isImpossible(Use.Guard && Along.Position >= Extent, Scenario,
+                     C.A.budget()))
+      continue;
+    const Variable *Index = indexVariable(C, Along, Scenario);
+    const Variable *Limit = C.kernelVariable(Extent);
+    if (!Index || !Limit)
+      return std::nullopt;
+    Tests.push_back(Index->Name + " >= " + Limit->Name);
+    Surplus = Surplus || Along.Position >= Extent;
+    for (const Span &Declared : {Index->Declaration, Limit->Declaration})
+      if (Declared.valid() && Declared.End > After.End)
+        After = Declared;
+  }
+  if (Tests.empty() ||
+      (K.Where.covers(Use.Where) && Use.Where.Begin < After.End))
+    return std::nullopt;
+  const std::string Guard = "if (" + llvm::join(Tests, " || ") + ") return;";
+  // The threads that leave must have had nothing else to do.
+  const bool Safe =
+      !threadsCooperate(K) && C.L.Gap.empty() && K.Escaped.empty() &&
+      llvm::all_of(K.Accesses, [&](const Access &Other) {
+        return !Other.writes() || !Other.Target->isGlobal() ||
+               isImpossible(C.A.started() && Other.Guard && Surplus, Scenario,
+                            C.A.budget()) ||
+               (Other.Offset.has(kind::BlockIdx) && Other.Guard == Use.Guard &&
+                findOverrun(Other, C.A));
+      });
+  if (!K.Barriers.empty())
+    return Fix{.Where = locate(Use.Where),
+               .Message = "skip the access when '" + llvm::join(Tests, " || ") +
+                          "'; returning early would leave the barrier waiting"};
+  return Fix{locate(Use.Where),
+             "add '" + Guard + "' before the first access",
+             Safe,
+             {statementAfter(After, Guard)}};
+}
+
+Fix changeBlockSize(const RuleContext &C, Int Threads,
+                    const std::string &Message) {
+  Fix Changed{.Where = locate(C.L.Syntax.Block), .Message = Message};
+  // Only a named size changes the grid along with the block. It is never safe:
+  // other code may use the same name.
+  Expr Size = C.L.Block[0];
+  while (Size.op() == Op::Label && Size.operand(0).op() == Op::Label)
+    Size = Size.operand(0);
+  const Spelling *Defined = Size.op() == Op::Label ? C.spelling(Size) : nullptr;
+  if (Defined && Defined->Whole.Exact && (C.L.Block[1] * C.L.Block[2]).is(1))
+    Changed.Edits.push_back(replaceWith(Defined->Whole, toString(Threads)));
+  return Changed;
+}
+
+} // namespace launchlint

@@ -1,0 +1,87 @@
+#include "rules/Rules.h"
+
+#include "rules/Fixes.h"
+
+namespace launchlint {
+
+namespace {
+
+Fix roundUp(const RuleContext &C, const Shortfall &Missed) {
+  const std::optional<GridAxis> &Axis = C.A.axis(Missed.Axis);
+  if (Missed.Why == Shortfall::VectorTail)
+    return {.Message =
+                "handle the elements after the last whole vector one by one"};
+  if (Missed.Why == Shortfall::TooFewThreads)
+    return {.Message = "loop in steps of blockDim, or give each thread one "
+                       "element of the block's share"};
+  const Expr Blocks = C.L.Grid[Missed.Axis];
+  if (!Axis || Axis->RoundsUp || Blocks.bare() != Axis->Quotient)
+    return {.Message = "size the grid from the work that one block does, or "
+                       "loop in steps of the whole grid"};
+
+  Fix Rounded{.Message = Missed.Why == Shortfall::RoundedDown
+                             ? "round the grid up and guard the extra threads"
+                             : "round the grid up"};
+  const Spelling *Division = C.spelling(Axis->Quotient);
+  if (!Division || !Division->Whole.Exact || !Division->Left.Exact ||
+      !Division->Right.Exact || Axis->Quotient.op() != Op::Div ||
+      Missed.Why == Shortfall::RoundedDown)
+    return Rounded;
+  const std::string Divisor = Division->Right.text().str();
+  // Rounding to nearest has added to the size already; the guard's limit has
+  // not.
+  const bool Plain = C.A.alwaysEqual(Axis->Quotient.operand(0), Missed.Limit);
+  const std::string Size =
+      Plain ? operandText(Division->Left) : C.hostText(Missed.Limit);
+  if (!Plain && !(isName(Size) && Division->Left.text().contains(Size)))
+    return Rounded;
+  const std::string Text = formatv("({0} + {1} - 1) / {1}", Size, Divisor);
+  Rounded.Where = locate(Division->Whole);
+  Rounded.Message += ": '" + Text + "'";
+  Rounded.Edits = {replaceWith(Division->Whole, Text)};
+  // The new block must be stopped by a guard, and the count used for nothing
+  // else.
+  const Kinds Index = kind::blockIdx(Missed.Axis);
+  Rounded.Safe =
+      C.L.Syntax.Function.covers(Division->Whole) && !C.A.isPassed(Blocks) &&
+      !Division->Right.text().contains("++") && C.L.Body->Barriers.empty() &&
+      llvm::all_of(C.L.Body->Accesses, [&](const Access &Use) {
+        return !Use.Offset.has(Index) || Use.Guard.has(Index);
+      });
+  return Rounded;
+}
+
+} // namespace
+
+void checkGridCoverage(RuleContext &C) {
+  for (llvm::StringRef Cause : {"cuda-dimension-mismatch",
+                                "cuda-swapped-config", "cuda-swapped-stride"})
+    if (C.reported(Cause))
+      return;
+  const std::optional<Shortfall> &Missed = C.shortfall();
+  if (!Missed)
+    return;
+  const Access &Use = *Missed->Use;
+  const Assignment &Values = Missed->Found.Values;
+  const std::array<const char *, 4> Causes{
+      "the grid has too few blocks for", "a block has too few threads for",
+      "the grid is rounded down from", "whole vectors do not add up to"};
+  const Int Index = Missed->Offset / Use.Bytes;
+  C.report(Missed->Why == Shortfall::VectorTail      ? Use.Where
+           : Missed->Why == Shortfall::TooFewThreads ? C.L.Syntax.Block
+                                                     : C.L.Syntax.Grid,
+           formatv("part of '{0}' is never {1}: {2} '{3}'",
+                   bufferName(*Use.Target), Use.writes() ? "written" : "read",
+                   Causes[Missed->Why], C.hostText(Missed->Limit)),
+           {Values.fork(kind::Varying), Missed->Found.Sureness})
+      .about(Use, Missed->Extent)
+      .fact("index", Index)
+      .note(Missed->Why == Shortfall::VectorTail ? C.L.Syntax.Whole : Use.Where,
+            formatv(
+                "{0}the launch starts {1}, and none of them reaches index {2}",
+                C.with(Values, {Missed->Limit, volume(C.L.Grid)}),
+                C.shape(Values), Index))
+      .fix(roundUp(C, *Missed));
+}
+
+} // namespace launchlint

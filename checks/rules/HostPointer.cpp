@@ -1,0 +1,69 @@
+#include "rules/Rules.h"
+
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace launchlint {
+
+namespace {
+
+const char *describe(Space Where) {
+  switch (Where) {
+  case Space::HostStack:
+    return "points to the host's stack";
+  case Space::HostHeap:
+    return "points to the host's heap";
+  case Space::HostStatic:
+    return "points to a host variable";
+  default:
+    return "has been freed";
+  }
+}
+
+/// An optional buffer is often switched off by a flag that the caller sets too.
+bool dependsOnSwitch(Expr Guard) {
+  return llvm::any_of(conjuncts(Guard), [](Expr Part) {
+    return Part.has(kind::Input | kind::Opaque) && !Part.has(kind::Varying);
+  });
+}
+
+} // namespace
+
+void checkHostPointer(RuleContext &C) {
+  llvm::SmallPtrSet<const Buffer *, 4> Seen;
+  for (const Access *Use : C.accesses()) {
+    const Buffer &Target = *Use->Target;
+    const bool IsNull = Target.Where == Space::Null;
+    auto Passed = llvm::find_if(
+        C.L.Buffers, [&](const BufferState &B) { return B.Target == &Target; });
+    if (Seen.contains(&Target) ||
+        (IsNull ? dependsOnSwitch(Use->Guard) : Passed == C.L.Buffers.end()))
+      continue;
+    const Expr Unusable = IsNull            ? 1
+                          : Target.isHost() ? !isTrue(Passed->Registered)
+                                            : isTrue(Passed->Freed);
+    std::optional<Witness> Found = C.A.findThread(Unusable && Use->Guard);
+    if (!Found)
+      continue;
+    Seen.insert(&Target);
+    Found->Sureness = C.A.certaintyOf(Unusable);
+    const std::string Who = C.thread(Found->Values);
+    C.report(
+         C.L.Syntax.Whole,
+         IsNull
+             ? formatv("{0} dereferences a null pointer", C.kernelName()).str()
+             : formatv("{0} dereferences '{1}', which {2}", C.kernelName(),
+                       bufferName(Target), describe(Target.Where))
+                   .str(),
+         std::move(*Found), Unusable && Use->Guard)
+        .about(*Use, Target.Bytes)
+        .note(Use->Where, formatv("{0} {1} it here", Who,
+                                  Use->writes() ? "writes" : "reads"))
+        .note(Target.Origin, "the memory comes from here")
+        .advise(C.L.Syntax.Whole,
+                Target.isHost()
+                    ? "copy the data to memory from cudaMalloc and pass that"
+                    : "pass memory that is allocated while the kernel runs");
+  }
+}
+
+} // namespace launchlint

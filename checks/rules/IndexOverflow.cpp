@@ -1,0 +1,222 @@
+#include "rules/Rules.h"
+
+#include "rules/Fixes.h"
+
+namespace launchlint {
+
+namespace {
+
+bool isSum(Expr E) {
+  return E.op() == Op::Add || E.op() == Op::Sub || E.op() == Op::Mul ||
+         E.op() == Op::Shl || E.op() == Op::Label || E.op() == Op::Wrap ||
+         E.op() == Op::Div;
+}
+
+/// The 32-bit results within an index or size, innermost first. What goes
+/// through a remainder or a mask, as a hash does, may wrap on purpose.
+ExprList narrowSteps(Expr Value) {
+  ExprList Steps;
+  walk(Value, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.node()->Type.Bits == 32)
+      Steps.push_back(E);
+    return isSum(E);
+  });
+  llvm::sort(Steps, [](Expr A, Expr B) { return A.node()->Id < B.node()->Id; });
+  return Steps;
+}
+
+/// \p Value as it would be with no limit on its steps.
+Expr exactly(Expr Value, llvm::ArrayRef<Expr> Steps, Substitution &Exact) {
+  for (Expr Step : Steps)
+    Exact.replace(Step, Exact(Step.operand(0)));
+  return Exact(Value);
+}
+
+/// A variable passed to a function may pick another overload once it is wider.
+bool isArgument(llvm::StringRef Body, const std::string &Name) {
+  return llvm::any_of(
+      std::array{"(" + Name + ",", "(" + Name + ")", ", " + Name + ",",
+                 ", " + Name + ")", "&" + Name},
+      [&](const std::string &Use) { return Body.contains(Use); });
+}
+
+Fix widen(const RuleContext &C, Expr Index) {
+  Fix Widened{.Message = "compute the index in 64 bits", .Safe = true};
+  const Kernel &K = *C.L.Body;
+  std::set<Edit> Edits;
+  ExprList Products;
+  for (Expr Step : narrowSteps(Index)) {
+    const Spelling *Product =
+        Step.operand(0).op() == Op::Mul ? C.spelling(Step.operand(0)) : nullptr;
+    if (!Product || !Product->InKernel)
+      continue;
+    if (!Product->Left.Exact || !K.Where.covers(Product->Whole))
+      return {.Message = Widened.Message};
+    // A product that starts with a widened one is wide already.
+    if (llvm::none_of(Products, [&](Expr Earlier) {
+          return contains(Step.operand(0).operand(0), Earlier);
+        }))
+      Edits.insert(replaceWith(Product->Left, "static_cast<long long>(" +
+                                                  Product->Left.text().str() +
+                                                  ")"));
+    Products.push_back(Step);
+  }
+  for (const Variable &V : K.Variables) {
+    if (V.Type.text() == "auto" ||
+        !Int32.range().join(UInt32.range()).contains(V.Value.range()) ||
+        !contains(Index, V.Value) || llvm::none_of(Products, [&](Expr Step) {
+          return contains(V.Value, Step);
+        }))
+      continue;
+    if (!V.Type.Exact || !K.Where.covers(V.Type))
+      return {.Message = Widened.Message};
+    if (llvm::is_contained(
+            {"int", "unsigned", "unsigned int", "uint", "int32_t", "uint32_t"},
+            V.Type.text())) {
+      Edits.insert(replaceWith(V.Type, "long long"));
+      Widened.Safe &= !isArgument(K.Where.text(), V.Name);
+    }
+  }
+  Widened.Edits.assign(Edits.begin(), Edits.end());
+  return Widened;
+}
+
+/// The first step that wraps under \p Values, and where it was written.
+std::pair<Expr, Span> firstWrap(const RuleContext &C,
+                                llvm::ArrayRef<Expr> Steps,
+                                const Assignment &Values) {
+  const Expr *Step = llvm::find_if(
+      Steps, [&](Expr E) { return Values[E] != Values[E.operand(0)]; });
+  if (Step == Steps.end())
+    return {};
+  Span Where;
+  walk(*Step, [&](Expr E) {
+    if (!Where.valid() && C.spelling(E))
+      Where = C.spelling(E)->Whole;
+    return !Where.valid();
+  });
+  return {*Step, Where};
+}
+
+void describe(RuleContext &C, const char *What, Expr Step, const Span &Where,
+              Witness Found, Expr Fault,
+              llvm::function_ref<void(Diagnosis &)> Finish) {
+  const Assignment Values = Found.Values.fork();
+  const bool Definite = Found.Sureness == Certainty::Definite;
+  Diagnosis &D = C.report(Where,
+                          formatv("this {0} {1} 32 bits", What,
+                                  Definite ? "overflows" : "can overflow"),
+                          std::move(Found), Fault);
+  D.note(C.L.Syntax.Whole,
+         formatv("{0}{1}{2} becomes {3}",
+                 C.with(Values, {Step, volume(C.L.Grid)}),
+                 Step.has(kind::Varying) ? "in " + C.thread(Values) + " " : "",
+                 Values.at(Step.operand(0)), Values.at(Step)));
+  Finish(D);
+}
+
+bool checkSizes(RuleContext &C, const Assignment &Scenario, Certainty AtLeast) {
+  ExprList Sizes(C.L.Grid.begin(), C.L.Grid.end());
+  for (const BufferState &Passed : C.L.Buffers)
+    if (Passed.Target->Bytes.valid())
+      Sizes.push_back(Passed.Target->Bytes);
+  for (Expr Size : Sizes) {
+    const ExprList Steps = narrowSteps(Size);
+    auto [Step, Where] = firstWrap(C, Steps, Scenario);
+    Substitution Exact;
+    const Expr Fault = Step.valid()
+                           ? Step.operand(0) > INT32_MAX &&
+                                 !equal(exactly(Size, Steps, Exact), Size)
+                           : 0;
+    if (!Scenario.holds(Fault) || !C.A.mayChoose(Fault))
+      continue;
+    describe(C, "size", Step, Where,
+             {Scenario.fork(), std::max(AtLeast, C.A.certaintyOf(Size))}, Fault,
+             [&](Diagnosis &D) {
+               D.advise(Where,
+                        "compute the size as size_t, from the first factor on");
+             });
+    return true;
+  }
+  return false;
+}
+
+bool checkIndices(RuleContext &C, const Assignment &Scenario,
+                  Certainty AtLeast) {
+  for (const Access *Use : C.accesses()) {
+    const ExprList Steps =
+        Use->Target->isGlobal() ? narrowSteps(Use->Offset) : ExprList();
+    if (Steps.empty())
+      continue;
+    Substitution Exact;
+    const Expr Meant = exactly(Use->Offset, Steps, Exact);
+    // The element must be one that the kernel means to reach, or one whose
+    // wrapped index slips through the guard.
+    const Expr Fault = Meant > INT32_MAX && Use->Guard && Meant > Use->Offset;
+    std::optional<Witness> Found =
+        C.A.findThreadIn(Scenario, Fault, preferLastThread);
+    auto [Step, Where] =
+        Found ? firstWrap(C, Steps, Found->Values) : std::pair<Expr, Span>();
+    if (!Step.valid())
+      continue;
+    Found->Sureness = std::max(Found->Sureness, AtLeast);
+    describe(C, "index", Step, Where.valid() ? Where : Use->Where,
+             std::move(*Found), Fault, [&](Diagnosis &D) {
+               D.about(*Use, Use->Target->Bytes).fix(widen(C, Use->Offset));
+             });
+    return true;
+  }
+  return false;
+}
+
+bool checkCounters(RuleContext &C, const Assignment &Scenario,
+                   Certainty AtLeast) {
+  for (const Loop &Strides : C.L.Body->Loops)
+    for (const Induction &Index : Strides.Inductions) {
+      if (Index.Changes != Induction::Adds || Index.Type.Bits != 32 ||
+          Index.Step.constant() == Int(1) ||
+          !contains(Strides.Guard, Index.Value) ||
+          !Index.Value.has(kind::Index))
+        continue;
+      const Expr Next = Index.Value + Index.Step;
+      const Expr Fault = Strides.Guard && Next > Index.Type.range().Hi &&
+                         Index.Step <= UInt32.range().Hi && Index.Step > 0;
+      std::optional<Witness> Found =
+          C.A.findThreadIn(Scenario, Fault, preferLastThread);
+      if (!Found)
+        continue;
+      Found->Sureness = std::max(Found->Sureness, AtLeast);
+      describe(C, "loop counter", wrap(Index.Type, Next), Strides.Where,
+               std::move(*Found), Fault, [&](Diagnosis &D) {
+                 if (Strides.FirstAccess < Strides.EndAccess) {
+                   const Access &Use = C.L.Body->Accesses[Strides.FirstAccess];
+                   D.about(Use, Use.Target->Bytes);
+                 }
+                 D.fix(widen(C, Index.Value));
+               });
+      return true;
+    }
+  return false;
+}
+
+} // namespace
+
+void checkIndexOverflow(RuleContext &C) {
+  auto Check = [&](const Assignment &Scenario, Certainty AtLeast) {
+    return checkSizes(C, Scenario, AtLeast) ||
+           (C.L.Body && (checkIndices(C, Scenario, AtLeast) ||
+                         checkCounters(C, Scenario, AtLeast)));
+  };
+  // With free inputs, only a huge one overflows; the first scenario is as good
+  // as any for what the source fixes.
+  const bool Free = !C.A.shapeInputs().empty();
+  if (Check(C.A.scenarios().front(),
+            Free ? Certainty::Extreme : Certainty::Definite) ||
+      !C.Options.Strict)
+    return;
+  for (const Assignment &Scenario : C.A.hugeScenarios())
+    if (Check(Scenario, Certainty::Extreme))
+      return;
+}
+
+} // namespace launchlint

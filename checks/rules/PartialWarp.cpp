@@ -1,0 +1,113 @@
+#include "rules/Rules.h"
+
+#include "analysis/OtherThread.h"
+#include "rules/Fixes.h"
+
+namespace launchlint {
+
+namespace {
+
+constexpr int FewBlocks = 8;
+
+/// A place where the kernel takes its last warp to be full; none if there is
+/// none.
+Span assumesFullWarps(RuleContext &C, const Assignment &Values) {
+  const Kernel &K = *C.L.Body;
+  const Int Threads = Values.at(volume(C.L.Block));
+  const Expr InLastWarp = threadRank(C.L) >= Threads / WarpSize * WarpSize;
+  for (const WarpOperation &Exchange : K.WarpOperations)
+    if (Exchange.ExchangesValues && Exchange.Mask.is(UINT32_MAX) &&
+        Values.holds(Threads % Exchange.Width > 0) &&
+        C.A.findThreadIn(Values, Exchange.Guard && InLastWarp))
+      return Exchange.Where;
+  ExprList Used;
+  for (const Access &Use : K.Accesses)
+    Used.append({Use.Offset, Use.Guard});
+  Span CountsWarps;
+  walk(Used, [&](Expr E) {
+    const bool ByWarp = (E.op() == Op::Div && E.operand(1).is(WarpSize)) ||
+                        (E.op() == Op::Shr && E.operand(1).is(5));
+    if (ByWarp && E.has(kind::BlockDim) && !E.has(kind::Varying) &&
+        Values[E.operand(0)] == Threads && C.spelling(E))
+      CountsWarps = C.spelling(E)->Whole;
+    return E.has(kind::BlockDim);
+  });
+  return CountsWarps;
+}
+
+bool isDeliberate(const RuleContext &C, Int Threads) {
+  const Launch &L = C.L;
+  if (volume(L.Grid).range().Hi <= FewBlocks)
+    return true;
+  // One arm of a choice among block sizes, for a problem that small.
+  if (Threads < WarpSize &&
+      llvm::any_of(
+          conjuncts(L.Condition),
+          [](Expr Part) {
+            return Part.has(kind::Input | kind::Opaque | kind::HostCounter) &&
+                   Part.op() == Op::Equal;
+          }))
+    return true;
+  // A tile and its halo: the tile is what has the round size.
+  const std::optional<GridAxis> &Tiles = C.A.axis(0);
+  return Tiles && C.A.always(Tiles->PerBlock < L.Block[0] &&
+                             Tiles->PerBlock * 2 > L.Block[0]);
+}
+
+} // namespace
+
+void checkPartialWarp(RuleContext &C) {
+  if (C.reported("cuda-swapped-config") || C.reported("cuda-block-limit"))
+    return;
+  const Expr Size = volume(C.L.Block);
+  const Expr Fault = Size % WarpSize > 0 && Size <= MaxBlockThreads;
+  // Past one warp first: a lone partial warp often works by luck.
+  std::optional<Witness> Found = C.A.findInputs(
+      Fault && Size > WarpSize, LaunchAnalysis::Inputs::Ordinary);
+  if (!Found)
+    Found = C.A.findInputs(Fault, LaunchAnalysis::Inputs::Ordinary);
+  if (!Found)
+    return;
+  const Assignment Values = Found->Values.fork();
+  const Int Threads = Values.at(Size),
+            Lanes = ceilDiv(Threads, WarpSize) * WarpSize;
+  const Span Assumes =
+      C.L.Body && Threads > 1 ? assumesFullWarps(C, Values) : Span();
+  // A size that follows the data cannot be whole warps for every input.
+  const bool FollowsData = llvm::any_of(C.L.Block, [&](Expr Side) {
+    return Side.has(kind::Input | kind::Hardware) && Side.op() != Op::Select;
+  });
+  if (!Assumes.valid() && (FollowsData || isDeliberate(C, Threads)))
+    return;
+
+  const Int Nearest =
+      std::max<Int>((Threads + WarpSize / 2) / WarpSize, 1) * WarpSize;
+  const Int Suggested = Assumes.valid() ? Lanes : Nearest;
+  if (Assumes.valid())
+    Found->Sureness = std::max(Found->Sureness, Certainty::Possible);
+  Diagnosis &D = C.report(
+      C.L.Syntax.Block,
+      formatv(
+          "a block of {0} threads is not a whole number of warps{1}", Threads,
+          Assumes.valid() ? ", but " + C.kernelName() + " assumes full warps"
+                          : formatv(": {0}% of its lanes are idle",
+                                    ceilDiv((Lanes - Threads) * 200, Lanes) / 2)
+                                .str()),
+      std::move(*Found), Fault);
+  D.fact("idleLanes", Lanes - Threads)
+      .fact("suggestedBlock", Suggested)
+      .fact("predictedSlowdown",
+            llvm::json::Value(static_cast<double>(Lanes) /
+                              static_cast<double>(Threads)));
+  if (Assumes.valid())
+    D.note(Assumes, formatv("{0}the last warp has only {1} threads here",
+                            C.with(Values, Size), Threads % WarpSize));
+  else
+    D.remark();
+  D.fix(changeBlockSize(C, Suggested,
+                        FollowsData
+                            ? "round the block up to a multiple of 32"
+                            : formatv("use {0} threads", Suggested).str()));
+}
+
+} // namespace launchlint

@@ -1,0 +1,57 @@
+#include "rules/Rules.h"
+
+#include "analysis/Layout.h"
+
+namespace launchlint {
+
+void checkPitchMisuse(RuleContext &C) {
+  for (const Access *Use : C.accesses()) {
+    const Buffer &Target = *Use->Target;
+    if (!Target.Pitch.valid())
+      continue;
+    for (const Assignment &Scenario : C.A.scenarios())
+      for (const Coordinate &Row : layoutOf(*Use, C.A, Scenario).Coordinates) {
+        const bool Padded = Scenario.holds(Target.Pitch > Target.RowBytes);
+        const bool Scaled =
+            Use->Bytes > 1 && contains(Row.Stride, Target.Pitch) &&
+            C.A.alwaysEqual(Row.Stride, Target.Pitch * Use->Bytes);
+        const bool Dense =
+            Padded && C.A.alwaysEqual(Row.Stride, Target.RowBytes);
+        const bool Flat =
+            Padded && Target.Bytes.valid() &&
+            Scenario.holds(equal(Row.Stride, Use->Bytes)) &&
+            C.A.alwaysEqual(Row.Extents.front() * Row.Stride,
+                            Target.Bytes / Target.Pitch * Target.RowBytes);
+        if (!Scaled && !Dense && !Flat)
+          continue;
+        const Expr Fault = Use->Guard && (Flat ? Use->Offset >= Target.RowBytes
+                                               : Row.Value >= 1);
+        std::optional<Witness> Found = C.A.findThreadIn(Scenario, Fault);
+        if (!Found)
+          continue;
+        const std::string Steps = formatv(
+            "{0}rows start {1} bytes apart, but the kernel steps {2} bytes",
+            C.with(Scenario, Target.RowBytes), Scenario.at(Target.Pitch),
+            Scenario.at(Flat ? Target.RowBytes : Row.Stride));
+        C.report(
+             Use->Where,
+             Scaled
+                 ? formatv("the pitch of '{0}' is in bytes, but is used to "
+                           "step over {1}-byte elements",
+                           bufferName(Target), Use->Bytes)
+                       .str()
+                 : formatv("'{0}' has padded rows, but is indexed by its width",
+                           bufferName(Target))
+                       .str(),
+             std::move(*Found), Fault)
+            .about(*Use, Target.Bytes)
+            .note(Target.Origin.valid() ? Target.Origin : C.L.Syntax.Whole,
+                  Steps)
+            .advise(Use->Where,
+                    "find each row as '(T *)((char *)base + row * pitch)'");
+        return;
+      }
+  }
+}
+
+} // namespace launchlint

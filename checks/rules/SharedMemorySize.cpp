@@ -1,0 +1,82 @@
+#include "rules/Rules.h"
+
+#include "analysis/Overrun.h"
+
+namespace launchlint {
+
+namespace {
+
+void checkLimit(RuleContext &C) {
+  const Launch &L = C.L;
+  const Expr Total = L.SharedBytes + (L.Body ? L.Body->StaticSharedBytes : 0);
+  // With no architecture named, only what no device offers is too much.
+  const Int Available = Int(C.arch().OptInKiB) * 1024;
+  const Expr Unavailable = Total > Available;
+  const Expr NotAllowed =
+      Total > DefaultSharedBytes && L.SharedBytes > L.SharedOptIn;
+  const Expr Fault = Unavailable || NotAllowed;
+  const bool Ordinary = C.A.scenarios().front().holds(Fault);
+  std::optional<Witness> Found =
+      Ordinary ? C.findAnyInputs(Fault) : C.findEdgeInputs(Fault);
+  if (!Found)
+    return;
+  const Assignment &Values = Found->Values;
+  const bool Impossible = Values.holds(Unavailable);
+  std::string Limit =
+      formatv("the limit without opting in is {0}", DefaultSharedBytes);
+  if (Impossible)
+    Limit = formatv("sm_{0} has at most {1} for a block", C.arch().Capability,
+                    Available);
+  else if (Values.holds(L.SharedOptIn > 0))
+    Limit = formatv("the kernel has opted in to only {0}",
+                    Values.at(L.SharedOptIn));
+  const std::string Rejected = C.with(Values, Total) + "the launch is rejected";
+  const std::string Message =
+      formatv("the launch needs {0} bytes of shared memory; {1}",
+              Values.at(Total), Limit);
+  C.report(L.Syntax.SharedBytes, Message, std::move(*Found), Fault)
+      .note(L.Syntax.Whole, Rejected)
+      .advise(L.Syntax.Whole,
+              Impossible ? "use smaller tiles"
+                         : "call cudaFuncSetAttribute with "
+                           "cudaFuncAttributeMaxDynamicSharedMemorySize first");
+}
+
+void checkIndexing(RuleContext &C) {
+  for (const Access *Use : C.accesses()) {
+    if (Use->Target->Where != Space::DynamicShared)
+      continue;
+    std::optional<Overrun> Past = findOverrun(*Use, C.A);
+    if (!Past || Past->BeforeStart || Past->Dimension)
+      continue;
+    const Assignment Values = Past->Found.Values.fork();
+    const Assignment Scenario = Values.fork(kind::Varying);
+    Int Needed = Values.at(Use->Offset) + Use->Bytes;
+    if (std::optional<Assignment> Top = findGreatest(
+            Use->Offset, C.A.started() && Use->Guard, Scenario, C.A.budget()))
+      Needed = std::max(Needed, Top->at(Use->Offset) + Use->Bytes);
+    C.report(C.L.Syntax.SharedBytes,
+             formatv("the launch gives {0} bytes of dynamic shared memory, but "
+                     "{1} uses at least {2}",
+                     Values.at(C.L.SharedBytes), C.kernelName(), Needed),
+             std::move(Past->Found), Past->Fault)
+        .about(*Use, C.L.SharedBytes)
+        .note(Use->Where,
+              formatv("{0}{1} reaches byte {2} here",
+                      C.with(Values, {C.L.SharedBytes, Use->Offset}),
+                      C.thread(Values), Values.at(Use->Offset)))
+        .advise(C.L.Syntax.Whole, "pass the size in bytes, not elements, as "
+                                  "the third launch argument");
+    return;
+  }
+}
+
+} // namespace
+
+void checkSharedMemorySize(RuleContext &C) {
+  checkLimit(C);
+  if (!C.reported("cuda-shared-memory-size"))
+    checkIndexing(C);
+}
+
+} // namespace launchlint
