@@ -37,5 +37,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "removed.h"
+
 // What the assert macros named in the configuration are turned into.
 #define __launchlint_assert(condition, ...) ((condition) ? (void)0 : abort())
