@@ -1,7 +1,8 @@
 launchlint_library(launchlint-support support launchlint-model)
 target_include_directories(launchlint-support PUBLIC .)
 launchlint_library(launchlint-project project launchlint-support launchlint-rules)
-launchlint_library(launchlint-parse parse launchlint-project launchlint-checks clangFrontend)
+launchlint_library(launchlint-parse parse launchlint-project launchlint-checks
+                   clangDriver clangFrontend)
 launchlint_library(launchlint-run run launchlint-parse)
 launchlint_library(launchlint-report report launchlint-support)
 

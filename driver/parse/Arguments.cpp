@@ -39,6 +39,8 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
       "-nocudalib",
       "--cuda-path=" + resourcePath("cuda"),
       "-fgpu-rdc",
+      // Without a version, Clang expects the launch API of CUDA 9.0.
+      "-Xclang=-target-sdk-version=12.0",
       "-fsyntax-only",
       "-w",
       "-ferror-limit=0",
