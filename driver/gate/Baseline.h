@@ -1,0 +1,40 @@
+// Findings that a project has accepted for now.
+#pragma once
+
+#include "gate/IndexedText.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+
+namespace launchlint {
+
+/// Each entry excuses one finding, so a further copy of an old fault is new.
+class Baseline {
+public:
+  struct Entry {
+    std::string File; ///< Canonical here; relative to the baseline on disk.
+    std::string Check, Kernel, Fault, Context;
+
+    auto operator<=>(const Entry &) const = default;
+  };
+
+  static llvm::Expected<Baseline> read(llvm::StringRef Path);
+  /// \p Folder is what the paths in \p Json are relative to.
+  static llvm::Expected<Baseline> parse(llvm::StringRef Json,
+                                        llvm::StringRef Folder);
+  /// Replaces the file at \p Path atomically.
+  llvm::Error write(llvm::StringRef Path) const;
+
+  void add(llvm::ArrayRef<Finding> Findings, TextCache &Texts);
+  /// Drops the entries of \p Files, and of files that no longer exist.
+  void forget(const llvm::StringSet<> &Files);
+
+  /// For each finding, whether an entry excuses it.
+  std::vector<bool> excuses(llvm::ArrayRef<Finding> Findings,
+                            TextCache &Texts) const;
+
+private:
+  std::vector<Entry> Entries;
+};
+
+} // namespace launchlint
