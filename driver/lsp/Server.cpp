@@ -1,0 +1,142 @@
+#include "lsp/Server.h"
+
+#include "lsp/DocumentView.h"
+#include "lsp/Input.h"
+#include "lsp/Workspace.h"
+
+using namespace llvm;
+using json::Object;
+
+namespace launchlint {
+namespace {
+
+using Reply = lsp::Callback<json::Value>;
+
+/// LLVM's own parameters also decode the editor's diagnostics, and so fail on
+/// those of other servers.
+struct SelectionParams {
+  lsp::TextDocumentIdentifier Doc;
+  lsp::Range Selection;
+};
+
+bool fromJSON(const json::Value &Json, SelectionParams &Params, json::Path At) {
+  json::ObjectMapper Fields(Json, At);
+  return Fields && Fields.map("textDocument", Params.Doc) &&
+         Fields.map("range", Params.Selection);
+}
+
+class Server {
+public:
+  Server(const Settings &Given, const GateSettings &Gate)
+      : Files(Given, Gate),
+        Transport(std::make_unique<Input>(
+                      [this] { return refresh(Files.nextStale()) != nullptr; },
+                      [this](lsp::ErrorCode Code, std::string Why) {
+                        Transport.reply(nullptr,
+                                        make_error<lsp::LSPError>(Why, Code));
+                      }),
+                  outs()) {}
+
+  ExitStatus run() {
+    lsp::MessageHandler Handler(Transport);
+    Handler.method("initialize", this, &Server::initialize);
+    Handler.method("shutdown", this, &Server::shutdown);
+    Handler.method("textDocument/hover", this, &Server::hover);
+    Handler.method("textDocument/codeAction", this, &Server::codeAction);
+    Handler.notification("textDocument/didOpen", this, &Server::didOpen);
+    Handler.notification("textDocument/didChange", this, &Server::didChange);
+    Handler.notification("textDocument/didSave", this, &Server::didSave);
+    Handler.notification("textDocument/didClose", this, &Server::didClose);
+    consumeError(Transport.run(Handler));
+    return WasShutDown
+               ? Clean
+               : fail(createStringError("the editor left without 'shutdown'"));
+  }
+
+private:
+  void initialize(const lsp::NoParams & /*Params*/, Reply Answer) {
+    Object Sync{{"openClose", true},
+                {"change", static_cast<int>(lsp::TextDocumentSyncKind::Full)},
+                {"save", Object{{"includeText", false}}}};
+    Answer(Object{{"serverInfo", Object{{"name", "launchlint"},
+                                        {"version", LAUNCHLINT_VERSION}}},
+                  {"capabilities", Object{{"textDocumentSync", std::move(Sync)},
+                                          {"hoverProvider", true},
+                                          {"codeActionProvider", true}}}});
+  }
+
+  void shutdown(const lsp::NoParams & /*Params*/, Reply Answer) {
+    WasShutDown = true;
+    Answer(nullptr);
+  }
+
+  void didOpen(const lsp::DidOpenTextDocumentParams &Params) {
+    const lsp::TextDocumentItem &Doc = Params.textDocument;
+    Files.update(Doc.uri, Doc.version, Doc.text);
+  }
+
+  void didChange(const lsp::DidChangeTextDocumentParams &Params) {
+    const lsp::VersionedTextDocumentIdentifier &Doc = Params.textDocument;
+    const auto Old = Files.unsaved().find(canonicalPath(Doc.uri.file()));
+    if (Old == Files.unsaved().end())
+      return lsp::Logger::error("{0} is not open", Doc.uri.file());
+    std::string Text = Old->second;
+    if (lsp::TextDocumentContentChangeEvent::applyTo(Params.contentChanges,
+                                                     Text)
+            .failed())
+      return lsp::Logger::error("a change lies outside {0}", Doc.uri.file());
+    Files.update(Doc.uri, Doc.version, std::move(Text));
+  }
+
+  void didSave(const lsp::NoParams & /*Params*/) { Files.reset(); }
+
+  void didClose(const lsp::DidCloseTextDocumentParams &Params) {
+    Files.close(canonicalPath(Params.textDocument.uri.file()));
+    Transport.notify("textDocument/publishDiagnostics",
+                     Object{{"uri", Params.textDocument.uri},
+                            {"diagnostics", json::Array()}});
+  }
+
+  void hover(const lsp::TextDocumentPositionParams &Params, Reply Answer) {
+    const Document *Doc =
+        refresh(canonicalPath(Params.textDocument.uri.file()));
+    Answer(Doc ? viewOf(*Doc).hover(Params.position) : nullptr);
+  }
+
+  void codeAction(const SelectionParams &Params, Reply Answer) {
+    const Document *Doc = refresh(canonicalPath(Params.Doc.uri.file()));
+    Answer(Doc ? viewOf(*Doc).quickFixes(Params.Selection) : json::Array());
+  }
+
+  /// Brings a document's results and diagnostics up to date, if it is open.
+  const Document *refresh(const std::string &Path) {
+    const Document *Doc = Files.find(Path);
+    if (Doc && Doc->Stale) {
+      Files.lint(Path);
+      Transport.notify("textDocument/publishDiagnostics",
+                       Object{{"uri", Doc->Uri},
+                              {"version", Doc->Version},
+                              {"diagnostics", viewOf(*Doc).diagnostics()}});
+    }
+    return Doc;
+  }
+
+  DocumentView viewOf(const Document &Doc) const {
+    return {Doc.Uri, Doc.Run, Files.unsaved()};
+  }
+
+  Workspace Files;
+  lsp::JSONTransport Transport;
+  bool WasShutDown = false;
+};
+
+} // namespace
+
+ExitStatus serveEditor(Settings Given, const GateSettings &Gate) {
+  if (!Gate.WriteBaseline.empty())
+    return fail(createStringError("the language server writes no baseline"));
+  Given.ShowProgress = false;
+  return Server(Given, Gate).run();
+}
+
+} // namespace launchlint

@@ -1,0 +1,124 @@
+#include "lsp/Workspace.h"
+
+#include "project/Selection.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+/// A common header has too many includers to try them all.
+constexpr size_t IncludersToTry = 4;
+
+bool launchesCodeOf(const Results &Run, StringRef File) {
+  return any_of(Run.Launches, [&](const LaunchRow &Row) {
+    return Row.Where.File == File || Row.KernelBody.File == File;
+  });
+}
+
+} // namespace
+
+void Workspace::update(const lsp::URIForFile &Uri, int64_t Version,
+                       std::string Text) {
+  LastEdited = canonicalPath(Uri.file());
+  Document &Doc = Documents[LastEdited];
+  Doc.Uri = Uri;
+  Doc.Version = Version;
+  Doc.Stale = true;
+  Unsaved[LastEdited] = std::move(Text);
+  invalidateReadersOf(LastEdited);
+}
+
+void Workspace::close(const std::string &Path) {
+  Documents.erase(Path);
+  Unsaved.erase(Path);
+  invalidateReadersOf(Path);
+}
+
+void Workspace::reset() {
+  Runs.clear();
+  for (Document &Doc : make_second_range(Documents)) {
+    Doc.Unit.clear();
+    Doc.Stale = true;
+  }
+}
+
+void Workspace::invalidateReadersOf(const std::string &Path) {
+  // A run that failed or found no launch does not say which files it read.
+  std::erase_if(Runs, [&](const auto &Entry) {
+    const auto &[Unit, Run] = Entry;
+    return Unit == Path || Run.Launches.empty() || Run.unitOf(Path);
+  });
+  for (Document &Doc : make_second_range(Documents))
+    Doc.Stale |= !Runs.contains(Doc.Unit);
+}
+
+Document *Workspace::find(const std::string &Path) {
+  const auto Found = Documents.find(Path);
+  return Found == Documents.end() ? nullptr : &Found->second;
+}
+
+std::string Workspace::nextStale() const {
+  std::string Next;
+  for (const auto &[Path, Doc] : Documents)
+    if (Doc.Stale && (Next.empty() || Path == LastEdited))
+      Next = Path;
+  return Next;
+}
+
+void Workspace::lint(const std::string &Path) {
+  Document &Doc = Documents.at(Path);
+  if (Doc.Unit.empty())
+    Doc.Unit = chooseUnit(Path);
+  Doc.Run = resultsOf(Doc.Unit);
+  Doc.Stale = false;
+}
+
+const Results &Workspace::resultsOf(const std::string &Unit) {
+  auto [Entry, IsNew] = Runs.try_emplace(Unit);
+  if (IsNew)
+    if (Error E = lintThroughGate({Unit}, Given, Gate, Unsaved)
+                      .moveInto(Entry->second))
+      Entry->second.Files = {{.Path = Unit, .Failure = toString(std::move(E))}};
+  return Entry->second;
+}
+
+std::vector<std::string>
+Workspace::includersOf(const std::string &Header) const {
+  // Linting the header by itself will report whatever goes wrong here.
+  const std::optional<Toolkit> Cuda =
+      expectedToOptional(findToolkit(Given.CudaPath));
+  if (!Cuda)
+    return {};
+  Settings Wider = Given;
+  Wider.WithIncluders = true;
+  Project Sources(Wider, *Cuda, Unsaved);
+  const Selection Chosen =
+      expectedToOptional(selectJobs({Header}, Wider, Sources))
+          .value_or(Selection());
+
+  std::vector<std::string> Includers;
+  for (const Job &Unit : Chosen.Jobs)
+    Includers.push_back(Unit.File);
+  // Open files first, then the one named like the header.
+  std::ranges::sort(Includers, std::less(), [&](StringRef File) {
+    return std::tuple(!Unsaved.contains(File),
+                      sys::path::stem(File) != sys::path::stem(Header), File);
+  });
+  return Includers;
+}
+
+std::string Workspace::chooseUnit(const std::string &Path) {
+  if (kindOf(Path) != FileKind::Header)
+    return Path;
+  const std::vector<std::string> Includers = includersOf(Path);
+  for (const std::string &Unit : ArrayRef(Includers).take_front(IncludersToTry))
+    if (launchesCodeOf(resultsOf(Unit), Path))
+      return Unit;
+  const bool HasOwnLaunches = scanText(Unsaved.at(Path)).MayLaunch;
+  return HasOwnLaunches || Includers.empty() ? Path : Includers.front();
+}
+
+} // namespace launchlint

@@ -1,0 +1,56 @@
+// The open documents, and what linting them has found.
+#pragma once
+
+#include "gate/Gate.h"
+
+#include "llvm/Support/LSP/Protocol.h"
+
+namespace launchlint {
+
+struct Document {
+  llvm::lsp::URIForFile Uri;
+  int64_t Version = 0;
+  /// The file that is linted for this one; for a header, one that includes it.
+  /// Empty until it has been chosen.
+  std::string Unit;
+  Results Run;
+  /// `Run` may not fit the text.
+  bool Stale = true;
+};
+
+/// Documents go by their canonical paths.
+class Workspace {
+public:
+  Workspace(Settings Given, GateSettings Gate)
+      : Given(std::move(Given)), Gate(std::move(Gate)) {}
+
+  /// Opens the document if it is not open.
+  void update(const llvm::lsp::URIForFile &Uri, int64_t Version,
+              std::string Text);
+  void close(const std::string &Path);
+  /// Forgets all results, because any file on disk may have changed.
+  void reset();
+
+  Document *find(const std::string &Path);
+  /// The stale document that was edited last; empty if none is stale.
+  std::string nextStale() const;
+  void lint(const std::string &Path);
+
+  const Overrides &unsaved() const { return Unsaved; }
+
+private:
+  void invalidateReadersOf(const std::string &Path);
+  const Results &resultsOf(const std::string &Unit);
+  std::vector<std::string> includersOf(const std::string &Header) const;
+  std::string chooseUnit(const std::string &Path);
+
+  Settings Given;
+  GateSettings Gate;
+  std::map<std::string, Document> Documents;
+  Overrides Unsaved;
+  /// By unit, so that a header and its includer share a run.
+  std::map<std::string, Results> Runs;
+  std::string LastEdited;
+};
+
+} // namespace launchlint

@@ -1,0 +1,87 @@
+"""Run in a scratch copy of the gate's project."""
+
+import unittest
+from pathlib import Path
+
+from client import Client, Json
+
+LEGACY, MAIN, HEADER = (Path(name).absolute() for name in ("legacy.cu", "scale.cu", "scale.cuh"))
+BOUNDS = "cuda-missing-bounds-check"
+
+
+def codes(diagnostics: list[Json]) -> list[str]:
+    return [diagnostic["code"] for diagnostic in diagnostics]
+
+
+class ServerTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.client = Client(["launchlint", "lsp"])
+
+    def tearDown(self) -> None:
+        self.assertEqual(self.client.stop(), 0)
+
+    def lint(self, path: Path, text: str) -> list[Json]:
+        self.client.open(path, text)
+        return self.client.diagnostics(path)
+
+    def test_columns_count_utf16_in_a_file_never_saved(self) -> None:
+        text = LEGACY.read_text().replace("b[i]", "/*é😀*/ b[i]").replace("\n", "\r\n")
+        [found] = self.lint(LEGACY.with_name("né w.cu"), text)
+        self.assertEqual(found["range"]["start"], {"line": 2, "character": 10})
+
+    def test_unsaved_nolint_counts(self) -> None:
+        self.assertEqual(self.lint(LEGACY, LEGACY.read_text().replace("= 0;", "= 0; // NOLINT")), [])
+
+    def test_header_alone_is_linted_through_its_includer(self) -> None:
+        [found] = self.lint(HEADER, HEADER.read_text().replace("if (i < n)", ""))
+        self.assertEqual(found["code"], BOUNDS)
+        related = [note["location"]["uri"] for note in found["relatedInformation"]]
+        self.assertIn(MAIN.as_uri(), related)
+
+    def test_header_edit_shows_at_the_launch_until_it_is_closed(self) -> None:
+        self.assertEqual(self.lint(MAIN, MAIN.read_text()), [])
+        self.client.open(HEADER, HEADER.read_text().replace("if (i < n)", ""))
+        [found] = self.client.next_diagnostics(MAIN)["diagnostics"]
+        self.assertEqual((found["code"], found["range"]["start"]["line"]), (BOUNDS, 5))
+        self.client.notify("textDocument/didClose", {"textDocument": {"uri": HEADER.as_uri()}})
+        self.assertEqual(self.client.next_diagnostics(HEADER)["diagnostics"], [])
+        self.assertEqual(self.client.next_diagnostics(MAIN)["diagnostics"], [])
+
+    def test_burst_of_keystrokes_is_not_linted_one_by_one(self) -> None:
+        text = LEGACY.read_text()
+        self.lint(LEGACY, "")
+        for length in range(1, len(text) + 1):
+            self.client.change(LEGACY, text[:length])
+        runs = 1
+        while (last := self.client.next_diagnostics(LEGACY))["version"] != self.client.counter:
+            runs += 1
+        self.assertEqual(codes(last["diagnostics"]), [BOUNDS])
+        self.assertLess(runs, len(text))
+
+    def test_half_typed_text_never_crashes_the_analysis(self) -> None:
+        text = LEGACY.read_text()
+        for length in range(text.index("<<<"), len(text), 5):
+            self.assertNotIn("crashed", str(self.lint(LEGACY, text[:length])))
+        self.assertIn("launch skipped", str(self.lint(LEGACY, text.replace(">>>(b, n)", ""))))
+
+    def test_bad_configuration_is_shown_until_it_is_mended(self) -> None:
+        configuration = Path(".launchlint.yaml")
+        configuration.write_text("chekcs: x\n")
+        [problem] = self.lint(LEGACY, LEGACY.read_text())
+        configuration.unlink()
+        self.assertIn("chekcs", problem["message"])
+        self.client.notify("textDocument/didSave", {"textDocument": {"uri": LEGACY.as_uri()}})
+        self.assertEqual(codes(self.client.diagnostics(LEGACY)), [BOUNDS])
+
+    def test_malformed_messages_get_errors(self) -> None:
+        for body, code in [(b'{"jsonrpc": ', -32700), (b"\xff", -32700), (b"[]", -32600)]:
+            self.client.send_bytes(body)
+            self.assertEqual(self.client.receive()["error"]["code"], code)
+        self.assertEqual(self.client.request("no/such", {})["error"]["code"], -32601)
+        self.assertEqual(self.client.request("textDocument/hover", {})["error"]["code"], -32602)
+        self.client.change(MAIN, "never opened")
+        self.assertEqual(codes(self.lint(LEGACY, LEGACY.read_text())), [BOUNDS])
+
+
+if __name__ == "__main__":
+    unittest.main()
