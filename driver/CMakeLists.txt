@@ -5,11 +5,14 @@ launchlint_library(launchlint-parse parse launchlint-project launchlint-checks
                    clangDriver clangFrontend)
 launchlint_library(launchlint-run run launchlint-parse)
 launchlint_library(launchlint-report report launchlint-support)
+launchlint_library(launchlint-gate gate launchlint-run)
+launchlint_library(launchlint-lsp lsp launchlint-gate LLVMSupportLSP)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(launchlint ${cli_sources})
-target_compile_definitions(launchlint PRIVATE LAUNCHLINT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(launchlint-gate PUBLIC LAUNCHLINT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(launchlint PRIVATE
+  launchlint-lsp
   launchlint-report
   launchlint-run
 )
@@ -53,6 +56,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
   list(FILTER clang_headers EXCLUDE REGEX "/arm_[^/]*$")
 endif()
 file(COPY ${clang_headers} DESTINATION ${resources}/include)
+
+add_subdirectory(tidy)
 
 install(TARGETS launchlint RUNTIME DESTINATION bin)
 install(DIRECTORY ${resources} DESTINATION lib)

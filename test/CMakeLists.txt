@@ -16,3 +16,6 @@ add_custom_target(check
   COMMAND ${LAUNCHLINT_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS launchlint launchlint-unit
   USES_TERMINAL)
+if(TARGET launchlint-tidy)
+  add_dependencies(check launchlint-tidy)
+endif()

@@ -27,6 +27,6 @@ config.substitutions += [
     ("%exits", """sh -c '"$@"; test $? = "$0"'"""),
 ]
 
-for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy"]:
+for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy", "nvim"]:
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)

@@ -1,7 +1,7 @@
 #include "cli/Commands.h"
 
+#include "gate/Formats.h"
 #include "report/Reports.h"
-#include "run/LintPaths.h"
 
 using namespace llvm;
 
@@ -16,6 +16,15 @@ void writeReport(const Results &Run, const Options &Given) {
     break;
   case Format::Json:
     writeJson(Run, outs());
+    break;
+  case Format::Sarif:
+    writeSarif(Run, outs());
+    break;
+  case Format::GitHub:
+    writeGitHub(Run, outs());
+    break;
+  case Format::GitLab:
+    writeGitLab(Run, outs());
     break;
   }
   outs().flush();
@@ -40,13 +49,14 @@ ExitStatus lintCommand(const Options &Given) {
   if (Given.Paths.empty())
     return fail(createStringError(
         "name a file or folder, as in 'launchlint .'; --help has more"));
-  Expected<Results> Run = lintPaths(Given.Paths, Given.Lint);
+  Expected<GatedResults> Run =
+      lintThroughGate(Given.Paths, Given.Lint, Given.Gate);
   if (!Run)
     return fail(Run.takeError());
   writeReport(*Run, Given);
   const ExitStatus Unread = reportUnread(*Run, Given);
   if (!Given.Quiet)
-    writeSummary(*Run, Given.Verbose, errs());
+    writeSummary(*Run, Given.Verbose, errs() << Run->Account);
   const bool Faulty = any_of(Run->Findings, [](const Finding &F) {
     return F.Level != Severity::Remark;
   });

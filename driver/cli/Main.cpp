@@ -1,4 +1,5 @@
 #include "cli/Commands.h"
+#include "lsp/Server.h"
 
 using namespace launchlint;
 
@@ -10,5 +11,7 @@ int main(int Count, const char **Args) {
     return listChecksCommand(*Given);
   if (Given->Command == "explain")
     return explainCommand(*Given);
+  if (Given->Command == "lsp")
+    return serveEditor(Given->Lint, Given->Gate);
   return lintCommand(*Given);
 }

@@ -10,12 +10,13 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-constexpr StringRef Commands[] = {"explain"};
+constexpr StringRef Commands[] = {"explain", "lsp"};
 
 constexpr const char *Overview = R"(finds faults in CUDA kernel launches
 
   launchlint [options] PATH... [-- compiler flags]   lint files or folders
   launchlint explain CHECK                           print a check's page
+  launchlint lsp [options]                           serve an editor
 
 Compiler flags may be spelled for nvcc or for Clang. Lasting settings go in
 .launchlint.yaml. Exit status: 0 clean or only remarks, 1 errors or warnings,
@@ -59,10 +60,23 @@ cl::opt<bool> NoCache("no-cache", Listed,
                       cl::desc("Neither read nor write the cache"));
 cl::opt<bool> FailOnSkipped("fail-on-skipped", Listed,
                             cl::desc("Exit with 2 if a launch was skipped"));
+cl::opt<std::string> Baseline("baseline", cl::value_desc("file"), Listed,
+                              cl::desc("Leave out the findings in this file"));
+cl::opt<std::string>
+    WriteBaseline("write-baseline", cl::value_desc("file"), Listed,
+                  cl::desc("Accept the present findings into this file"));
+cl::opt<std::string>
+    Diff("diff", cl::value_desc("revision"), Listed,
+         cl::desc("Only findings that changes since it touch or cause"));
+cl::opt<bool> UnusedNoLint("unused-nolint", Listed,
+                           cl::desc("Warn of NOLINT(cuda-...) with no effect"));
 cl::opt<Format> Output(
     "format", cl::desc("The report's format"), Listed,
     cl::values(clEnumValN(Format::Text, "text", "as a compiler's (default)"),
-               clEnumValN(Format::Json, "json", "findings and launches")));
+               clEnumValN(Format::Json, "json", "findings and launches"),
+               clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+               clEnumValN(Format::GitHub, "github", "Actions annotations"),
+               clEnumValN(Format::GitLab, "gitlab", "a code quality report")));
 cl::opt<bool> UseColour("use-color", Listed,
                         cl::desc("Colour the report (default: on a terminal)"));
 cl::opt<bool> Quiet("quiet", Listed, cl::desc("No progress and no summary"));
@@ -113,6 +127,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
                  .SecondsPerFile = Timeout};
   if (Dashes != Args.end())
     append_range(Parsed.Lint.ExtraArgs, make_range(Dashes + 1, Args.end()));
+  Parsed.Gate = {Baseline, WriteBaseline, Diff, UnusedNoLint};
   Parsed.Output = Output;
   Parsed.Colour =
       UseColour.getNumOccurrences() > 0

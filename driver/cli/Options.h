@@ -1,6 +1,7 @@
 // The command line.
 #pragma once
 
+#include "gate/Gate.h"
 #include "project/Settings.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -8,13 +9,14 @@
 
 namespace launchlint {
 
-enum class Format : uint8_t { Text, Json };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
 
 struct Options {
   /// The word that chose a command, such as "explain"; empty to lint.
   std::string Command;
   std::vector<std::string> Paths;
   Settings Lint;
+  GateSettings Gate;
   Format Output = Format::Text;
   bool Colour = false, Quiet = false, Verbose = false;
   bool ListChecks = false, FailOnSkipped = false;
