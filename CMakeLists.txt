@@ -34,6 +34,7 @@ endfunction()
 
 add_subdirectory(checks)
 add_subdirectory(driver)
+include(cmake/Packaging.cmake)
 if(LAUNCHLINT_TESTS)
   enable_testing()
   add_subdirectory(test)
