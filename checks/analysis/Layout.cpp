@@ -178,7 +178,8 @@ void findShifts(std::vector<AxisPosition> &Positions, const Linear &Index,
 
 std::vector<UpperBound> upperBounds(Expr Guard, Kinds Varying) {
   std::vector<UpperBound> Bounds;
-  for (Expr Part : llvm::reverse(conjuncts(Guard))) {
+  const ExprList Parts = conjuncts(Guard);
+  for (Expr Part : llvm::reverse(Parts)) {
     bool Inclusive = Part.op() == Op::Not;
     Expr Test = Inclusive ? Part.operand(0) : Part;
     if (Test.op() != Op::Less)

@@ -138,26 +138,20 @@ std::optional<Overrun> findBeyondValidThreads(const Access &Use,
 
   Expr Rank = L.BlockIdx[0] * L.Block[0] + L.ThreadIdx[0];
   Expr Surplus = Rank >= Axis->Extent + (Axis->MayIncludeEnd ? 1 : 0);
-  std::optional<Witness> Found =
-      A.findThreadIn(S, Use.Guard && Surplus, preferLastThread);
-  if (!Found)
+  if (!A.findThreadIn(S, Use.Guard && Surplus) || Use.Offset.has(kind::Opaque))
     return std::nullopt;
-  for (Expr Counter : symbolsOf(Use.Offset, kind::Counter))
-    if (!Found->Values.lookup(Counter))
-      Found->Values.set(Counter, 0);
-  std::optional<Int> Offset = Found->Values[Use.Offset];
   const Expr Valid = A.started() && Use.Guard && !Surplus;
-  if (!Offset || !isImpossible(Valid && Use.Offset >= *Offset, S, A.budget()))
-    return std::nullopt;
   std::optional<Assignment> Top =
       findGreatest(Use.Offset, Valid, S, A.budget());
-  if (!Top)
+  if (!Top || !(*Top)[Use.Offset])
     return std::nullopt;
-  Expr Extent = Top->at(Use.Offset) + Use.Bytes;
+  const Expr Extent = Top->at(Use.Offset) + Use.Bytes;
+  const Expr Fault = Use.Guard && Surplus && Use.Offset >= Extent;
+  std::optional<Witness> Found = A.findThreadIn(S, Fault);
+  if (!Found || !isImpossible(Valid && Use.Offset >= Extent, S, A.budget()))
+    return std::nullopt;
   Found->Sureness = Certainty::Possible;
-  return Overrun{&Use, std::move(*Found),
-                 Use.Guard && Surplus && Use.Offset >= Extent, Extent,
-                 Use.Offset};
+  return Overrun{&Use, std::move(*Found), Fault, Extent, Use.Offset};
 }
 
 } // namespace
@@ -173,7 +167,9 @@ std::optional<Overrun> findOverrun(const Access &Use, LaunchAnalysis &A) {
     const ExprSet Sizing = inputsOf(Target.Bytes);
     if (Target.isGlobal())
       Driving.remove_if([&](Expr Input) { return A.isTuningInput(Input); });
-    const bool Tied = isSubset(Driving, Sizing) || Target.Bytes.is(0);
+    const bool Tied =
+        (isSubset(Driving, Sizing) && Driving.empty() == Sizing.empty()) ||
+        Target.Bytes.is(0);
     if (Tied || !Target.isGlobal()) {
       std::optional<Overrun> Found = findInAllocation(Use, A);
       if (Found && !Tied)

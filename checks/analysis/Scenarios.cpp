@@ -206,7 +206,7 @@ void LaunchAnalysis::chooseScenarios() {
   const Int Largest = std::clamp<Int>(root(1 << 26, degree()), 12, 5000);
   using Sizes = std::array<int, 7>;
   static constexpr Sizes Patterns[] = {{1000, 600, 300, 900, 700, 500, 200},
-                                       {333, 777, 1001, 555, 113, 455, 891},
+                                       {333, 2777, 4001, 555, 1113, 455, 891},
                                        {4999, 97, 2001, 61, 1203, 45, 809},
                                        {1024, 512, 256, 768, 128, 384, 640},
                                        {50, 37, 21, 13, 70, 11, 27}};
@@ -230,6 +230,10 @@ void LaunchAnalysis::chooseScenarios() {
         }))
       break;
   }
+  // A lone length is ordinary well into the millions.
+  if (!Scenarios.empty() && !inputsOf(Modelled).empty() && degree() == 1)
+    if (std::optional<Assignment> Long = scenarioNear(3'000'017))
+      Scenarios.push_back(std::move(*Long));
   if (!Scenarios.empty())
     return;
   if (std::optional<Assignment> Illegal =

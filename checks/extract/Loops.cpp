@@ -342,8 +342,9 @@ private:
              contains(Repeats, C.Head);
     });
     Int Limit = Geometric ? MaxGeometricTrips : MaxTrips;
+    // One too many, or the loop's condition would fold away, and its bound too.
     if (Trips.valid())
-      Limit = std::clamp<Int>(Trips.range().Hi - 1, 0, Limit);
+      Limit = std::clamp<Int>(Trips.range().Hi, 0, Limit);
     return makeSymbol({.Kind = Kind, .Domain = {0, Limit}}, Implied);
   }
 

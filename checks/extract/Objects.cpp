@@ -222,7 +222,8 @@ bool Evaluator::isTracked(const Buffer &Object) const {
 
 Expr Evaluator::read(Expr Address, ScalarType Type, Memory::Namer Name) {
   Expr Value;
-  for (const PointerTarget &T : llvm::reverse(targetsOf(Address))) {
+  const auto Targets = targetsOf(Address);
+  for (const PointerTarget &T : llvm::reverse(Targets)) {
     if (!T.Target && T.Offset.is(0))
       continue;
     Expr Found = T.Target && isTracked(*T.Target)

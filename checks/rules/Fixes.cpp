@@ -66,8 +66,8 @@ std::optional<Fix> addGuard(const RuleContext &C, const Access &Use,
   llvm::SmallVector<std::string> Tests;
   Span After;
   Expr Surplus = 0;
-  for (const AxisPosition &Along :
-       llvm::reverse(positionsOf(Use, C.A, Scenario))) {
+  const std::vector<AxisPosition> Positions = positionsOf(Use, C.A, Scenario);
+  for (const AxisPosition &Along : llvm::reverse(Positions)) {
     const Expr Extent = C.A.axis(Along.Axis)->Extent;
     if (isImpossible(Use.Guard && Along.Position >= Extent, Scenario,
                      C.A.budget()))

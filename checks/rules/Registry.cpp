@@ -45,7 +45,7 @@ std::string blindSpot(const RuleContext &C) {
        {std::pair(&C.L.Block, "block"), std::pair(&C.L.Grid, "grid")})
     if (Expr Size = volume(*Sizes); !C.A.scenarios().front()[Size]) {
       std::string Source = "a value that is not followed";
-      for (Expr Unknown : llvm::reverse(symbolsOf(Size, kind::Opaque)))
+      for (Expr Unknown : symbolsOf(Size, kind::Opaque))
         if (!C.A.scenarios().front().lookup(Unknown) &&
             !Unknown.symbol().Name.empty())
           Source =

@@ -2,7 +2,33 @@
 
 #include "rules/Fixes.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace launchlint {
+
+namespace {
+
+/// One name given twice, where a grid of that size leaves work undone.
+void checkBlockAsGrid(RuleContext &C) {
+  const Launch &L = C.L;
+  if (L.Grid != L.Block || !isName(L.Syntax.Grid.text()) ||
+      llvm::isDigit(L.Syntax.Grid.text().front()) || !C.shortfall())
+    return;
+  const Shortfall &Missed = *C.shortfall();
+  const Assignment &Values = Missed.Found.Values;
+  C.report(L.Syntax.Whole,
+           formatv("the block size '{0}' is given as the grid too",
+                   L.Syntax.Block.text()),
+           {Values.fork(kind::Varying), Missed.Found.Sureness})
+      .about(*Missed.Use, Missed.Extent)
+      .note(Missed.Use->Where,
+            formatv("{0}the launch starts {1}, which is too few",
+                    C.with(Values, Missed.Limit), C.shape(Values)))
+      .advise(L.Syntax.Grid,
+              formatv("size the grid from '{0}'", C.hostText(Missed.Limit)));
+}
+
+} // namespace
 
 void checkSwappedConfig(RuleContext &C) {
   const Launch &L = C.L;
@@ -19,11 +45,12 @@ void checkSwappedConfig(RuleContext &C) {
                      C.A.axis(0)->RoundsUp && !C.A.axis(0)->PerBlock.is(1) &&
                      !C.A.alwaysEqual(C.A.axis(0)->PerBlock, L.Block[0]);
   if (!Count && !Twice)
-    return;
+    return checkBlockAsGrid(C);
   const Expr Rejected = !C.A.legal();
   std::optional<Witness> Found =
       C.A.findInputs(Rejected, LaunchAnalysis::Inputs::Ordinary);
-  if (!Found && Count && !Count->RoundsUp && L.Block[0].constant())
+  if (!Found && Count && Count->Extent == Count->Quotient.operand(0) &&
+      L.Block[0].constant())
     return; // Two fixed sizes that multiply to the total: either can be the
             // block.
   if (!Found)
