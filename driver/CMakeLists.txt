@@ -4,6 +4,7 @@ launchlint_library(launchlint-project project launchlint-support launchlint-rule
 launchlint_library(launchlint-parse parse launchlint-project launchlint-checks
                    clangDriver clangFrontend)
 launchlint_library(launchlint-run run launchlint-parse)
+launchlint_library(launchlint-fix fix launchlint-support clangToolingCore)
 launchlint_library(launchlint-report report launchlint-support)
 launchlint_library(launchlint-gate gate launchlint-run)
 launchlint_library(launchlint-lsp lsp launchlint-gate LLVMSupportLSP)
@@ -13,6 +14,7 @@ add_executable(launchlint ${cli_sources})
 target_compile_definitions(launchlint-gate PUBLIC LAUNCHLINT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(launchlint PRIVATE
   launchlint-lsp
+  launchlint-fix
   launchlint-report
   launchlint-run
 )

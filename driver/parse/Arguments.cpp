@@ -10,6 +10,10 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
+/// Those that prelude.h can include.
+constexpr StringRef CostlyHeaders[] = {"algorithm", "fstream", "iostream",
+                                       "cooperative_groups.h", "cublas_v2.h"};
+
 /// Whether a `-D` or `-U` may be meant for the toolkit or the C library.
 bool reachesPrelude(StringRef Macro) {
   Macro = Macro.drop_front(2);
@@ -31,21 +35,11 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
   // The toolkit's own headers need C++17, which accepts nearly all older code.
   StringRef Year = StringRef(Flags.Standard).split("++").second;
   std::vector<std::string> Args{
-      "clang++",
-      "-x",
-      "cuda",
-      "--cuda-host-only",
-      "-nocudainc",
-      "-nocudalib",
-      "--cuda-path=" + resourcePath("cuda"),
-      "-fgpu-rdc",
+      "clang++", "-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib",
+      "--cuda-path=" + resourcePath("cuda"), "-fgpu-rdc",
       // Without a version, Clang expects the launch API of CUDA 9.0.
-      "-Xclang=-target-sdk-version=12.0",
-      "-fsyntax-only",
-      "-w",
-      "-ferror-limit=0",
-      "-fno-spell-checking",
-      "-fno-caret-diagnostics",
+      "-Xclang=-target-sdk-version=12.0", "-fsyntax-only", "-w",
+      "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics",
       "-resource-dir=" + resourcePath(""),
       "-std=gnu++" + (Year.starts_with("2") ? Year.str() : "17"),
       "-D__CUDACC_VER_MAJOR__=" + utostr(Cuda.Version / 1000),
@@ -55,6 +49,9 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
     Args.push_back("-D__CUDA_ARCH__=" + utostr(capabilityOf(Flags.Arch) * 10));
   if (Cuda.Root.empty())
     Args.emplace_back("-D__LAUNCHLINT_BUILTIN__");
+  for (StringRef Header : CostlyHeaders)
+    if (Unit.Reads.SystemHeaders.contains(Header.str()))
+      Args.push_back("-D__LAUNCHLINT_USES_" + Header.split('.').first.str());
   append_range(Args, Flags.Dialect);
   append_range(Args, make_filter_range(Flags.Macros, reachesPrelude));
   for (const std::string &Folder : Cuda.IncludeFolders)
@@ -62,12 +59,9 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
   return Args;
 }
 
-std::vector<std::string> fileArguments(const CompileFlags &Flags,
-                                       const Toolkit &Cuda) {
+std::vector<std::string> folderArguments(const CompileFlags &Flags,
+                                         const Toolkit &Cuda) {
   std::vector<std::string> Args;
-  copy_if(Flags.Macros, std::back_inserter(Args), std::not_fn(reachesPrelude));
-  // An assertion is a condition on the launch, in any build.
-  Args.emplace_back("-UNDEBUG");
   auto AddFolders = [&](const char *Option, ArrayRef<std::string> Folders) {
     for (const std::string &Folder : Folders)
       // Another toolkit's headers would clash with the prelude's.
@@ -78,9 +72,26 @@ std::vector<std::string> fileArguments(const CompileFlags &Flags,
   AddFolders("-iquote", Flags.QuoteFolders);
   AddFolders("-I", Flags.IncludeFolders);
   AddFolders("-isystem", Flags.SystemFolders);
-  for (const std::string &Header : Flags.ForcedIncludes)
-    append_values(Args, "-Xclang", "-include", "-Xclang", Header);
   return Args;
+}
+
+std::string filePreamble(const CompileFlags &Flags) {
+  std::string Text;
+  raw_string_ostream Out(Text);
+  for (StringRef Macro : Flags.Macros) {
+    auto [Name, Value] = Macro.drop_front(2).split('=');
+    // An assertion is a condition on the launch, in any build.
+    if (reachesPrelude(Macro) || Name == "NDEBUG")
+      continue;
+    if (Macro.starts_with("-U"))
+      Out << "#undef " << Name << '\n';
+    else
+      Out << "#define " << Name << ' ' << (Macro.contains('=') ? Value : "1")
+          << '\n';
+  }
+  for (const std::string &Header : Flags.ForcedIncludes)
+    Out << "#include \"" << Header << "\"\n";
+  return Text;
 }
 
 std::string preludePath() { return resourcePath("cuda/prelude.h"); }

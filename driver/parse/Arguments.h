@@ -12,9 +12,12 @@ enum class Side : uint8_t { Device, Host };
 /// can share one precompiled prelude.
 std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
                                           Side Pass);
-/// The rest, but for the late folders, which no argument can express.
-std::vector<std::string> fileArguments(const CompileFlags &Flags,
-                                       const Toolkit &Cuda);
+/// The include folders, but for the late ones, which no argument can express.
+std::vector<std::string> folderArguments(const CompileFlags &Flags,
+                                         const Toolkit &Cuda);
+/// The other macros and the forced includes, as directives to follow the
+/// prelude. There they mean the same whether or not it is precompiled.
+std::string filePreamble(const CompileFlags &Flags);
 
 std::string preludePath();
 

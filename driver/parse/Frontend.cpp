@@ -8,7 +8,6 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
-#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -103,6 +102,12 @@ private:
         });
   }
 
+  void ExecuteAction() override {
+    Preprocessor &PP = getCompilerInstance().getPreprocessor();
+    PP.setPredefines(PP.getPredefines() + filePreamble(Unit.Flags));
+    ASTFrontendAction::ExecuteAction();
+  }
+
   const Job &Unit;
   LintOptions Options;
   SourceFacts &Facts;
@@ -110,8 +115,7 @@ private:
   bool Finished = false;
 };
 
-/// Returns whether Clang took the arguments.
-bool execute(ArrayRef<std::string> Arguments, FrontendAction &Action,
+void execute(ArrayRef<std::string> Arguments, FrontendAction &Action,
              SourceFacts &Facts,
              const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Disk,
              llvm::function_ref<void(CompilerInvocation &)> Adjust) {
@@ -123,16 +127,21 @@ bool execute(ArrayRef<std::string> Arguments, FrontendAction &Action,
                                                     /*ShouldOwnClient=*/false),
        .VFS = Disk});
   if (!Invocation)
-    return false;
+    return;
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
   Preprocessing.AllowPCHWithCompilerErrors = true;
+  // The cache has compared contents, which says more than Clang's time stamps.
+  Preprocessing.DisablePCHOrModuleValidation =
+      DisableValidationForModuleKind::PCH;
+  Invocation->getFrontendOpts().IncludeTimestamps = false;
+  // The worker's exit frees everything at once.
+  Invocation->getFrontendOpts().DisableFree = true;
   Adjust(*Invocation);
   CompilerInstance Compiler(std::move(Invocation));
   Compiler.createVirtualFileSystem(Disk);
   Compiler.createDiagnostics(&Facts, /*ShouldOwnClient=*/false);
   Compiler.ExecuteAction(Action);
-  return true;
 }
 
 } // namespace
@@ -141,7 +150,7 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
                   StringRef Precompiled, bool PlanExperiments,
                   const Overrides &Unsaved) {
   std::vector<std::string> Arguments = preludeArguments(Unit, Cuda, Pass);
-  llvm::append_range(Arguments, fileArguments(Unit.Flags, Cuda));
+  llvm::append_range(Arguments, folderArguments(Unit.Flags, Cuda));
   Arguments.push_back(Unit.File);
   const Configuration &Config = *Unit.Config;
   Parse Result;
@@ -156,7 +165,7 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
             PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
             Options.ImplicitPCHInclude = Precompiled.str();
             if (Precompiled.empty())
-              Options.Includes.insert(Options.Includes.begin(), preludePath());
+              Options.Includes.push_back(preludePath());
           });
   Result.MissingHeaders = Facts.MissingHeaders;
   Result.HidesLaunchFromDevice = Facts.HidesLaunchFromDevice;

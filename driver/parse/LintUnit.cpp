@@ -80,6 +80,9 @@ UnitResult lintUnit(const Job &Unit, const Toolkit &Cuda, StringRef Precompiled,
   };
   Job Chosen = Unit;
   Parse Best = Run(Chosen, Side::Device);
+  // Another run may have pruned the precompiled file meanwhile.
+  if (!Best.Report.Failure.empty() && !Precompiled.empty())
+    return lintUnit(Unit, Cuda, "", PlanExperiments, Unsaved);
   if (const std::string Macro = losesLaunches(Best) ? missingMacro(Best) : "";
       !Macro.empty()) {
     Job Variant = Unit;

@@ -1,0 +1,99 @@
+#include "run/Cache.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+constexpr uint64_t MaxBytes = 1ULL << 30;
+
+std::string lastingFolder() {
+  SmallString<128> Folder;
+  if (auto Chosen = sys::Process::GetEnv("LAUNCHLINT_CACHE"))
+    Folder = canonicalPath(*Chosen);
+  else if (sys::path::cache_directory(Folder))
+    sys::path::append(Folder, "launchlint");
+  if (sys::fs::create_directories(Folder) || !sys::fs::is_directory(Folder) ||
+      !sys::fs::can_write(Folder))
+    return "";
+  return Folder.str().str();
+}
+
+/// A version number would not tell two builds from a checkout apart.
+std::string buildIdentity() {
+  sys::fs::file_status Binary;
+  std::ignore = sys::fs::status(executablePath(), Binary);
+  return formatv("{0} {1}", Binary.getSize(),
+                 Binary.getLastModificationTime().time_since_epoch().count());
+}
+
+std::string checksum(StringRef Text) { return utohexstr(xxh3_64bits(Text)); }
+
+} // namespace
+
+uint64_t hashOfFile(StringRef Path, const Overrides &Unsaved) {
+  if (!Unsaved.empty())
+    if (auto Text = Unsaved.find(canonicalPath(Path)); Text != Unsaved.end())
+      return xxh3_64bits(Text->second);
+  auto Buffer = MemoryBuffer::getFile(Path);
+  return Buffer ? xxh3_64bits((*Buffer)->getBuffer()) : 0;
+}
+
+Cache::Cache(bool Wanted, const Overrides &Unsaved)
+    : Unsaved(Unsaved), Folder(Wanted ? lastingFolder() : ""),
+      Build(buildIdentity()) {
+  if (!Folder.empty())
+    pruneCache(Folder, {.MaxSizeBytes = MaxBytes});
+  else if (SmallString<128> Made;
+           (Temporary = !sys::fs::createUniqueDirectory("launchlint", Made)))
+    Folder = Made.str();
+}
+
+Cache::~Cache() {
+  if (Temporary)
+    std::ignore = sys::fs::remove_directories(Folder);
+}
+
+std::string Cache::pathFor(ArrayRef<std::string> Key) const {
+  // pruneCache removes only files with this prefix.
+  return Folder.empty()
+             ? ""
+             : joinPath(Folder,
+                        "llvmcache-" + checksum(Build + join(Key, {"\0", 1})));
+}
+
+std::optional<UnitResult> Cache::load(StringRef Path) {
+  const std::string Entry = expectedToOptional(readFile(Path)).value_or("");
+  auto [Sum, Json] = StringRef(Entry).split('\n');
+  if (Sum != checksum(Json))
+    return std::nullopt;
+  auto Result = expectedToOptional(json::parse<UnitResult>(Json));
+  if (!Result)
+    return std::nullopt;
+  for (const auto &[Input, Expected] : Result->Inputs) {
+    auto [Known, Added] = Hashes.try_emplace(Input);
+    if (Added)
+      Known->second = hashOfFile(Input, Unsaved);
+    if (Known->second != Expected)
+      return std::nullopt;
+  }
+  return Result;
+}
+
+void Cache::store(StringRef Path, const UnitResult &Result) const {
+  if (Path.empty() || !Result.Report.Failure.empty())
+    return;
+  const std::string Json = formatv("{0}", toJSON(Result));
+  // A full disk costs only time.
+  consumeError(writeFile(Path, checksum(Json) + "\n" + Json));
+}
+
+} // namespace launchlint
