@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 
+#include "cli/Fix.h"
 #include "gate/Formats.h"
 #include "report/Reports.h"
 
@@ -49,8 +50,8 @@ ExitStatus lintCommand(const Options &Given) {
   if (Given.Paths.empty())
     return fail(createStringError(
         "name a file or folder, as in 'launchlint .'; --help has more"));
-  Expected<GatedResults> Run =
-      lintThroughGate(Given.Paths, Given.Lint, Given.Gate);
+  Expected<GatedResults> Run = lintAndFix(
+      [&] { return lintThroughGate(Given.Paths, Given.Lint, Given.Gate); });
   if (!Run)
     return fail(Run.takeError());
   writeReport(*Run, Given);

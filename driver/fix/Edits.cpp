@@ -35,8 +35,6 @@ ChosenFixes chooseFixes(ArrayRef<Finding> Findings, bool AllowUnsafe) {
     } else if (fitsAmong(*Usable, Chosen.Edits)) {
       Taken = &*Usable;
       Chosen.Edits.insert(Taken->Edits.begin(), Taken->Edits.end());
-    } else {
-      ++Chosen.Overlapping;
     }
   }
   return Chosen;

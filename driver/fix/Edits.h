@@ -13,8 +13,8 @@ struct ChosenFixes {
   std::set<Edit> Edits;
   /// For each finding, the fix that was taken, or null.
   std::vector<const Fix *> Taken;
-  /// Findings whose fix was passed over, as unsafe or as overlapping another.
-  size_t Unsafe = 0, Overlapping = 0;
+  /// Findings that have only unsafe fixes, where those were not allowed.
+  size_t Unsafe = 0;
 };
 
 /// Takes the first usable fix of each finding, whole or not at all.

@@ -97,6 +97,7 @@ UnitResult lintUnit(const Job &Unit, const Toolkit &Cuda, StringRef Precompiled,
   }
   if (Best.HidesLaunchFromDevice)
     addHostLaunches(Best.Report, Run(Chosen, Side::Host).Report);
+  Result.HasErrors = !Best.Errors.empty();
   Result.Report = std::move(Best.Report);
   for (const std::string &Header : Best.MissingHeaders)
     Result.MissingHeaders.push_back(asUtf8(Header));
@@ -109,6 +110,7 @@ json::Value toJSON(const UnitResult &Result) {
     Inputs[asUtf8(Path)] = Hash;
   return json::Object{{"report", Result.Report},
                       {"missingHeaders", Result.MissingHeaders},
+                      {"hasErrors", Result.HasErrors},
                       {"guessedMacros", Result.GuessedMacros},
                       {"inputs", std::move(Inputs)}};
 }
@@ -117,6 +119,7 @@ bool fromJSON(const json::Value &Json, UnitResult &Result, json::Path Path) {
   json::ObjectMapper Fields(Json, Path);
   return Fields && Fields.map("report", Result.Report) &&
          Fields.map("missingHeaders", Result.MissingHeaders) &&
+         Fields.map("hasErrors", Result.HasErrors) &&
          Fields.map("guessedMacros", Result.GuessedMacros) &&
          Fields.map("inputs", Result.Inputs);
 }

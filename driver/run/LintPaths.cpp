@@ -9,6 +9,16 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
+bool allSkipped(ArrayRef<LaunchRow> Launches) {
+  return !Launches.empty() && all_of(Launches, [](const LaunchRow &Row) {
+    return Row.Status == Coverage::Skipped;
+  });
+}
+
+StringRef unqualified(StringRef Name) {
+  return Name.substr(Name.rfind(':') + 1);
+}
+
 class Run {
 public:
   Run(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
@@ -42,6 +52,9 @@ private:
     for (auto [Unit, Result] : zip(Jobs, Done)) {
       Files.push_back({Unit.File, Unit.Flags, Result.Report.Sources,
                        Result.MissingHeaders, Result.Report.Failure});
+      if (Result.HasErrors && Result.Report.Failure.empty() &&
+          allSkipped(Result.Report.Launches))
+        Files.back().Failure = "none of its launches could be read";
       append_range(Files.back().Flags.Macros, Result.GuessedMacros);
       Reports.push_back(std::move(Result.Report));
     }
@@ -57,10 +70,7 @@ private:
     std::set<std::string> Unchecked;
     for (const Finding &F : merge().Findings)
       if (!F.ExportedBy.empty())
-        Unchecked.insert(
-            StringRef(F.ExportedBy).rsplit("::").second.empty()
-                ? F.ExportedBy
-                : StringRef(F.ExportedBy).rsplit("::").second.str());
+        Unchecked.emplace(unqualified(F.ExportedBy));
     if (Unchecked.empty())
       return Error::success();
     std::vector<Job> Callers;
