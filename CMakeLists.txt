@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
+if(SKBUILD)
+  # pip would choose the compiler that built Python.
+  find_program(CMAKE_CXX_COMPILER clang++-22)
+endif()
 project(launchlint VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -28,8 +28,7 @@ runs:
           python3 -m venv "$prefix"
           "$prefix/bin/pip" install --quiet "$WHEEL"
         else
-          "$GITHUB_ACTION_PATH/dev" build
-          ln -sfn "$GITHUB_ACTION_PATH/build" "$prefix"
+          LAUNCHLINT_BUILD=$prefix "$GITHUB_ACTION_PATH/dev" build
         fi
     - name: Lint
       shell: bash

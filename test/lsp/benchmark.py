@@ -10,7 +10,6 @@ import sys
 import time
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parent / "Inputs"))
 from client import Client
 
 

@@ -2,4 +2,4 @@
 # install rules of the build that is being tested.
 cmake_minimum_required(VERSION 3.20)
 project(prebuilt NONE)
-install(SCRIPT $ENV{LAUNCHLINT_BUILD}/cmake_install.cmake)
+install(SCRIPT $ENV{LAUNCHLINT_TESTED_BUILD}/cmake_install.cmake)

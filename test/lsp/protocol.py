@@ -30,7 +30,9 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(found["range"]["start"], {"line": 2, "character": 10})
 
     def test_unsaved_nolint_counts(self) -> None:
-        self.assertEqual(self.lint(LEGACY, LEGACY.read_text().replace("= 0;", "= 0; // NOLINT")), [])
+        self.assertEqual(
+            self.lint(LEGACY, LEGACY.read_text().replace("= 0;", "= 0; // NOLINT")), []
+        )
 
     def test_header_alone_is_linted_through_its_includer(self) -> None:
         [found] = self.lint(HEADER, HEADER.read_text().replace("if (i < n)", ""))

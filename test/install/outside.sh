@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # Sourced by tests: enters a scratch project in $outside, a temporary folder
 # that is no part of the checkout.
-root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../../..")
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
-# shellcheck source=test/gate/Inputs/scratch.sh
-source "$root/test/gate/Inputs/scratch.sh"
+# shellcheck source=test/gate/scratch.sh
+source "$root/test/gate/scratch.sh"
 scratch "$outside/my project"
 
 # Makes a git repository of the files that pip and pre-commit read.

@@ -6,7 +6,7 @@ export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
 
 scratch() {
-  rm -rf "$1" && cp -r "$(dirname "${BASH_SOURCE[0]}")/project" "$1" && cd "$1" &&
+  rm -rf "$1" && cp -r "$(dirname "${BASH_SOURCE[0]}")/Inputs/project" "$1" && cd "$1" &&
     git init -q -b main && git add . && git commit -qm start
 }
 
