@@ -7,7 +7,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(launchlint-unit ${unit_sources})
 target_link_libraries(launchlint-unit PRIVATE
   GTest::gtest_main
-  launchlint-project
+  launchlint-gate
   launchlint-report
 )
 

@@ -17,7 +17,7 @@ def main() -> int:
     path = Path(sys.argv[1])
     action = yaml.safe_load(path.read_text())
     inputs = {name: spec.get("default", "") for name, spec in action["inputs"].items()}
-    inputs.update(argument.split("=", 1) for argument in sys.argv[2:])
+    inputs |= dict(argument.split("=", 1) for argument in sys.argv[2:])
     with tempfile.TemporaryDirectory() as temp:
         for step in action["runs"]["steps"]:
             env = os.environ | {"RUNNER_TEMP": temp, "GITHUB_ACTION_PATH": str(path.parent)}

@@ -1,0 +1,89 @@
+#include "gate/Baseline.h"
+#include "gate/Changes.h"
+#include "gate/Suppressions.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+using namespace launchlint;
+
+namespace {
+
+Location lines(int64_t First, int64_t Last) {
+  return {"/a.cu", First, 1, Last, 1};
+}
+
+/// Pieces of a grammar, strung together at random.
+std::string jumble(std::mt19937 &Random, llvm::ArrayRef<const char *> Pieces) {
+  std::string Text;
+  for (unsigned Count = Random() % 24; Count > 0; --Count)
+    Text += Pieces[Random() % Pieces.size()];
+  return Text;
+}
+
+TEST(IndexedText, CountsColumnsInUtf16) {
+  const IndexedText Source("\xEF\xBB\xBF"
+                           "a\r\n\u00e9\U0001F600x\n\xE9y");
+  EXPECT_EQ(Source.line(1), "a");
+  EXPECT_EQ(Source.widePosition(Source.text().find('a')).Column, 1);
+  EXPECT_EQ(Source.widePosition(Source.text().find('x')).Column, 4);
+  EXPECT_EQ(Source.widePosition(Source.text().find('y')).Column, 2);
+  EXPECT_EQ(Source.offset(99, 99), Source.text().size());
+}
+
+TEST(Changes, RemovalTouchesOnlyWhatSurroundsIt) {
+  const ChangedFile File{parseHunks("@@ -4,2 +3,0 @@ f(a + 1)\n-x\n-y\n"),
+                         "/a.cu", ""};
+  EXPECT_TRUE(File.touches(lines(3, 4)));
+  EXPECT_FALSE(File.touches(lines(1, 3)));
+  EXPECT_FALSE(File.touches(lines(4, 9)));
+}
+
+TEST(Changes, AddedTextIsNoHunkHeader) {
+  const ChangedFile File{parseHunks("@@ -1 +2 @@\n-x\n+@@ -7 +7 @@\n"), "/a.cu",
+                         ""};
+  EXPECT_TRUE(File.touches(lines(2, 2)));
+  EXPECT_FALSE(File.touches(lines(3, 9)));
+}
+
+TEST(Suppressions, BlocksPairByTheirLists) {
+  const IndexedText Source("NOLINTBEGIN(a)\nNOLINTBEGIN(b)\nNOLINTEND( a )\n"
+                           "NOLINTEND(b)\nNOLINTED\n");
+  const std::vector<Directive> Found = parseDirectives("/a.cu", Source);
+  ASSERT_EQ(Found.size(), 2U);
+  EXPECT_EQ(Source.lineAt(Found[0].End), 3);
+  EXPECT_EQ(Source.lineAt(Found[1].End), 4);
+}
+
+TEST(Suppressions, AnyTextGivesDirectivesInsideIt) {
+  std::mt19937 Random(1);
+  for (int Round = 0; Round < 5000; ++Round) {
+    const IndexedText Source(
+        jumble(Random, {"NOLINT", "BEGIN", "END", "NEXTLINE", "(", ")", ",",
+                        "cuda-*", "[", "\n", "\r", " ", "\xEF\xBB\xBF"}));
+    for (const Directive &D : parseDirectives("/a.cu", Source)) {
+      ASSERT_LE(D.Begin, D.End) << Source.text().str();
+      ASSERT_LE(D.End, Source.text().size()) << Source.text().str();
+      ASSERT_TRUE(Source.text(D.Where).starts_with("NOLINT"));
+    }
+  }
+}
+
+TEST(Baseline, NoPartOfOneIsTakenForAWhole) {
+  const llvm::StringRef Whole =
+      R"({"launchlintBaseline": 1, "findings": [{"file": "a.cu", )"
+      R"("check": "c", "kernel": "k", "fault": "f", "context": "x"}]})";
+  auto Parses = [](llvm::StringRef Json) {
+    return llvm::expectedToOptional(Baseline::parse(Json, "/")).has_value();
+  };
+  EXPECT_TRUE(Parses(Whole));
+  for (size_t Length = 0; Length < Whole.size(); ++Length)
+    EXPECT_FALSE(Parses(Whole.take_front(Length))) << Length;
+  for (const char *Other :
+       {"[]", R"({"version": 1, "findings": []})",
+        R"({"launchlintBaseline": 1, "findings": [{"file": 3}]})"})
+    EXPECT_FALSE(Parses(Other)) << Other;
+}
+
+} // namespace
