@@ -129,6 +129,7 @@ Expr positionInBlock(const Linear &Index, const Access &Use, AxisPosition &P,
       continue;
     Int Items = Bytes / P.Stride;
     if (T.Atom.op() == Op::Symbol && T.Atom.symbol().Kind == kind::Counter &&
+        T.Coefficient.has(kind::GridDim) &&
         A.always(equal(T.Coefficient, Index.coefficientOf(L.BlockIdx[P.Axis]) *
                                           L.Grid[P.Axis]))) {
       Position = Position + T.Atom * Items; // A grid-stride loop.

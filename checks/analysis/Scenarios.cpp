@@ -109,20 +109,23 @@ void LaunchAnalysis::classifyInputs() {
       Flags.insert(Sym);
   }
 
-  ExprSet Sizes, Divisors;
+  // An input that the grid only divides by sizes no data.
+  ExprSet Divisors, Sizes;
   walk(L.Grid, [&](Expr E) {
     if (E.op() == Op::Div)
-      Divisors.insert_range(inputsOf(E.operand(1)));
+      Divisors.insert(E.operand(1).bare());
     return true;
   });
-  Sizes.insert_range(inputsOf(L.Grid));
-  Sizes.insert_range(inputsOf(Passed));
-  for (Expr Input : inputsOf(L.Block)) {
-    bool IsBlockSize =
-        llvm::any_of(L.Block, [&](Expr Size) { return Size.bare() == Input; });
-    if (!Sizes.contains(Input) || (Divisors.contains(Input) && IsBlockSize))
+  ExprList Uses = Passed;
+  Uses.append(L.Grid.begin(), L.Grid.end());
+  walk(Uses, [&](Expr E) {
+    if (E.op() == Op::Symbol && !Divisors.contains(E))
+      Sizes.insert(E);
+    return !Divisors.contains(E);
+  });
+  for (Expr Input : inputsOf(L.Block))
+    if (!Sizes.contains(Input))
       Tuning.insert(Input);
-  }
 }
 
 unsigned LaunchAnalysis::degree() const {
@@ -143,7 +146,7 @@ Choice LaunchAnalysis::ordinary(Expr Sym, Int Size) const {
   if (Sym.range().Hi < 256)
     return {{}, Size % 2};
   if (isTuningInput(Sym))
-    Size = L.Block[1].is(1) ? 256 : 16;
+    Size = L.Block[1].is(1) || !L.Block[0].has(kind::Input) ? 256 : 16;
   return {{ShapeInputs.contains(Sym) ? 1 : 0, std::max(LargestOrdinary, Size)},
           S.Typical.value_or(Size)};
 }

@@ -84,7 +84,11 @@ private:
   std::optional<Shortfall> oneMore(Kinds Index, unsigned Axis) {
     const bool Blocks = Index == kind::BlockIdx;
     const Kinds Own = Blocks ? kind::blockIdx(Axis) : kind::threadIdx(Axis);
-    if (!Use.Offset.has(Own) || !A.boundsFollowShape(Use.Guard, Own))
+    // Two axes sized alike are one mistake, whatever else the guard is about.
+    const bool Copied = Axis < 2 && A.axis(0) && A.axis(1) &&
+                        A.axis(0)->Extent == A.axis(1)->Extent;
+    if (!Use.Offset.has(Own) ||
+        !(Copied || A.boundsFollowShape(Use.Guard, Own)))
       return std::nullopt;
     std::vector<UpperBound> Bounds = upperBounds(Use.Guard);
     auto Bound = llvm::find_if(Bounds, [&](const UpperBound &B) {
@@ -97,7 +101,9 @@ private:
       return std::nullopt;
     Substitution Next;
     Next.replace((Blocks ? L.BlockIdx : L.ThreadIdx)[Axis], S.at(Size));
-    std::optional<Witness> Found = A.findThreadIn(S, Next(Use.Guard));
+    // Strictly below: a guard that is one too wide is another fault.
+    std::optional<Witness> Found =
+        A.findThreadIn(S, Next(Use.Guard && Bound->Value < Bound->Written));
     std::optional<Int> Offset =
         Found ? offsetAt(*Found, Next(Use.Offset)) : std::nullopt;
     if (!Offset)

@@ -23,10 +23,12 @@ struct Unit {
   TypeLayout Types;
   /// By the raw location of the launch.
   llvm::DenseMap<clang::SourceLocation, unsigned> Sites{};
-  /// How often each site has been modelled, in all and with each kernel.
-  llvm::DenseMap<std::pair<unsigned, const clang::FunctionDecl *>, unsigned>
-      Contexts{};
-  llvm::DenseMap<unsigned, unsigned> Bodies{}; ///< Kernel runs per site.
+  struct ContextCount {
+    unsigned All = 0, WithBody = 0;
+    std::map<const clang::FunctionDecl *, unsigned> OfKernel;
+  };
+  /// How often each site has been modelled.
+  std::map<unsigned, ContextCount> Contexts{};
   llvm::DenseSet<const clang::FunctionDecl *> TooCostly{};
   llvm::DenseMap<const clang::Stmt *,
                  llvm::SmallVector<const clang::VarDecl *, 8>>

@@ -58,13 +58,10 @@ public:
         runEntry(F);
     // What no caller reached: virtual calls, callbacks, arms that never run.
     for (const auto &[F, Info] : U.Code.functions())
-      if (Info.HasCaller &&
-          llvm::any_of(Info.Launches,
-                       [&](SourceLocation At) {
-                         return U.Sites.contains(At) &&
-                                Seen[U.Sites.lookup(At)].Contexts == 0;
-                       }) &&
-          !Entered.contains(F))
+      if (Info.HasCaller && llvm::any_of(Info.Launches, [&](SourceLocation At) {
+            return U.Sites.contains(At) &&
+                   needsAnotherLook(U.Sites.lookup(At), F);
+          }))
         runEntry(F);
     explainSites();
     listSources();
@@ -76,6 +73,8 @@ private:
   struct SiteFacts {
     SourceLocation At;
     unsigned Contexts = 0, Sampled = 0;
+    /// Unseen code computes its sizes, and may round or limit them.
+    bool SizesComputed = false;
     bool InLiveFunction = false, CutShort = false;
   };
 
@@ -96,38 +95,60 @@ private:
     }
   }
 
+  /// Where callers pass sizes that cannot be known, a function that other files
+  /// may call is examined as they would see it.
+  bool needsAnotherLook(unsigned Site, const FunctionDecl *F) const {
+    return Seen[Site].Contexts == 0 ||
+           (Report.Launches[Site].SizesUnknown && !Seen[Site].SizesComputed &&
+            !isLambdaCallOperator(F));
+  }
+
   void runEntry(const FunctionDecl *F) {
-    Entered.insert(F);
+    const Survey::Function &Info = U.Code.functions().find(F)->second;
     ExprArena Arena;
     Program P;
     P.ErrorHandler = U.Code.errorHandler();
     Evaluator E(U, P);
+    // The limits on contexts start afresh for a second look.
+    if (Info.HasCaller)
+      for (SourceLocation At : Info.Launches)
+        if (U.Sites.contains(At) && needsAnotherLook(U.Sites.lookup(At), F))
+          U.Contexts.erase(U.Sites.lookup(At));
     E.run(F);
-    for (SourceLocation At : U.Code.functions().lookup(F).Launches)
+    for (SourceLocation At : Info.Launches)
       if (U.Sites.contains(At)) {
         Seen[U.Sites.lookup(At)].InLiveFunction = true;
         Seen[U.Sites.lookup(At)].CutShort |= E.ranOutOfSteps();
       }
-    for (const Launch &L : P.Launches) {
-      SiteFacts &Site = Seen[L.Site];
-      LaunchRow &Row = Report.Launches[L.Site];
-      if (Site.Contexts++ == 0)
-        Row.Status = Coverage::Analysed;
-      Site.Sampled += L.Sampled ? 1 : 0;
-      if (!L.KernelName.empty() && Site.Contexts == 1)
-        Row.Kernel = L.KernelName.substr(0, L.KernelName.find('<'));
-      if (L.Body)
-        Row.KernelBody = locate(L.Body->Where);
-      if (!L.Gap.empty() && Row.Status == Coverage::Analysed)
-        std::tie(Row.Status, Row.Reason) = std::pair(Coverage::Partial, L.Gap);
+    for (Launch &L : P.Launches) {
+      L.Bystander = Info.HasCaller && !needsAnotherLook(L.Site, F);
+      // Its callers have the last word on whether it is checked.
+      if (Info.HasCaller && (Seen[L.Site].Contexts > 0 || Info.CallerChecks))
+        L.Unchecked.clear();
     }
+    for (const Launch &L : P.Launches)
+      if (!L.Bystander)
+        note(L);
     Inspect(P, Report);
+  }
+
+  void note(const Launch &L) {
+    SiteFacts &Site = Seen[L.Site];
+    LaunchRow &Row = Report.Launches[L.Site];
+    if (Site.Contexts++ == 0 && !L.KernelName.empty())
+      Row.Kernel = L.KernelName.substr(0, L.KernelName.find('<'));
+    Site.Sampled += L.Sampled ? 1 : 0;
+    if (L.Body)
+      Row.KernelBody = locate(L.Body->Where);
+    for (Expr Unknown :
+         symbolsOf(volume(L.Grid) * volume(L.Block), kind::Opaque))
+      Site.SizesComputed |= !Unknown.symbol().Sources.empty();
   }
 
   void explainSites() {
     for (auto [I, Site] : llvm::enumerate(Seen)) {
       LaunchRow &Row = Report.Launches[I];
-      const unsigned Total = U.Contexts.lookup({I, nullptr});
+      const unsigned Total = U.Contexts[I].All;
       if (Row.Status == Coverage::Analysed &&
           (Site.Sampled > 0 || Total > Site.Contexts))
         Row.Reason = llvm::formatv(
@@ -175,7 +196,6 @@ private:
   Inspector Inspect;
   FileReport Report;
   std::vector<SiteFacts> Seen;
-  llvm::DenseSet<const FunctionDecl *> Entered;
 };
 
 } // namespace

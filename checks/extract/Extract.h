@@ -20,7 +20,7 @@ struct ExtractOptions {
 };
 
 /// Hands each entry point's model to \p Inspect, which may add findings to the
-/// report and downgrade its rows; a Launch's Site indexes those rows.
+/// report and grades its rows; a Launch's Site indexes those rows.
 FileReport
 extract(clang::Sema &Sema, const SourceFacts &Facts,
         const ExtractOptions &Options,

@@ -225,7 +225,7 @@ void Evaluator::launch(
   for (const PointerTarget &T : targetsOf(KernelPointer)) {
     const FunctionDecl *F = functionAt(T.Target);
     if ((!T.Target && T.Offset.is(0)) ||
-        ++U.Contexts[{Configured.Site, nullptr}] > MaxContextsPerSite)
+        ++U.Contexts[Configured.Site].All > MaxContextsPerSite)
       continue;
     Launch &L = P.Launches.emplace_back(Configured);
     L.Condition = pathCondition() && T.When;
@@ -254,15 +254,15 @@ void Evaluator::launch(
     L.MaxThreads = launchBoundsOf(F);
     const ExprList Passed = Values(F);
     describeArguments(L, F, Passed);
-    unsigned &Bodies = U.Bodies[L.Site];
+    Unit::ContextCount &Count = U.Contexts[L.Site];
     if (!F->getDefinition() || !F->getDefinition()->getBody())
       L.Gap =
           F->isTemplateInstantiation() && F->getTemplateInstantiationPattern()
               ? "the kernel has a parse error: " +
                     U.Sources.errorNear(F->getLocation())
               : "the kernel's body is not in this file";
-    else if (++U.Contexts[{L.Site, F}] > MaxBodiesPerKernel ||
-             ++Bodies > MaxBodiesPerSite)
+    else if (++Count.OfKernel[F] > MaxBodiesPerKernel ||
+             ++Count.WithBody > MaxBodiesPerSite)
       L.Sampled = true;
     else
       runKernel(L, F->getDefinition(), Passed);

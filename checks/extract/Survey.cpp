@@ -231,8 +231,13 @@ void Survey::propagate() {
             continue;
           Reaches |= reachesLaunch(Used);
           Checks |= checksErrors(Used);
-          if (auto Callee = Table->find(Used); Callee != Table->end())
-            Callee->second.HasCaller = true;
+          if (auto Callee = Table->find(Used); Callee != Table->end()) {
+            Function &Called = Callee->second;
+            const bool Checked = Info.ChecksErrors || Info.CallerChecks;
+            Changed |= Checked && !Called.CallerChecks;
+            Called.HasCaller = true;
+            Called.CallerChecks |= Checked;
+          }
         }
         Changed |= Reaches != Info.ReachesLaunch || Checks != Info.ChecksErrors;
         Info.ReachesLaunch = Reaches;

@@ -28,7 +28,7 @@ public:
     llvm::MapVector<const clang::FunctionDecl *, clang::SourceLocation> Uses;
     llvm::SmallVector<clang::SourceLocation, 1> Launches;
     bool HasCaller = false, ReachesLaunch = false, ChecksErrors = false;
-    bool RaisesSharedLimit = false;
+    bool CallerChecks = false, RaisesSharedLimit = false;
   };
 
   Survey(clang::ASTContext &Context, SourceMap &Sources,

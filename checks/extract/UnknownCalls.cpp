@@ -145,6 +145,9 @@ Expr Evaluator::accessorResult(const Call &C) {
     return Known->second;
   Expr Result = unknownResult(
       C.Site, OfInput && Numbers.empty() ? Content::Input : Content::Opaque);
+  if (!OfObject && !Method && !C.Callee->hasBody() &&
+      !U.Sources.isSystem(C.Callee))
+    P.Undefined.push_back(C.Name.str());
   if (Result.op() == Op::Symbol && Result != Mem.unknownReal()) {
     if (!OfObject && !U.Sources.isSystem(C.Callee))
       Result.node()->Sym->Sources.assign(Numbers.begin(), Numbers.end());

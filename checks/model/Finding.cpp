@@ -168,11 +168,10 @@ static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
 }
 
 Value toJSON(const FileReport &Report) {
-  return Object{{"findings", Report.Findings},
-                {"launches", Report.Launches},
-                {"sources", Report.Sources},
-                {"calls", Report.Calls},
-                {"failure", asUtf8(Report.Failure)}};
+  return Object{
+      {"findings", Report.Findings},   {"launches", Report.Launches},
+      {"sources", Report.Sources},     {"calls", Report.Calls},
+      {"undefined", Report.Undefined}, {"failure", asUtf8(Report.Failure)}};
 }
 bool fromJSON(const Value &Json, FileReport &Report, Path At) {
   ObjectMapper Fields(Json, At);
@@ -180,6 +179,7 @@ bool fromJSON(const Value &Json, FileReport &Report, Path At) {
          Fields.map("launches", Report.Launches) &&
          Fields.map("sources", Report.Sources) &&
          Fields.map("calls", Report.Calls) &&
+         Fields.map("undefined", Report.Undefined) &&
          Fields.map("failure", Report.Failure);
 }
 

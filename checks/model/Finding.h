@@ -72,6 +72,8 @@ struct LaunchRow {
   std::string Kernel;
   Coverage Status = Coverage::Skipped;
   std::string Reason;
+  /// Every context so far had a grid or block that is not known. Not stored.
+  bool SizesUnknown = false;
   Location KernelBody;
   /// Grid, block, warps and occupancy, in words.
   std::vector<std::string> Shape;
@@ -92,6 +94,8 @@ struct FileReport {
   /// The files that were read, apart from system headers.
   std::vector<std::string> Sources;
   std::vector<CallEdge> Calls;
+  /// Helpers without a body here that an unknown grid or block may come from.
+  std::vector<std::string> Undefined;
   /// Why the file could not be read at all; empty if it was.
   std::string Failure;
 };

@@ -82,6 +82,8 @@ struct Launch {
   std::string Gap;
   /// The kernel was left out because enough other contexts have modelled it.
   bool Sampled = false;
+  /// Already examined under its real callers; here only as a neighbour.
+  bool Bystander = false;
 };
 
 /// Something else that the host does, in program order.
@@ -115,6 +117,8 @@ struct Program {
   llvm::DenseMap<Expr, std::string> HostNames;
   /// Per launch, where the arithmetic in its model was written.
   llvm::DenseMap<std::pair<const Launch *, Expr>, Spelling> Spellings;
+  /// Functions of integers that were called and have no body here.
+  std::vector<std::string> Undefined;
   /// The macro or function that the file passes CUDA statuses to.
   std::string ErrorHandler;
 };

@@ -35,25 +35,48 @@ std::vector<std::string> describe(const RuleContext &C) {
   return Lines;
 }
 
-/// Why the checks could not see all of a launch that was modelled whole.
-std::string blindSpot(const RuleContext &C) {
+/// Why the grid or the block has no value; empty if both have one.
+std::string unknownSizes(const RuleContext &C) {
   if (C.A.unexplored())
     return "no inputs were found that reach this launch";
   if (C.A.scenarios().empty())
     return "";
+  const Assignment &Scenario = C.A.scenarios().front();
   for (auto [Sizes, What] :
-       {std::pair(&C.L.Block, "block"), std::pair(&C.L.Grid, "grid")})
-    if (Expr Size = volume(*Sizes); !C.A.scenarios().front()[Size]) {
-      std::string Source = "a value that is not followed";
-      for (Expr Unknown : symbolsOf(Size, kind::Opaque))
-        if (!C.A.scenarios().front().lookup(Unknown) &&
-            !Unknown.symbol().Name.empty())
-          Source =
-              "'" + Unknown.symbol().Name + "', whose value is not known here";
-      return formatv("the {0} depends on {1}", What, Source);
-    }
-  return C.A.budget().spent() ? "the search for witnesses used up its budget"
-                              : "";
+       {std::pair(&C.L.Block, "block"), std::pair(&C.L.Grid, "grid")}) {
+    if (Scenario[volume(*Sizes)])
+      continue;
+    for (Expr Unknown : symbolsOf(*Sizes, kind::Opaque))
+      if (!Scenario.lookup(Unknown) && !Unknown.symbol().Name.empty())
+        return formatv(
+            "the {0} depends on '{1}', whose value is not known here", What,
+            Unknown.symbol().Name);
+    return formatv("the {0} depends on a value that is not followed", What);
+  }
+  return "";
+}
+
+/// One context with known sizes is enough to call a launch analysed.
+void grade(RuleContext &C, bool First, FileReport &Report) {
+  LaunchRow &Row = Report.Launches[C.L.Site];
+  const std::string Unknown = unknownSizes(C);
+  auto Set = [&](const std::string &Reason, bool SizesUnknown) {
+    Row.Status = Reason.empty() ? Coverage::Analysed : Coverage::Partial;
+    Row.Reason = Reason;
+    Row.SizesUnknown = SizesUnknown;
+  };
+  if (!Unknown.empty())
+    for (const std::string &Name : C.P.Undefined)
+      if (!llvm::is_contained(Report.Undefined, Name))
+        Report.Undefined.push_back(Name);
+  if (Row.Status == Coverage::Partial && !Row.SizesUnknown)
+    return;
+  if (!C.L.Gap.empty())
+    Set(C.L.Gap, false);
+  else if (C.A.budget().spent())
+    Set("the search for witnesses used up its budget", false);
+  else if (First || (Unknown.empty() && C.L.Body))
+    Set(Unknown, !Unknown.empty());
 }
 
 /// One finding for each place and check: the most certain.
@@ -148,6 +171,8 @@ llvm::ArrayRef<Check> allChecks() {
 void runRules(const Program &P, const RuleOptions &Options,
               FileReport &Report) {
   for (const Launch &L : P.Launches) {
+    if (L.Bystander)
+      continue;
     LaunchAnalysis A(L);
     RuleContext C(P, A, Options);
     for (const Check &Rule : allChecks()) {
@@ -160,13 +185,10 @@ void runRules(const Program &P, const RuleOptions &Options,
       }
     }
     LaunchRow &Row = Report.Launches[L.Site];
-    if (Row.Shape.empty())
+    const bool First = Row.Shape.empty();
+    if (First)
       Row.Shape = describe(C);
-    if (std::string Reason = blindSpot(C);
-        !Reason.empty() && Row.Status == Coverage::Analysed) {
-      Row.Status = Coverage::Partial;
-      Row.Reason = Reason;
-    }
+    grade(C, First, Report);
   }
 }
 

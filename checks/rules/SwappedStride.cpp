@@ -90,18 +90,22 @@ bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
   Expr Fault = Use.Guard && Inner.Value >= Ratio && Outer.Value >= 1;
   std::optional<Witness> Found = C.A.findThread(Fault);
   const bool Overlaps = Found.has_value();
-  if (!Found && Ratio.constant() && Use.Target->isGlobal() &&
-      (Bytes.valid() ||
-       (OwnExtent && Wrong.op() == Op::Label && Needed.op() == Op::Label))) {
+  Expr Elements = Shape.Coordinates.front().Stride;
+  for (const Coordinate &Each : Shape.Coordinates)
+    Elements = Elements * Each.Extents.front();
+  const bool Dense =
+      Shape.Complete && Bytes.valid() && C.A.alwaysEqual(Bytes, Elements);
+  if (!Found && Ratio.constant() && Shape.Complete &&
+      (Bytes.valid() ? Dense
+                     : (OwnExtent && Wrong.op() == Op::Label &&
+                        Needed.op() == Op::Label))) {
     Fault = Use.Guard && Outer.Value >= 1 &&
             (Bytes.valid() ? Use.Offset >= Bytes : 1);
     Found = C.A.findThread(Fault);
   }
   if (!Found)
     return false;
-  const bool Dense =
-      Bytes.valid() && Shape.Coordinates.size() == 2 &&
-      C.A.alwaysEqual(Bytes, Inner.Stride * Needed * Outer.Extents.front());
+
   if (!Overlaps && !Bytes.valid())
     Found->Sureness = Certainty::Possible;
   const Assignment Values = Found->Values.fork();
@@ -114,8 +118,7 @@ bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
            accessText(Use), C.kernelText(Wrong), Row, Column,
            C.kernelText(Needed)),
        std::move(*Found), Fault)
-      .about(Use, Bytes.valid() ? Bytes
-                                : Inner.Stride * Needed * Outer.Extents.front())
+      .about(Use, Bytes.valid() ? Bytes : Elements)
       .note(C.L.Syntax.Whole,
             Overlaps ? formatv("{0}({1}, {2}) = ({3}, {4}) and ({5}, {6}) are "
                                "the same element",
@@ -129,7 +132,8 @@ bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
                                Values.at(Needed), Values.at(Ratio))
                            .str())
       .fix(correctStride(C, Use, Wrong, Needed,
-                         Dense && Inner.Value.has(kind::threadIdx(0))));
+                         Dense && Shape.Coordinates.size() == 2 &&
+                             Inner.Value.has(kind::threadIdx(0))));
   return true;
 }
 

@@ -115,8 +115,11 @@ const Spelling *RuleContext::spelling(Expr Value) const {
 
 std::string RuleContext::with(const Assignment &Values,
                               llvm::ArrayRef<Expr> Involved) const {
+  // Beside an input that was chosen, fixed constants are only clutter.
+  const ExprSet Chosen = inputsOf(Involved);
   llvm::SmallVector<std::string> Texts;
-  for (const auto &[Name, Value] : namedValues(*this, Values, Involved))
+  for (const auto &[Name, Value] : namedValues(
+           *this, Values, Chosen.empty() ? Involved : Chosen.getArrayRef()))
     if (Texts.size() < MaxValuesShown)
       Texts.push_back(Name + " = " + toString(Value));
   return Texts.empty() ? "" : "with " + llvm::join(Texts, ", ") + " ";
