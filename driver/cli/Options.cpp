@@ -80,8 +80,9 @@ cl::opt<Format> Output(
 cl::opt<bool> UseColour("use-color", Listed,
                         cl::desc("Colour the report (default: on a terminal)"));
 cl::opt<bool> Quiet("quiet", Listed, cl::desc("No progress and no summary"));
-cl::opt<bool> Verbose("verbose", Listed,
-                      cl::desc("List every partial or skipped launch"));
+cl::opt<bool>
+    Verbose("verbose", Listed,
+            cl::desc("List parse errors and every launch not fully read"));
 
 Error readShard(Settings &Lint) {
   auto [Part, Count] = StringRef(Shard).split('/');

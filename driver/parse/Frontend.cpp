@@ -96,7 +96,9 @@ private:
     return std::make_unique<LintConsumer>(
         PP.getSourceManager(), Unit.Root, [this](Sema &S) {
           for (const SourceError &Error : Facts.Errors)
-            Result.Errors.push_back(Error.Message);
+            Result.Errors.push_back(
+                asUtf8(Error.At.printToString(S.getSourceManager()) + ": " +
+                       Error.Message));
           Result.Report = lint(S, Facts, Options);
           Finished = true;
         });

@@ -13,7 +13,7 @@ struct DisabledBlock {
 struct Parse {
   FileReport Report;
   std::vector<std::string> MissingHeaders;
-  /// The messages of errors outside system headers.
+  /// Those outside system headers, as "path:line:column: message".
   std::vector<std::string> Errors;
   std::vector<DisabledBlock> Disabled;
   bool HidesLaunchFromDevice = false;

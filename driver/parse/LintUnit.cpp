@@ -10,11 +10,13 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
+constexpr size_t ErrorsKept = 10;
+
 /// The macro whose `#ifdef` hides most of the names that were not declared, as
 /// `#ifdef GPU` does in a header that C files share. Empty if there is none.
 std::string missingMacro(const Parse &First) {
   static const Regex Undeclared(
-      "^(use of undeclared identifier|unknown type name|no member named) "
+      ": (use of undeclared identifier|unknown type name|no member named) "
       "'([A-Za-z0-9_]+)'");
   std::set<StringRef> Names;
   for (const std::string &Message : First.Errors)
@@ -97,7 +99,7 @@ UnitResult lintUnit(const Job &Unit, const Toolkit &Cuda, StringRef Precompiled,
   }
   if (Best.HidesLaunchFromDevice)
     addHostLaunches(Best.Report, Run(Chosen, Side::Host).Report);
-  Result.HasErrors = !Best.Errors.empty();
+  Result.Errors = ArrayRef(Best.Errors).take_front(ErrorsKept);
   Result.Report = std::move(Best.Report);
   for (const std::string &Header : Best.MissingHeaders)
     Result.MissingHeaders.push_back(asUtf8(Header));
@@ -110,7 +112,7 @@ json::Value toJSON(const UnitResult &Result) {
     Inputs[asUtf8(Path)] = Hash;
   return json::Object{{"report", Result.Report},
                       {"missingHeaders", Result.MissingHeaders},
-                      {"hasErrors", Result.HasErrors},
+                      {"errors", Result.Errors},
                       {"guessedMacros", Result.GuessedMacros},
                       {"inputs", std::move(Inputs)}};
 }
@@ -119,7 +121,7 @@ bool fromJSON(const json::Value &Json, UnitResult &Result, json::Path Path) {
   json::ObjectMapper Fields(Json, Path);
   return Fields && Fields.map("report", Result.Report) &&
          Fields.map("missingHeaders", Result.MissingHeaders) &&
-         Fields.map("hasErrors", Result.HasErrors) &&
+         Fields.map("errors", Result.Errors) &&
          Fields.map("guessedMacros", Result.GuessedMacros) &&
          Fields.map("inputs", Result.Inputs);
 }

@@ -8,8 +8,8 @@ namespace launchlint {
 struct UnitResult {
   FileReport Report;
   std::vector<std::string> MissingHeaders;
-  /// Whether Clang rejected some of the code.
-  bool HasErrors = false;
+  /// The first of those that Parse::Errors holds.
+  std::vector<std::string> Errors;
   /// `-D` options without which the file's names are not declared.
   std::vector<std::string> GuessedMacros;
   /// Every file that was read, with the hash of its contents.

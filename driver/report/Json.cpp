@@ -27,6 +27,7 @@ void writeJson(const Results &Run, raw_ostream &Out) {
   for (const LintedFile &File : Run.Files)
     Files.push_back(json::Object{{"file", asUtf8(File.Path)},
                                  {"failure", asUtf8(File.Failure)},
+                                 {"parseErrors", File.ParseErrors},
                                  {"missingHeaders", File.MissingHeaders}});
   json::Value Report = json::Object{{"version", 1},
                                     {"findings", Run.Findings},

@@ -62,6 +62,10 @@ void hintAtCentralCheck(const Results &Run, raw_ostream &Out) {
 } // namespace
 
 void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
+  if (Full)
+    for (const LintedFile &File : Run.Files)
+      for (const std::string &Message : File.ParseErrors)
+        Out << "parse error: " << displayPath(Message) << '\n';
   listGaps(Run, Full, Out);
   listMissingHeaders(Run, Full, Out);
   hintAtCentralCheck(Run, Out);

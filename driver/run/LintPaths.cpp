@@ -51,8 +51,9 @@ private:
     std::vector<UnitResult> Done = Runner.run(Jobs);
     for (auto [Unit, Result] : zip(Jobs, Done)) {
       Files.push_back({Unit.File, Unit.Flags, Result.Report.Sources,
-                       Result.MissingHeaders, Result.Report.Failure});
-      if (Result.HasErrors && Result.Report.Failure.empty() &&
+                       Result.MissingHeaders, Result.Report.Failure,
+                       Result.Errors});
+      if (!Result.Errors.empty() && Result.Report.Failure.empty() &&
           allSkipped(Result.Report.Launches))
         Files.back().Failure = "none of its launches could be read";
       append_range(Files.back().Flags.Macros, Result.GuessedMacros);

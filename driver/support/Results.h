@@ -15,6 +15,8 @@ struct LintedFile {
   std::vector<std::string> MissingHeaders;
   /// Why it could not be read; empty if it was.
   std::string Failure;
+  /// The first few, as "path:line:column: message".
+  std::vector<std::string> ParseErrors;
 };
 
 /// Paths are canonical, and the order does not depend on the number of jobs.
