@@ -7,7 +7,7 @@ using llvm::lsp::ErrorCode;
 namespace launchlint {
 namespace {
 
-bool messageIsWaiting() {
+bool stdinIsReady() {
   pollfd Descriptor{.fd = fileno(stdin), .events = POLLIN};
   return poll(&Descriptor, 1, /*timeout=*/0) != 0;
 }
@@ -20,28 +20,40 @@ bool isJsonRpc(const llvm::json::Value &Message) {
 
 } // namespace
 
-Input::Input(llvm::unique_function<bool()> WorkWhileIdle,
-             llvm::unique_function<void(ErrorCode, std::string)> Reject)
-    : WorkWhileIdle(std::move(WorkWhileIdle)), Reject(std::move(Reject)) {
+Input::Input() {
   // `poll` would not see a message that stdio had read ahead.
   std::setvbuf(stdin, nullptr, _IONBF, 0);
 }
 
-llvm::LogicalResult Input::readStandardMessage(std::string &Json) {
-  while (!messageIsWaiting() && WorkWhileIdle()) {
-  }
+void Input::readOne() {
+  std::string Json;
   if (File.readStandardMessage(Json).failed())
-    return llvm::failure();
-
+    return;
   // LLVM's transport would take a stray message for a request to exit.
-  llvm::Expected<llvm::json::Value> Message = llvm::json::parse(Json);
-  if (!Message)
-    Reject(ErrorCode::ParseError, llvm::toString(Message.takeError()));
-  else if (!isJsonRpc(*Message))
-    Reject(ErrorCode::InvalidRequest, "not a JSON-RPC 2.0 message");
-  else
-    return llvm::success();
-  return llvm::failure();
+  llvm::Expected<llvm::json::Value> Parsed = llvm::json::parse(Json);
+  if (!Parsed)
+    return Reject(ErrorCode::ParseError, llvm::toString(Parsed.takeError()));
+  if (!isJsonRpc(*Parsed))
+    return Reject(ErrorCode::InvalidRequest, "not a JSON-RPC 2.0 message");
+  Queue.push_back({std::move(Json), Parsed->getAsObject()->getString(
+                                        "method") == "textDocument/didChange"});
+}
+
+bool Input::editIsWaiting() {
+  while (!File.isEndOfInput() && !File.hasError() && stdinIsReady())
+    readOne();
+  return llvm::any_of(Queue, std::mem_fn(&Message::IsEdit));
+}
+
+llvm::LogicalResult Input::readStandardMessage(std::string &Json) {
+  if (Queue.empty() && (stdinIsReady() || !WorkWhileIdle()))
+    readOne();
+  // The transport asks again after a failure.
+  if (Queue.empty())
+    return llvm::failure();
+  Json = std::move(Queue.front().Json);
+  Queue.pop_front();
+  return llvm::success();
 }
 
 } // namespace launchlint

@@ -3,27 +3,41 @@
 
 #include "llvm/Support/LSP/Transport.h"
 
+#include <deque>
+
 namespace launchlint {
 
-/// Tells the server when the editor has fallen silent. Linting waits for that,
-/// so a burst of keystrokes costs one run, with no timer and no second thread.
+/// Reads ahead, so that the server can tell when linting would be wasted. A
+/// burst of keystrokes then costs one run, with no timer and no second thread.
 class Input : public llvm::lsp::JSONTransportInput {
 public:
-  Input(llvm::unique_function<bool()> WorkWhileIdle,
-        llvm::unique_function<void(llvm::lsp::ErrorCode, std::string)> Reject);
+  /// Does one piece of work; false if there was none.
+  llvm::unique_function<bool()> WorkWhileIdle;
+  llvm::unique_function<void(llvm::lsp::ErrorCode, const std::string &)> Reject;
+
+  Input();
+
+  bool editIsWaiting();
 
   bool hasError() const override { return File.hasError(); }
-  bool isEndOfInput() const override { return File.isEndOfInput(); }
+  bool isEndOfInput() const override {
+    return Queue.empty() && File.isEndOfInput();
+  }
   llvm::LogicalResult readStandardMessage(std::string &Json) override;
   llvm::LogicalResult readDelimitedMessage(std::string &Json) override {
     return File.readDelimitedMessage(Json);
   }
 
 private:
+  struct Message {
+    std::string Json;
+    bool IsEdit;
+  };
+
+  void readOne();
+
   llvm::lsp::JSONTransportInputOverFile File{stdin};
-  /// Does one piece of work; false if there was none.
-  llvm::unique_function<bool()> WorkWhileIdle;
-  llvm::unique_function<void(llvm::lsp::ErrorCode, std::string)> Reject;
+  std::deque<Message> Queue;
 };
 
 } // namespace launchlint

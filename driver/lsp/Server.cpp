@@ -11,6 +11,10 @@ namespace launchlint {
 namespace {
 
 using Reply = lsp::Callback<json::Value>;
+using DocumentParams = lsp::DidCloseTextDocumentParams;
+
+cl::opt<bool> Stdio("stdio", cl::Hidden,
+                    cl::desc("Ignored; some editors always pass it"));
 
 /// LLVM's own parameters also decode the editor's diagnostics, and so fail on
 /// those of other servers.
@@ -27,15 +31,14 @@ bool fromJSON(const json::Value &Json, SelectionParams &Params, json::Path At) {
 
 class Server {
 public:
-  Server(const Settings &Given, const GateSettings &Gate)
-      : Files(Given, Gate),
-        Transport(std::make_unique<Input>(
-                      [this] { return refresh(Files.nextStale()) != nullptr; },
-                      [this](lsp::ErrorCode Code, std::string Why) {
-                        Transport.reply(nullptr,
-                                        make_error<lsp::LSPError>(Why, Code));
-                      }),
-                  outs()) {}
+  Server(const Settings &Given, const GateSettings &Gate,
+         std::unique_ptr<Input> Owned = std::make_unique<Input>())
+      : Files(Given, Gate), In(*Owned), Transport(std::move(Owned), outs()) {
+    In.WorkWhileIdle = [this] { return refresh(Files.nextStale()) != nullptr; };
+    In.Reject = [this](lsp::ErrorCode Code, const std::string &Why) {
+      Transport.reply(nullptr, make_error<lsp::LSPError>(Why, Code));
+    };
+  }
 
   ExitStatus run() {
     lsp::MessageHandler Handler(Transport);
@@ -73,6 +76,7 @@ private:
   void didOpen(const lsp::DidOpenTextDocumentParams &Params) {
     const lsp::TextDocumentItem &Doc = Params.textDocument;
     Files.update(Doc.uri, Doc.version, Doc.text);
+    refresh(canonicalPath(Doc.uri.file()));
   }
 
   void didChange(const lsp::DidChangeTextDocumentParams &Params) {
@@ -86,11 +90,15 @@ private:
             .failed())
       return lsp::Logger::error("a change lies outside {0}", Doc.uri.file());
     Files.update(Doc.uri, Doc.version, std::move(Text));
+    if (!In.editIsWaiting())
+      refresh(canonicalPath(Doc.uri.file()));
   }
 
-  void didSave(const lsp::NoParams & /*Params*/) { Files.reset(); }
+  void didSave(const DocumentParams &Params) {
+    Files.reconsider(canonicalPath(Params.textDocument.uri.file()));
+  }
 
-  void didClose(const lsp::DidCloseTextDocumentParams &Params) {
+  void didClose(const DocumentParams &Params) {
     Files.close(canonicalPath(Params.textDocument.uri.file()));
     Transport.notify("textDocument/publishDiagnostics",
                      Object{{"uri", Params.textDocument.uri},
@@ -98,14 +106,29 @@ private:
   }
 
   void hover(const lsp::TextDocumentPositionParams &Params, Reply Answer) {
-    const Document *Doc =
-        refresh(canonicalPath(Params.textDocument.uri.file()));
-    Answer(Doc ? viewOf(*Doc).hover(Params.position) : nullptr);
+    Answer(consult(Params.textDocument.uri, [&](const DocumentView &View) {
+      return View.hover(Params.position);
+    }));
   }
 
   void codeAction(const SelectionParams &Params, Reply Answer) {
-    const Document *Doc = refresh(canonicalPath(Params.Doc.uri.file()));
-    Answer(Doc ? viewOf(*Doc).quickFixes(Params.Selection) : json::Array());
+    Answer(consult(Params.Doc.uri, [&](const DocumentView &View) {
+      return View.quickFixes(Params.Selection);
+    }));
+  }
+
+  Expected<json::Value>
+  consult(const lsp::URIForFile &Uri,
+          function_ref<json::Value(const DocumentView &)> Question) {
+    const std::string Path = canonicalPath(Uri.file());
+    const Document *Doc = Files.find(Path);
+    if (!Doc)
+      return nullptr;
+    // Some editors ask for fixes after every keystroke.
+    if (Doc->Stale && In.editIsWaiting())
+      return make_error<lsp::LSPError>("the text has changed again",
+                                       lsp::ErrorCode::ContentModified);
+    return Question(viewOf(*refresh(Path)));
   }
 
   /// Brings a document's results and diagnostics up to date, if it is open.
@@ -126,6 +149,7 @@ private:
   }
 
   Workspace Files;
+  Input &In;
   lsp::JSONTransport Transport;
   bool WasShutDown = false;
 };

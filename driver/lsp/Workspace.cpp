@@ -22,13 +22,13 @@ bool launchesCodeOf(const Results &Run, StringRef File) {
 
 void Workspace::update(const lsp::URIForFile &Uri, int64_t Version,
                        std::string Text) {
-  LastEdited = canonicalPath(Uri.file());
-  Document &Doc = Documents[LastEdited];
+  const std::string Path = canonicalPath(Uri.file());
+  Document &Doc = Documents[Path];
   Doc.Uri = Uri;
   Doc.Version = Version;
   Doc.Stale = true;
-  Unsaved[LastEdited] = std::move(Text);
-  invalidateReadersOf(LastEdited);
+  Unsaved[Path] = std::move(Text);
+  invalidateReadersOf(Path);
 }
 
 void Workspace::close(const std::string &Path) {
@@ -37,12 +37,10 @@ void Workspace::close(const std::string &Path) {
   invalidateReadersOf(Path);
 }
 
-void Workspace::reset() {
-  Runs.clear();
-  for (Document &Doc : make_second_range(Documents)) {
-    Doc.Unit.clear();
-    Doc.Stale = true;
-  }
+void Workspace::reconsider(const std::string &Path) {
+  if (Document *Doc = find(Path))
+    Doc->Unit.clear();
+  invalidateReadersOf(Path);
 }
 
 void Workspace::invalidateReadersOf(const std::string &Path) {
@@ -61,11 +59,10 @@ Document *Workspace::find(const std::string &Path) {
 }
 
 std::string Workspace::nextStale() const {
-  std::string Next;
   for (const auto &[Path, Doc] : Documents)
-    if (Doc.Stale && (Next.empty() || Path == LastEdited))
-      Next = Path;
-  return Next;
+    if (Doc.Stale)
+      return Path;
+  return "";
 }
 
 void Workspace::lint(const std::string &Path) {
@@ -99,9 +96,8 @@ Workspace::includersOf(const std::string &Header) const {
       expectedToOptional(selectJobs({Header}, Wider, Sources))
           .value_or(Selection());
 
-  std::vector<std::string> Includers;
-  for (const Job &Unit : Chosen.Jobs)
-    Includers.push_back(Unit.File);
+  std::vector<std::string> Includers(Chosen.Jobs.size());
+  std::ranges::transform(Chosen.Jobs, Includers.begin(), &Job::File);
   // Open files first, then the one named like the header.
   std::ranges::sort(Includers, std::less(), [&](StringRef File) {
     return std::tuple(!Unsaved.contains(File),

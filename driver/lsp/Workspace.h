@@ -28,11 +28,11 @@ public:
   void update(const llvm::lsp::URIForFile &Uri, int64_t Version,
               std::string Text);
   void close(const std::string &Path);
-  /// Forgets all results, because any file on disk may have changed.
-  void reset();
+  /// Forgets a document's results and its unit, to look at the disk again.
+  void reconsider(const std::string &Path);
 
   Document *find(const std::string &Path);
-  /// The stale document that was edited last; empty if none is stale.
+  /// Empty if no document is stale.
   std::string nextStale() const;
   void lint(const std::string &Path);
 
@@ -50,7 +50,6 @@ private:
   Overrides Unsaved;
   /// By unit, so that a header and its includer share a run.
   std::map<std::string, Results> Runs;
-  std::string LastEdited;
 };
 
 } // namespace launchlint

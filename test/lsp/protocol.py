@@ -51,14 +51,16 @@ class ServerTest(unittest.TestCase):
 
     def test_burst_of_keystrokes_is_not_linted_one_by_one(self) -> None:
         text = LEGACY.read_text()
+        hover = {"textDocument": {"uri": LEGACY.as_uri()}, "position": {"line": 0, "character": 0}}
         self.lint(LEGACY, "")
         for length in range(1, len(text) + 1):
             self.client.change(LEGACY, text[:length])
+            self.client.notify("textDocument/hover", hover, id=f"hover {length}")
         runs = 1
         while (last := self.client.next_diagnostics(LEGACY))["version"] != self.client.counter:
             runs += 1
         self.assertEqual(codes(last["diagnostics"]), [BOUNDS])
-        self.assertLess(runs, len(text))
+        self.assertLess(runs, len(text) / 2)
 
     def test_half_typed_text_never_crashes_the_analysis(self) -> None:
         text = LEGACY.read_text()

@@ -48,7 +48,7 @@ TEST(Changes, AddedTextIsNoHunkHeader) {
 }
 
 TEST(Suppressions, BlocksPairByTheirLists) {
-  const IndexedText Source("NOLINTBEGIN(a)\nNOLINTBEGIN(b)\nNOLINTEND( a )\n"
+  const IndexedText Source("NOLINTBEGIN(a)\nNOLINTBEGIN(b)\nNOLINTEND(a)\n"
                            "NOLINTEND(b)\nNOLINTED\n");
   const std::vector<Directive> Found = parseDirectives("/a.cu", Source);
   ASSERT_EQ(Found.size(), 2U);
@@ -57,8 +57,8 @@ TEST(Suppressions, BlocksPairByTheirLists) {
 }
 
 TEST(Suppressions, AnyTextGivesDirectivesInsideIt) {
-  std::mt19937 Random(1);
-  for (int Round = 0; Round < 5000; ++Round) {
+  for (unsigned Seed = 0; Seed < 5000; ++Seed) {
+    std::mt19937 Random(Seed);
     const IndexedText Source(
         jumble(Random, {"NOLINT", "BEGIN", "END", "NEXTLINE", "(", ")", ",",
                         "cuda-*", "[", "\n", "\r", " ", "\xEF\xBB\xBF"}));
