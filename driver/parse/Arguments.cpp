@@ -38,7 +38,7 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
       "clang++", "-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib",
       "--cuda-path=" + resourcePath("cuda"), "-fgpu-rdc",
       // Without a version, Clang expects the launch API of CUDA 9.0.
-      "-Xclang=-target-sdk-version=12.0", "-fsyntax-only", "-w",
+      "-Xclang=-target-sdk-version=12.0", "-fsyntax-only", "-Wno-everything",
       "-ferror-limit=0", "-fno-spell-checking", "-fno-caret-diagnostics",
       "-resource-dir=" + resourcePath(""),
       "-std=gnu++" + (Year.starts_with("2") ? Year.str() : "17"),
@@ -56,6 +56,8 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
   append_range(Args, make_filter_range(Flags.Macros, reachesPrelude));
   for (const std::string &Folder : Cuda.IncludeFolders)
     Args.push_back("-isystem" + Folder);
+  // A toolkit may lack cuBLAS and the other libraries.
+  Args.push_back("-idirafter" + resourcePath("cuda/builtin"));
   return Args;
 }
 

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -68,15 +69,44 @@ void addHostLaunches(FileReport &Device, FileReport Host) {
   append_range(Device.Sources, Host.Sources);
 }
 
+/// The file with its helpers' files included at its end, and all else in those
+/// blanked, so that every location stays true. Records the real contents.
+Overrides withHelpers(const Job &Unit, Overrides Texts,
+                      std::map<std::string, uint64_t> &Inputs) {
+  auto Read = [&](const std::string &File) {
+    std::string Text = expectedToOptional(readFile(File, Texts)).value_or("");
+    Inputs[File] = xxh3_64bits(Text);
+    return Text;
+  };
+  std::map<std::string, std::vector<const Borrowed *>> ByFile;
+  for (const Borrowed &Helper : Unit.Helpers)
+    ByFile[Helper.File].push_back(&Helper);
+  std::string Includes;
+  for (const auto &[File, Helpers] : ByFile) {
+    const std::string Text = Read(File);
+    std::string &Kept = Texts[File] = Text;
+    std::ranges::replace_if(Kept, [](char C) { return C != '\n'; }, ' ');
+    for (const Borrowed *Helper : Helpers)
+      if (Helper->Offset < Text.size())
+        Kept.replace(Helper->Offset, Helper->Length, Text, Helper->Offset,
+                     Helper->Length);
+    Includes += "\n\n#include \"" + File + "\"\n";
+  }
+  if (!Includes.empty())
+    Texts[Unit.File] = Read(Unit.File) + Includes;
+  return Texts;
+}
+
 } // namespace
 
 UnitResult lintUnit(const Job &Unit, const Toolkit &Cuda, StringRef Precompiled,
                     bool PlanExperiments, const Overrides &Unsaved) {
   UnitResult Result;
+  const Overrides Texts = withHelpers(Unit, Unsaved, Result.Inputs);
   auto Run = [&](const Job &Variant, Side Pass) {
     Parse Done = runFrontend(Variant, Cuda, Pass,
                              Pass == Side::Device ? Precompiled : "",
-                             PlanExperiments, Unsaved);
+                             PlanExperiments, Texts);
     Result.Inputs.merge(Done.Inputs);
     return Done;
   };
@@ -101,6 +131,8 @@ UnitResult lintUnit(const Job &Unit, const Toolkit &Cuda, StringRef Precompiled,
     addHostLaunches(Best.Report, Run(Chosen, Side::Host).Report);
   Result.Errors = ArrayRef(Best.Errors).take_front(ErrorsKept);
   Result.Report = std::move(Best.Report);
+  for (const Borrowed &Helper : Unit.Helpers)
+    erase(Result.Report.Sources, Helper.File);
   for (const std::string &Header : Best.MissingHeaders)
     Result.MissingHeaders.push_back(asUtf8(Header));
   return Result;

@@ -8,6 +8,12 @@
 
 namespace launchlint {
 
+/// The bytes of a function that another source file defines.
+struct Borrowed {
+  std::string File;
+  size_t Offset, Length;
+};
+
 /// A translation unit to lint.
 struct Job {
   std::string File, Root;
@@ -16,6 +22,8 @@ struct Job {
   IncludeClosure Reads;
   /// Why its compile command cannot be used; empty if it can.
   std::string Failure;
+  /// Parsed as if they followed the file's last line.
+  std::vector<Borrowed> Helpers;
 };
 
 /// Remembers what it has read from disk, so it serves one run.

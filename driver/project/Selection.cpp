@@ -42,7 +42,7 @@ public:
              !Tree.facts(Read).MayDefineMain))
           Included.insert(Read);
 
-    Selection Result{.Others = {Others.begin(), Others.end()}};
+    Selection Result;
     unsigned Index = 0;
     for (auto &[File, Unit] : Jobs)
       if (!Included.contains(File) && Index++ % Given.ShardCount == Given.Shard)
@@ -83,20 +83,13 @@ private:
     const bool MayLaunch = Kind == FileKind::Cuda ||
                            (Named && Kind == FileKind::HostSource) ||
                            Tree.facts(File).MayLaunch;
-    if (!MayLaunch) {
-      if (Kind == FileKind::HostSource)
-        Others.insert(File);
+    if (!MayLaunch)
       return Error::success();
-    }
     Expected<Job> Unit = Sources.jobFor(File);
     if (!Unit)
       return Unit.takeError();
-    if (Unit->Config->excludes(File))
-      return Error::success();
-    if (Unit->Reads.MayLaunch)
+    if (Unit->Reads.MayLaunch && !Unit->Config->excludes(File))
       Jobs[File] = std::move(*Unit);
-    else
-      Others.insert(File);
     return Error::success();
   }
 
@@ -104,7 +97,6 @@ private:
   Project &Sources;
   SourceTree &Tree;
   std::map<std::string, Job> Jobs;
-  std::set<std::string> Others;
 };
 
 } // namespace

@@ -10,8 +10,6 @@ struct Selection {
   /// Files with launches that a job includes. They are linted on their own
   /// only if the preprocessor turns out to pass them by.
   std::vector<Job> Included;
-  /// Sources with no launch. They matter only as callers.
-  std::vector<std::string> Others;
 };
 
 llvm::Expected<Selection> selectJobs(llvm::ArrayRef<std::string> Paths,

@@ -45,6 +45,15 @@ std::optional<Brackets> findLaunch(StringRef Text, size_t From) {
   return std::nullopt;
 }
 
+/// Just past the \p Close that matches the bracket at \p At; None if none does.
+size_t endOfBrackets(StringRef Text, size_t At, char Close) {
+  int Depth = 0;
+  for (size_t I = At; I < Text.size(); ++I)
+    if (Depth += int(Text[I] == Text[At]) - int(Text[I] == Close); Depth == 0)
+      return I + 1;
+  return None;
+}
+
 void scanDirective(StringRef Line, TextFacts &Facts) {
   if (Line = Line.ltrim(); !Line.consume_front("include"))
     return;
@@ -72,6 +81,31 @@ TextFacts scanText(StringRef Text) {
       Text.contains("cudaGetLastError") || Text.contains("cudaPeekAtLastError");
   Facts.MayDefineMain = Text.contains(" main(") || Text.contains("\nmain(");
   return Facts;
+}
+
+size_t findCall(StringRef Text, StringRef Name, size_t From) {
+  for (size_t At = Text.find(Name, From); At != None;
+       At = Text.find(Name, At + 1)) {
+    StringRef After = Text.drop_front(At + Name.size()).ltrim();
+    if ((At == 0 || !(isAlnum(Text[At - 1]) || Text[At - 1] == '_')) &&
+        (After.starts_with("(") || After.starts_with("<")))
+      return At;
+  }
+  return None;
+}
+
+StringRef findDefinition(StringRef Text, StringRef Name) {
+  for (size_t At = findCall(Text, Name); At != None;
+       At = findCall(Text, Name, At + 1)) {
+    const size_t Line = Text.rfind('\n', At) + 1;
+    if (Line == At || !(isAlpha(Text[Line]) || Text[Line] == '_'))
+      continue;
+    const size_t Body = Text.find_first_not_of(
+        " \t\r\n", endOfBrackets(Text, Text.find('(', At), ')'));
+    if (Text.substr(Body).starts_with("{"))
+      return Text.slice(Line, endOfBrackets(Text, Body, '}'));
+  }
+  return "";
 }
 
 std::optional<std::string> joinLaunchBrackets(StringRef Text) {

@@ -23,6 +23,11 @@ struct TextFacts {
 
 TextFacts scanText(llvm::StringRef Text);
 
+/// Where \p Name next stands as a word before `(` or `<`; npos if nowhere.
+size_t findCall(llvm::StringRef Text, llvm::StringRef Name, size_t From = 0);
+/// The definition of a function that starts at the margin; empty if none does.
+llvm::StringRef findDefinition(llvm::StringRef Text, llvm::StringRef Name);
+
 /// nvcc accepts `k<< <g, b>> >()` and Clang does not. Returns the text with
 /// such brackets joined and all offsets kept, or nothing if it has none.
 std::optional<std::string> joinLaunchBrackets(llvm::StringRef Text);

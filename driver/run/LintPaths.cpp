@@ -2,6 +2,7 @@
 
 #include "project/Selection.h"
 #include "run/Merge.h"
+#include "run/Neighbours.h"
 #include "run/UnitRunner.h"
 
 using namespace llvm;
@@ -15,14 +16,15 @@ bool allSkipped(ArrayRef<LaunchRow> Launches) {
   });
 }
 
-StringRef unqualified(StringRef Name) {
-  return Name.substr(Name.rfind(':') + 1);
+size_t analysedIn(const FileReport &Report) {
+  return std::ranges::count(Report.Launches, Coverage::Analysed,
+                            &LaunchRow::Status);
 }
 
 class Run {
 public:
   Run(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
-      : Given(Given), Unsaved(Unsaved), Sources(Given, Cuda, Unsaved),
+      : Given(Given), Sources(Given, Cuda, Unsaved), Nearby(Sources, Unsaved),
         Runner(Given, Cuda, Unsaved) {}
 
   Expected<Results> lint(ArrayRef<std::string> Paths) {
@@ -36,7 +38,7 @@ public:
       });
     });
     run(Chosen->Included);
-    if (Error E = readCallers(Chosen->Others))
+    if (Error E = readCallers())
       return E;
 
     Results Merged = merge();
@@ -49,6 +51,7 @@ public:
 private:
   void run(ArrayRef<Job> Jobs) {
     std::vector<UnitResult> Done = Runner.run(Jobs);
+    retryWithHelpers(Jobs, Done);
     for (auto [Unit, Result] : zip(Jobs, Done)) {
       Files.push_back({Unit.File, Unit.Flags, Result.Report.Sources,
                        Result.MissingHeaders, Result.Report.Failure,
@@ -66,23 +69,37 @@ private:
         map_range(Reports, [](const FileReport &Report) { return &Report; })));
   }
 
-  /// A file with no launch may still check those of the functions it calls.
-  Error readCallers(ArrayRef<std::string> Candidates) {
-    std::set<std::string> Unchecked;
+  /// A grid may come from a function that another file defines.
+  void retryWithHelpers(ArrayRef<Job> Jobs, std::vector<UnitResult> &Done) {
+    std::vector<Job> Retried;
+    std::vector<UnitResult *> Earlier;
+    for (auto [Unit, Result] : zip(Jobs, Done))
+      if (std::vector<Borrowed> Helpers =
+              Nearby.definitionsOf(Result.Report.Undefined, Unit);
+          !Helpers.empty()) {
+        Retried.emplace_back(Unit).Helpers = std::move(Helpers);
+        Earlier.push_back(&Result);
+      }
+    std::vector<UnitResult> Later = Runner.run(Retried);
+    for (auto [First, Second] : zip(Earlier, Later))
+      if (Second.Errors == First->Errors &&
+          analysedIn(Second.Report) > analysedIn(First->Report))
+        *First = std::move(Second);
+  }
+
+  /// A file that was not linted may check the launches of what it calls.
+  Error readCallers() {
+    std::set<std::string> Candidates;
     for (const Finding &F : merge().Findings)
       if (!F.ExportedBy.empty())
-        Unchecked.emplace(unqualified(F.ExportedBy));
-    if (Unchecked.empty())
-      return Error::success();
+        for (std::string &File :
+             Nearby.callersOf(F.ExportedBy, projectRoot(F.Where.File)))
+          Candidates.insert(std::move(File));
+    for (const LintedFile &File : Files)
+      Candidates.erase(File.Path);
     std::vector<Job> Callers;
     bool AnyChecks = false;
     for (const std::string &File : Candidates) {
-      const std::string Text =
-          expectedToOptional(readFile(File, Unsaved)).value_or("");
-      if (none_of(Unchecked, [&](StringRef Name) {
-            return StringRef(Text).contains(Name);
-          }))
-        continue;
       if (Error E = Sources.jobFor(File).moveInto(Callers.emplace_back()))
         return E;
       AnyChecks |= Callers.back().Reads.MayFetchError ||
@@ -120,8 +137,8 @@ private:
   }
 
   const Settings &Given;
-  const Overrides &Unsaved;
   Project Sources;
+  Neighbours Nearby;
   UnitRunner Runner;
   std::vector<FileReport> Reports;
   std::vector<LintedFile> Files;

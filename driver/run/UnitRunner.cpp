@@ -30,7 +30,9 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
         UnitResult Result =
             lintUnit(Unit, Cuda, Shared.File, Given.PlanExperiments, Unsaved);
         Result.Inputs.merge(Shared.Inputs);
-        if (Unsaved.empty())
+        if (none_of(make_first_range(Unsaved), [&](const std::string &File) {
+              return Unit.Reads.Files.contains(File);
+            }))
           Stored.store(entryFor(Unit), Result);
         Result.Inputs.clear();
         return Result;
@@ -53,6 +55,9 @@ std::string UnitRunner::entryFor(const Job &Unit) const {
                 join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),
                 join(Config.AssertMacros, "\n"), utostr(Config.Strict),
                 utostr(Given.PlanExperiments));
+  for (const Borrowed &Helper : Unit.Helpers)
+    append_values(Key, Helper.File, utostr(Helper.Offset),
+                  utostr(Helper.Length));
   return Stored.pathFor(Key);
 }
 

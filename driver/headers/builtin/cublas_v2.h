@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cuComplex.h"
-#include "cuda_fp16.h"
+#include <cuComplex.h>
+#include <cuda_fp16.h>
 
 typedef struct cublasContext *cublasHandle_t;
 typedef struct cublasLtContext *cublasLtHandle_t;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuComplex.h"
+#include <cuComplex.h>
 
 typedef int cufftHandle;
 typedef float cufftReal;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "curand.h"
+#include <curand.h>
 
 // The sizes are the toolkit's, so that messages give the same byte counts.
 typedef struct curandStateXORWOW {

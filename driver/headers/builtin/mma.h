@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda_fp16.h"
+#include <cuda_fp16.h>
 
 namespace nvcuda::wmma {
 

@@ -1,0 +1,30 @@
+// What a translation unit needs from the other sources of its project.
+#pragma once
+
+#include "project/Project.h"
+
+namespace launchlint {
+
+class Neighbours {
+public:
+  Neighbours(Project &Sources, const Overrides &Unsaved)
+      : Sources(Sources), Unsaved(Unsaved) {}
+
+  /// The definitions of \p Helpers for \p Unit: of each, the nearest, if no
+  /// other is as near.
+  std::vector<Borrowed> definitionsOf(llvm::ArrayRef<std::string> Helpers,
+                                      const Job &Unit);
+
+  /// The sources below \p Root that may call \p Function and do not define it.
+  std::vector<std::string> callersOf(llvm::StringRef Function,
+                                     llvm::StringRef Root);
+
+private:
+  const std::map<std::string, std::string> &textsBelow(llvm::StringRef Root);
+
+  Project &Sources;
+  const Overrides &Unsaved;
+  llvm::StringMap<std::map<std::string, std::string>> Texts;
+};
+
+} // namespace launchlint
