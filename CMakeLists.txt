@@ -15,6 +15,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(LAUNCHLINT_WERROR "Treat compiler warnings as errors" OFF)
+option(LAUNCHLINT_SANITIZE "Build with ASan and UBSan" OFF)
 find_package(GTest QUIET)
 option(LAUNCHLINT_TESTS "Build the tests (needs GoogleTest)" ${GTest_FOUND})
 
@@ -27,6 +28,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${LAUNCHLINT_WERROR}>:-Werror>)
 if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
+endif()
+if(LAUNCHLINT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 # A static library of the sources in one folder.

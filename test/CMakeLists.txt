@@ -7,6 +7,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(launchlint-unit ${unit_sources})
 target_link_libraries(launchlint-unit PRIVATE
   GTest::gtest_main
+  launchlint-fix
   launchlint-gate
   launchlint-report
 )
@@ -19,4 +20,8 @@ add_custom_target(check
   USES_TERMINAL)
 if(TARGET launchlint-tidy)
   add_dependencies(check launchlint-tidy)
+endif()
+
+if(LAUNCHLINT_SANITIZE)
+  add_subdirectory(fuzz)
 endif()

@@ -19,6 +19,8 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["LAUNCHLINT_CACHE"] = f"{config.build_folder}/test/cache"
 config.environment["HOME"] = os.environ.get("HOME", "/")
+# Clang's prebuilt libraries do not unpoison the memory that its headers poison.
+config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
 config.substitutions += [
     ("%python", config.python),
     ("%root", str(Path(__file__).parent.parent)),

@@ -1,0 +1,6 @@
+foreach(library launchlint-gate launchlint-project)
+  target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+add_executable(launchlint-fuzz EXCLUDE_FROM_ALL FuzzParsers.cpp)
+target_link_libraries(launchlint-fuzz PRIVATE launchlint-gate)
+target_link_options(launchlint-fuzz PRIVATE -fsanitize=fuzzer)
