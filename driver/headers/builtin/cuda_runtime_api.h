@@ -277,7 +277,10 @@ cudaPitchedPtr make_cudaPitchedPtr(void *, size_t, size_t, size_t);
 cudaError_t cudaGetLastError(), cudaPeekAtLastError(), cudaDeviceSynchronize();
 const char *cudaGetErrorString(cudaError_t), *cudaGetErrorName(cudaError_t);
 
-// Clang turns <<< >>> into a call of this.
+// Clang turns <<< >>> into calls of these.
+extern "C" void *cudaGetParameterBuffer(size_t, size_t);
+extern "C" cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3,
+                                        unsigned = 0, cudaStream_t = 0);
 extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0,
                                                 CUstream_st * = 0);
 template <class K>
