@@ -3,6 +3,13 @@
 #pragma once
 #pragma clang system_header
 
+// The compiler's own operator new is host-only and must be redeclared so. But
+// std::exception, which <new> brings, must be like the classes derived from it.
+#pragma clang force_cuda_host_device begin
+#if __has_include(<bits/exception.h>)
+#include <bits/exception.h>
+#endif
+#pragma clang force_cuda_host_device end
 #include <new>
 
 #pragma clang force_cuda_host_device begin

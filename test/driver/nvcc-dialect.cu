@@ -7,9 +7,14 @@
 #include <cublas_v2.h>
 #include <cuda_bf16.h>
 #include <curand_kernel.h>
+#include <exception>
 #include <mma.h>
 
 texture<float, 2> image;
+
+struct Failure : std::exception {
+  const char *what() const noexcept override;
+};
 
 template <class T> struct Box;
 template <class T> int operator<<(int, Box<T>);
