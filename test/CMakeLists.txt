@@ -1,7 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-cmake_path(GET Python3_EXECUTABLE PARENT_PATH python_tools)
-find_program(LAUNCHLINT_LIT NAMES lit HINTS ${python_tools} ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(LAUNCHLINT_LIT NAMES lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(launchlint-unit ${unit_sources})
