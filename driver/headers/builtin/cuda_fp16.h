@@ -14,7 +14,7 @@
                                          operator<=(const T &, const T &),     \
                                          operator>=(const T &, const T &);     \
   T __hadd(T, T), __hsub(T, T), __hmul(T, T), __hdiv(T, T), __hfma(T, T, T),   \
-      __hmax(T, T), __hmin(T, T), __hneg(T), __habs(T);
+      __hmax(T, T), __hmin(T, T), __hneg(T), __habs(T)
 
 #define __NARROW_FLOAT(T, Pair, name, pair)                                    \
   struct T {                                                                   \
@@ -29,8 +29,9 @@
     Pair() = default;                                                          \
     Pair(const T &, const T &);                                                \
   };                                                                           \
-  __ARITHMETIC(T)                                                              \
-  __ARITHMETIC(Pair) T __float2##name(float), __float2##name##_rn(float),      \
+  __ARITHMETIC(T);                                                             \
+  __ARITHMETIC(Pair);                                                          \
+  T __float2##name(float), __float2##name##_rn(float),                         \
       __double2##name(double), __int2##name##_rn(int),                         \
       __ushort_as_##name(unsigned short), __low2##name(Pair),                  \
       __high2##name(Pair), hexp(T), hlog(T), hsqrt(T), hrsqrt(T);              \

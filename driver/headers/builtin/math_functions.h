@@ -1,19 +1,19 @@
 // What CUDA adds to <math.h>.
 #pragma once
 
-#define __MIN_MAX(R, A, B) R min(A, B), max(A, B);
+#define __MIN_MAX(R, A, B) R min(A, B), max(A, B)
 #define __INTEGERS(T)                                                          \
-  __MIN_MAX(T, T, T)                                                           \
-  __MIN_MAX(unsigned T, unsigned T, unsigned T)                                \
-      __MIN_MAX(unsigned T, T, unsigned T)                                     \
-          __MIN_MAX(unsigned T, unsigned T, T)
-__INTEGERS(int)
-__INTEGERS(long)
-__INTEGERS(long long)
-__MIN_MAX(float, float, float)
-__MIN_MAX(double, double, double)
-__MIN_MAX(double, float, double)
-__MIN_MAX(double, double, float)
+  __MIN_MAX(T, T, T);                                                          \
+  __MIN_MAX(unsigned T, unsigned T, unsigned T);                               \
+  __MIN_MAX(unsigned T, T, unsigned T);                                        \
+  __MIN_MAX(unsigned T, unsigned T, T)
+__INTEGERS(int);
+__INTEGERS(long);
+__INTEGERS(long long);
+__MIN_MAX(float, float, float);
+__MIN_MAX(double, double, double);
+__MIN_MAX(double, float, double);
+__MIN_MAX(double, double, float);
 #undef __INTEGERS
 #undef __MIN_MAX
 unsigned umin(unsigned, unsigned), umax(unsigned, unsigned);
