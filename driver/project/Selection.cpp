@@ -56,8 +56,10 @@ public:
 
 private:
   Error addNamedFile(const std::string &File) {
-    if (kindOf(File) == FileKind::Header &&
-        (Given.WithIncluders || !Tree.facts(File).MayLaunch))
+    if (const FileKind Kind = kindOf(File);
+        Tree.facts(File).MayLaunch
+            ? Kind == FileKind::Header && Given.WithIncluders
+            : Kind == FileKind::Header || Kind == FileKind::Cuda)
       if (Error E = addIncluders(File))
         return E;
     return add(File, /*Named=*/true);

@@ -63,13 +63,13 @@ void scanDirective(StringRef Line, TextFacts &Facts) {
     Facts.Includes.push_back(
         {Line.split(Angled ? '>' : '"').first.str(), Angled});
   else
-    Facts.HasComputedInclude = true;
+    Facts.Opaque = true;
 }
 
 } // namespace
 
 TextFacts scanText(StringRef Text) {
-  TextFacts Facts;
+  TextFacts Facts{.Opaque = Text.contains('\0')};
   Text.consume_front("\xEF\xBB\xBF");
   for (StringRef Line : split(Text, '\n'))
     if (Line = Line.ltrim(); Line.consume_front("#"))

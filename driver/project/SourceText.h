@@ -15,7 +15,8 @@ struct IncludeLine {
 /// Errs towards too much: code under `#if 0` counts.
 struct TextFacts {
   std::vector<IncludeLine> Includes;
-  bool HasComputedInclude = false;
+  /// It has an `#include MACRO`, or is not text: only a parse can tell more.
+  bool Opaque = false;
   bool MayLaunch = false;
   bool MayFetchError = false;
   bool MayDefineMain = false;

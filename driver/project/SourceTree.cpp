@@ -179,7 +179,7 @@ IncludeClosure SourceTree::followIncludes(StringRef File, CompileFlags &Flags) {
     if (Includer.empty() || !Closure.Files.insert(Includer).second)
       continue;
     const TextFacts &Facts = facts(Includer);
-    Closure.MayLaunch |= Facts.MayLaunch || Facts.HasComputedInclude;
+    Closure.MayLaunch |= Facts.MayLaunch || Facts.Opaque;
     Closure.MayFetchError |= Facts.MayFetchError;
     for (const IncludeLine &Line : Facts.Includes)
       Pending.push_back(resolve(Line, Includer, Root, Flags, Closure));

@@ -17,7 +17,8 @@ constexpr uint64_t MaxBytes = 1ULL << 30;
 
 std::string lastingFolder() {
   SmallString<128> Folder;
-  if (auto Chosen = sys::Process::GetEnv("LAUNCHLINT_CACHE"))
+  if (auto Chosen = sys::Process::GetEnv("LAUNCHLINT_CACHE");
+      Chosen && !Chosen->empty())
     Folder = canonicalPath(*Chosen);
   else if (sys::path::cache_directory(Folder))
     sys::path::append(Folder, "launchlint");
@@ -50,11 +51,13 @@ uint64_t hashOfFile(StringRef Path, const Overrides &Unsaved) {
 Cache::Cache(bool Wanted, const Overrides &Unsaved)
     : Unsaved(Unsaved), Folder(Wanted ? lastingFolder() : ""),
       Build(buildIdentity()) {
-  if (!Folder.empty())
+  SmallString<128> Made;
+  if (!Folder.empty()) {
     pruneCache(Folder, {.MaxSizeBytes = MaxBytes});
-  else if (SmallString<128> Made;
-           (Temporary = !sys::fs::createUniqueDirectory("launchlint", Made)))
+  } else if (!sys::fs::createUniqueDirectory("launchlint", Made)) {
     Folder = Made.str();
+    Temporary = true;
+  }
 }
 
 Cache::~Cache() {

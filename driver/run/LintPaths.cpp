@@ -38,6 +38,7 @@ public:
       });
     });
     run(Chosen->Included);
+    dropNamesakes();
     if (Error E = readCallers())
       return E;
 
@@ -85,6 +86,20 @@ private:
       if (Second.Errors == First->Errors &&
           analysedIn(Second.Report) > analysedIn(First->Report))
         *First = std::move(Second);
+  }
+
+  /// Programs in one folder often have launchers of one name. A call of a
+  /// file's own says nothing about another's.
+  void dropNamesakes() {
+    std::set<std::string> Exported;
+    for (const FileReport &Report : Reports)
+      for (const Finding &F : Report.Findings)
+        Exported.insert(F.ExportedBy);
+    for (auto [File, Report] : zip(Files, Reports))
+      erase_if(Report.Calls, [&](const CallEdge &Call) {
+        return Exported.contains(Call.Callee) &&
+               Nearby.defines(File.Path, Call.Callee);
+      });
   }
 
   /// A file that was not linted may check the launches of what it calls.

@@ -49,6 +49,13 @@ std::vector<Borrowed> Neighbours::definitionsOf(ArrayRef<std::string> Helpers,
   return Chosen;
 }
 
+bool Neighbours::defines(StringRef File, StringRef Function) const {
+  return !findDefinition(
+              expectedToOptional(readFile(File, Unsaved)).value_or(""),
+              unqualified(Function))
+              .empty();
+}
+
 std::vector<std::string> Neighbours::callersOf(StringRef Function,
                                                StringRef Root) {
   StringRef Name = unqualified(Function);

@@ -19,6 +19,8 @@ public:
   std::vector<std::string> callersOf(llvm::StringRef Function,
                                      llvm::StringRef Root);
 
+  bool defines(llvm::StringRef File, llvm::StringRef Function) const;
+
 private:
   const std::map<std::string, std::string> &textsBelow(llvm::StringRef Root);
 
