@@ -94,7 +94,11 @@ std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
     Expr End =
         Axis.Extent -
         (Axis.MayIncludeEnd && Use.Guard.has(kind::blockIdx(P.Axis)) ? 0 : 1);
-    Own = Own + (P.Position + std::min<Int>(P.Shift, 0)) * P.Stride;
+    // A guard that allows a margin beyond the extent speaks of padding.
+for (const UpperBound &Bound : upperBounds(Use.Guard))
+  if (Bound.Value.has(kind::blockIdx(P.Axis)) && contains(Bound.Written, Axis.Extent) && S.holds(Bound.Written > Axis.Extent + 1))
+    End = maximum(End, Bound.Limit - 1);
+Own = Own + (P.Position + std::min<Int>(P.Shift, 0)) * P.Stride;
     Reached = Reached + (P.Position + P.Shift) * P.Stride;
     Last = Last + End * P.Stride;
     Inside = Inside && P.Position <= End;

@@ -123,8 +123,9 @@ void LaunchAnalysis::classifyInputs() {
       Sizes.insert(E);
     return !Divisors.contains(E);
   });
-  for (Expr Input : inputsOf(L.Block))
-    if (!Sizes.contains(Input))
+  const bool HandedIn = llvm::all_of(L.Block, [](Expr Side) { return Side.op() == Op::Symbol; });
+for (Expr Input : inputsOf(L.Block))
+    if (!Sizes.contains(Input) || HandedIn)
       Tuning.insert(Input);
 }
 
@@ -217,7 +218,9 @@ void LaunchAnalysis::chooseScenarios() {
     const Int Top = std::max<Int>(*llvm::max_element(Pattern), Largest);
     std::optional<Assignment> Found = scenario([&](size_t I) {
       Int Size = Pattern[I % Pattern.size()] * Largest / Top;
-      return std::max<Int>(Size, 2 + I % 5) + I / Pattern.size();
+      if (isPowerOfTwo(Pattern.front())) // Round sizes stay round.
+  return Int(llvm::bit_floor(static_cast<uint64_t>(std::max<Int>(Size, 2))));
+return std::max<Int>(Size, 2 + I % 5) + I / Pattern.size();
     });
     if (!Found)
       continue;

@@ -93,7 +93,7 @@ private:
     std::vector<UpperBound> Bounds = upperBounds(Use.Guard);
     auto Bound = llvm::find_if(Bounds, [&](const UpperBound &B) {
       // A fixed limit on the thread alone picks some threads for a side job.
-      return B.Value.has(Own) &&
+      return B.Value.has(Own) && (B.Value.node()->Contains & kind::Index & ~Use.Offset.node()->Contains) == 0 &&
              (B.Value.has(kind::BlockIdx) || A.isPassed(B.Written));
     });
     const Expr Size = (Blocks ? L.Grid : L.Block)[Axis];

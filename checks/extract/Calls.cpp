@@ -289,7 +289,8 @@ Expr Evaluator::inlineCall(const Call &C) {
         !Error.empty())
       noteGap("the kernel has a parse error: " + Error);
 
-  Frames.push_back(&Callee);
+  U.Inlined.insert(F);
+Frames.push_back(&Callee);
   bindParameters(C);
   if (isLambdaCallOperator(F))
     bindCaptures(cast<CXXMethodDecl>(F));

@@ -136,7 +136,8 @@ Expr Evaluator::callGroup(const Call &C) {
                                            Name != "ballot" && Name.size() > 3,
                                            U.Sources.span(C.Site)});
     } else {
-      passBarrier(C.Site, (IsBlock || IsGrid) && Name == "sync");
+      kernel().SynchronizesWarps |= !IsBlock && !IsGrid;
+passBarrier(C.Site, (IsBlock || IsGrid) && Name == "sync");
     }
     if (IsGrid && Recording && !kernel().GridBarrier.valid())
       kernel().GridBarrier = U.Sources.span(C.Site);

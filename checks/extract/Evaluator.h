@@ -29,7 +29,7 @@ struct Unit {
   };
   /// How often each site has been modelled.
   std::map<unsigned, ContextCount> Contexts{};
-  llvm::DenseSet<const clang::FunctionDecl *> TooCostly{};
+  llvm::DenseSet<const clang::FunctionDecl *> TooCostly{}, Inlined{};
   llvm::DenseMap<const clang::Stmt *,
                  llvm::SmallVector<const clang::VarDecl *, 8>>
       LoopVariables{};

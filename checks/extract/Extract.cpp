@@ -8,6 +8,8 @@
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <set>
+
 using namespace clang;
 
 namespace launchlint {
@@ -53,6 +55,7 @@ public:
 
   FileReport run() {
     listSites();
+    HasMain = llvm::any_of(U.Code.functions(), [](const auto &Entry) { return Entry.first->isMain(); });
     for (const auto &[F, Info] : U.Code.functions())
       if (Info.ReachesLaunch && !Info.HasCaller)
         runEntry(F);
@@ -105,7 +108,9 @@ private:
 
   void runEntry(const FunctionDecl *F) {
     const Survey::Function &Info = U.Code.functions().find(F)->second;
-    ExprArena Arena;
+    // In a whole program, an arm that no call takes has no ordinary inputs.
+const bool NeverTaken = Info.HasCaller && U.Inlined.contains(F) && HasMain;
+ExprArena Arena;
     Program P;
     P.ErrorHandler = U.Code.errorHandler();
     Evaluator E(U, P);
@@ -126,10 +131,17 @@ private:
       if (Info.HasCaller && (Seen[L.Site].Contexts > 0 || Info.CallerChecks))
         L.Unchecked.clear();
     }
+    std::set<Location> Dead;
+    for (const Launch &L : P.Launches)
+      if (NeverTaken && Seen[L.Site].Contexts == 0)
+        Dead.insert(locate(L.Syntax.Whole));
     for (const Launch &L : P.Launches)
       if (!L.Bystander)
         note(L);
     Inspect(P, Report);
+    llvm::erase_if(Report.Findings, [&](const Finding &Found) {
+      return Dead.contains(Found.Launch) && Found.Level == Severity::Warning && !Found.Witness.getObject("inputs")->empty() && Found.Check != "cuda-unchecked-launch";
+    });
   }
 
   void note(const Launch &L) {
@@ -196,6 +208,7 @@ private:
   Inspector Inspect;
   FileReport Report;
   std::vector<SiteFacts> Seen;
+bool HasMain = false;
 };
 
 } // namespace

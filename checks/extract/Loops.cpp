@@ -325,7 +325,13 @@ private:
     for (Expr Test : conjuncts(Repeats)) {
       Expr Inner = Test.op() == Op::Not ? Test.operand(0) : Test;
       Went = Went && inIteration(Test, 0) && inIteration(Test, Iteration - 1);
-      if (Test.op() == Op::Not && Inner.op() == Op::Equal) {
+      // A test that has wrapped around passes again, long after the loop ended.
+      walk(inIteration(Test, Iteration - 1), [&](Expr Part) {
+        if (Part.op() == Op::Wrap && isFresh(Part))
+          Went = Went && Part.operand(0) <= UInt32.range().join(Part.node()->Type.range()).Hi;
+        return isFresh(Part);
+      });
+if (Test.op() == Op::Not && Inner.op() == Op::Equal) {
         Expr Side = Inner.operand(0) < Inner.operand(1);
         Went = Went &&
                equal(inIteration(Side, 0), inIteration(Side, Iteration - 1));

@@ -38,9 +38,9 @@ void checkHostPointer(RuleContext &C) {
     if (Seen.contains(&Target) ||
         (IsNull ? dependsOnSwitch(Use->Guard) : Passed == C.L.Buffers.end()))
       continue;
-    const Expr Unusable = IsNull            ? 1
-                          : Target.isHost() ? !isTrue(Passed->Registered)
-                                            : isTrue(Passed->Freed);
+    // Memory that unseen code allocated, it may allocate again.
+const Expr Unusable = IsNull            ? 1
+                          : Target.isHost() ? !isTrue(Passed->Registered) : Target.Base.has(kind::Opaque) ? 0 : isTrue(Passed->Freed);
     std::optional<Witness> Found = C.A.findThread(Unusable && Use->Guard);
     if (!Found)
       continue;

@@ -35,19 +35,18 @@ Span assumesFullWarps(RuleContext &C, const Assignment &Values) {
   return CountsWarps;
 }
 
-bool isDeliberate(const RuleContext &C, Int Threads) {
+/// One arm of a choice among block sizes, for a problem that small.
+bool isSmallArm(const Launch &L, Int Threads) {
+  return Threads < WarpSize && llvm::any_of(conjuncts(L.Condition), [&](Expr Part) {
+    return Part.op() == Op::Equal && Part.operand(1).is(Threads);
+  });
+}
+
+bool isDeliberate(const RuleContext &C) {
   const Launch &L = C.L;
   if (volume(L.Grid).range().Hi <= FewBlocks)
     return true;
-  // One arm of a choice among block sizes, for a problem that small.
-  if (Threads < WarpSize &&
-      llvm::any_of(
-          conjuncts(L.Condition),
-          [](Expr Part) {
-            return Part.has(kind::Input | kind::Opaque | kind::HostCounter) &&
-                   Part.op() == Op::Equal;
-          }))
-    return true;
+  
   // A tile and its halo: the tile is what has the round size.
   const std::optional<GridAxis> &Tiles = C.A.axis(0);
   return Tiles && C.A.always(Tiles->PerBlock < L.Block[0] &&
@@ -77,7 +76,7 @@ void checkPartialWarp(RuleContext &C) {
   const bool FollowsData = llvm::any_of(C.L.Block, [&](Expr Side) {
     return Side.has(kind::Input | kind::Hardware) && Side.op() != Op::Select;
   });
-  if (!Assumes.valid() && (FollowsData || isDeliberate(C, Threads)))
+  if (isSmallArm(C.L, Threads) || (!Assumes.valid() && (FollowsData || isDeliberate(C))))
     return;
 
   const Int Nearest =
