@@ -23,17 +23,20 @@ public:
     for (const AxisPosition &Along : positionsOf(Use, A, S))
       if (std::optional<Shortfall> Found = lastItem(Along))
         return Found;
+    if (std::optional<Shortfall> Found = lastElement())
+      return Found;
     return partialVector();
   }
 
 private:
-  bool mayTouch(const Launch &By, Int Offset) {
+  bool mayTouch(const Launch &By, Int Offset, bool AlsoByReading = false) {
     Expr Started = 1;
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       Started = Started && By.ThreadIdx[Axis] < By.Block[Axis] &&
                 By.BlockIdx[Axis] < By.Grid[Axis];
     return llvm::any_of(By.Body->Accesses, [&](const Access &Other) {
-      return Other.Target == Use.Target && (Other.writes() || !Use.writes()) &&
+      return Other.Target == Use.Target &&
+             (Other.writes() || !Use.writes() || AlsoByReading) &&
              !isImpossible(By.Condition && Started && Other.Guard &&
                                Other.Offset <= Offset &&
                                Other.Offset + Other.Bytes > Offset,
@@ -93,7 +96,9 @@ private:
     std::vector<UpperBound> Bounds = upperBounds(Use.Guard);
     auto Bound = llvm::find_if(Bounds, [&](const UpperBound &B) {
       // A fixed limit on the thread alone picks some threads for a side job.
-      return B.Value.has(Own) && (B.Value.node()->Contains & kind::Index & ~Use.Offset.node()->Contains) == 0 &&
+      return B.Value.has(Own) &&
+             (B.Value.node()->Contains & kind::Index &
+              ~Use.Offset.node()->Contains) == 0 &&
              (B.Value.has(kind::BlockIdx) || A.isPassed(B.Written));
     });
     const Expr Size = (Blocks ? L.Grid : L.Block)[Axis];
@@ -151,6 +156,29 @@ private:
                      Short ? Shortfall::RoundedDown : Shortfall::VectorTail,
                      Along.Axis, std::move(*Found), Missed, Axis.Extent,
                      bytesUpTo(Axis.Extent)});
+  }
+
+  /// No guard, but one size is allocated, told to the kernel and put into the
+  /// grid.
+  std::optional<Shortfall> lastElement() {
+    const Expr Size = Use.Target->Bytes;
+    if (!Use.writes() || Use.Guard.has(kind::BlockIdx) || !S[Size] ||
+        !Use.Offset.has(kind::blockIdx(0)) ||
+        !Use.Offset.has(kind::threadIdx(0)))
+      return std::nullopt;
+    for (const Argument &Arg : L.Arguments)
+      for (const Field &Told : Arg.Fields) {
+        if (Told.Type != Element::Integer || !contains(L.Grid[0], Told.Value) ||
+            !A.alwaysEqual(Size, Told.Value * Use.Bytes))
+          continue;
+        const Int Last = S.at(Size) - Use.Bytes;
+        std::optional<Witness> Found = A.findThreadIn(S, Use.Guard);
+        if (Found && !mayTouch(L, Last, /*AlsoByReading=*/true) &&
+            mayTouch(L, Use.Bytes))
+          return ifMissed({&Use, Shortfall::RoundedDown, 0, std::move(*Found),
+                           Last, Told.Value, Size});
+      }
+    return std::nullopt;
   }
 
   /// n / 4 elements of a type four times as wide.

@@ -233,6 +233,9 @@ private:
                    .Step = {},
                    .Value = {},
                    .Type = C.Within ? Int64 : C.Start.Type.Width};
+    // The variable's name belongs to its value now, not to where it started.
+    if (Rule.Start.op() == Op::Label && Rule.Start.node()->Name == Rule.Name)
+      Rule.Start = Rule.Start.operand(0);
     Linear Form = linearize(Next, [&](Expr Part) { return isFresh(Part); });
     if (Form.Terms.size() != 1)
       return;
@@ -328,10 +331,11 @@ private:
       // A test that has wrapped around passes again, long after the loop ended.
       walk(inIteration(Test, Iteration - 1), [&](Expr Part) {
         if (Part.op() == Op::Wrap && isFresh(Part))
-          Went = Went && Part.operand(0) <= UInt32.range().join(Part.node()->Type.range()).Hi;
+          Went = Went && Part.operand(0) <=
+                             UInt32.range().join(Part.node()->Type.range()).Hi;
         return isFresh(Part);
       });
-if (Test.op() == Op::Not && Inner.op() == Op::Equal) {
+      if (Test.op() == Op::Not && Inner.op() == Op::Equal) {
         Expr Side = Inner.operand(0) < Inner.operand(1);
         Went = Went &&
                equal(inIteration(Side, 0), inIteration(Side, Iteration - 1));
@@ -358,9 +362,9 @@ if (Test.op() == Op::Not && Inner.op() == Op::Equal) {
     Expr Fits = 1;
     for (const Carried &C : Changing)
       if (C.Rule && C.Rule->Type.Bits < 64 && !C.Rule->Step.is(0) &&
-          !C.at(Iteration).has(kind::Opaque))
+          !(C.at(Iteration).has(kind::Opaque) && !contains(Repeats, C.Head)))
         Fits = Fits && within(C.at(Iteration), C.Rule->Type.range());
-    return Fits;
+    return Fits.has(kind::Opaque) ? equal(Iteration, 0) || Fits : Fits;
   }
 
   Cell headOf(const Carried &C, Expr Iteration) {
@@ -387,6 +391,8 @@ if (Test.op() == Op::Not && Inner.op() == Op::Equal) {
       if (C.Rule && !C.Rule->Step.is(0) && C.Start.Offset >= 0) {
         Found.Inductions.push_back(*C.Rule);
         Found.Inductions.back().Value = C.at(Counter);
+        if (!E.Running)
+          E.P.HostNames[C.at(Counter)] = C.Rule->Name;
       }
     llvm::SaveAndRestore Outer(E.HostLoop);
     if (E.Running)

@@ -65,7 +65,7 @@ void checkGridCoverage(RuleContext &C) {
   const Assignment &Values = Missed->Found.Values;
   const std::array<const char *, 4> Causes{
       "the grid has too few blocks for", "a block has too few threads for",
-      "the grid is rounded down from", "whole vectors do not add up to"};
+      "the grid stops short of", "whole vectors do not add up to"};
   const Int Index = Missed->Offset / Use.Bytes;
   C.report(Missed->Why == Shortfall::VectorTail      ? Use.Where
            : Missed->Why == Shortfall::TooFewThreads ? C.L.Syntax.Block

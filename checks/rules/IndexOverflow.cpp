@@ -108,7 +108,7 @@ void describe(RuleContext &C, const char *What, Expr Step, const Span &Where,
                                   Definite ? "overflows" : "can overflow"),
                           std::move(Found), Fault);
   D.note(C.L.Syntax.Whole,
-         formatv("{0}{1}{2} becomes {3}",
+         formatv("{0}{1}the value {2} becomes {3}",
                  C.with(Values, {Step, volume(C.L.Grid)}),
                  Step.has(kind::Varying) ? "in " + C.thread(Values) + " " : "",
                  Values.at(Step.operand(0)), Values.at(Step)));

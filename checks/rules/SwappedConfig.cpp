@@ -63,7 +63,7 @@ void checkSwappedConfig(RuleContext &C) {
 
   const GridAxis &Divided = Count ? *Count : *C.A.axis(0);
   const std::string Launched = formatv(
-      "{0}this starts {1}{2}", C.with(Found->Values, Divided.Extent),
+      "{0}this starts {1}{2}", C.with(Found->Values, L.Block),
       C.shape(Found->Values),
       Fails ? ", which the GPU rejects"
             : "; the block grows with the data until the GPU rejects it");

@@ -92,6 +92,11 @@ std::string RuleContext::kernelText(Expr Value) const {
       for (const Variable &V : L.Body->Variables)
         if (V.Value == E)
           return V.Name;
+    if (L.Body)
+      for (const Loop &Around : L.Body->Loops)
+        for (const Induction &Index : Around.Inductions)
+          if (Index.Value == E)
+            return Index.Name;
     return std::string();
   });
 }

@@ -6,6 +6,10 @@
 // The compiler's own operator new is host-only and must be redeclared so. But
 // std::exception, which <new> brings, must be like the classes derived from it.
 #pragma clang force_cuda_host_device begin
+
+// Clang's built-in of this name is device-only, and a call to it from a
+// function that also counts as host code would be dropped from the AST.
+#define __syncthreads __syncthreads_block
 #if __has_include(<bits/exception.h>)
 #include <bits/exception.h>
 #endif

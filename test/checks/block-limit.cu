@@ -1,0 +1,42 @@
+// Functions named bad* are reported, and ok* are left alone.
+// DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-block-limit %s
+// DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
+// RUN: %{lint} | %{check}
+// RUN: %{lint} --cuda-path=none | %{check}
+#include <algorithm>
+#include <stdexcept>
+__global__ void work(float *a, int n) { if (threadIdx.x < n) a[threadIdx.x] = 0; }
+struct Shape { dim3 grid, block; };
+static Shape cube(int side) { return {dim3(1), dim3(side, side, side)}; }
+static void deepen(dim3 &block) { block.z *= 16; }
+int pickBlock(int n);
+void require(bool, const char *);
+
+// EXPECT: :[[@LINE+1]]:67: error: the block is 4096 threads; the limit is 1024
+void badFromHelper(float *a) { Shape s = cube(16); work<<<s.grid, s.block>>>(a, 1); }
+// EXPECT: :[[@LINE+1]]:84: error: blockDim.z is 128; the limit is 64
+void badThroughReference(float *a) { dim3 block(1, 1, 8); deepen(block); work<<<1, block>>>(a, 1); }
+// EXPECT: :[[@LINE+1]]:53: warning: the block can be 1025 threads; the limit is 1024
+void badBlockIsTheData(float *a, int n) { work<<<1, n>>>(a, n); }
+void badTableEntry(float *a) {
+  const int sizes[] = {256, 1024, 2048};
+  // EXPECT: :[[@LINE+1]]:36: error: the block is 2048 threads; the limit is 1024
+  for (int size : sizes) work<<<1, size>>>(a, 1);
+}
+// EXPECT: :[[@LINE+1]]:81: error: the block is 2048 threads; the limit is 1024
+void badDoublingSweep(float *a) { for (int t = 32; t <= 2048; t *= 2) work<<<1, t>>>(a, 1); }
+void okThrows(float *a, int n) { if (n > 1024) throw std::length_error("n"); work<<<1, n>>>(a, n); }
+void okClamped(float *a, int n) { work<<<1, std::min(n, 1024)>>>(a, n); }
+void okCallersChoice(float *a, int n, int threads) { work<<<(n + threads - 1) / threads, threads>>>(a, n); }
+void okUnseenHelper(float *a, int n) { work<<<1, pickBlock(n)>>>(a, n); }
+void okUnseenAssertion(float *a, int n) { require(n <= 512, "n"); work<<<1, n>>>(a, n); }
+void okDeviceQuery(float *a, int n) {
+  cudaDeviceProp device;
+  cudaGetDeviceProperties(&device, 0);
+  work<<<1, min(n, device.maxThreadsPerBlock)>>>(a, n);
+}
+void okOccupancyApi(float *a, int n) {
+  int grid, block;
+  cudaOccupancyMaxPotentialBlockSize(&grid, &block, work);
+  work<<<grid, block>>>(a, n);
+}

@@ -1,0 +1,33 @@
+// Functions named bad* are reported, and ok* are left alone.
+// DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-divergent-barrier %s
+// DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
+// RUN: %{lint} | %{check}
+// RUN: %{lint} --cuda-path=none | %{check}
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+#define X (blockIdx.x * blockDim.x + threadIdx.x)
+// EXPECT: :[[@LINE+1]]:58: warning: only some threads of a block reach this barrier
+__global__ void leavesEarly(int n) { if (X >= n) return; __syncthreads(); }
+void badEarlyReturn(int n) { leavesEarly<<<(n + 63) / 64, 64>>>(n); }
+
+__global__ void insideTheStep() {
+  // EXPECT: :[[@LINE+1]]:69: error: only some threads of a block reach this barrier
+  for (int s = blockDim.x / 2; s > 0; s >>= 1) if (threadIdx.x < s) cg::this_thread_block().sync();
+}
+void badInsideReduction() { insideTheStep<<<1, 128>>>(); }
+
+// EXPECT: :[[@LINE+1]]:87: warning: only some threads of a block reach this barrier
+__global__ void unevenLoop(int n) { for (int i = threadIdx.x; i < n; i += blockDim.x) __syncthreads(); }
+void badUnevenTrips(int rows, int n) { unevenLoop<<<rows, 128>>>(n); }
+
+__global__ void exact(int n) { if (X >= n) return; __syncthreads(); }
+void okDividesExactly() { exact<<<4, 64>>>(256); }
+
+__global__ void wholeBlocks(int rows) { if (blockIdx.x >= rows) return; __syncthreads(); }
+void okWholeBlockLeaves(int rows) { wholeBlocks<<<rows + 1, 64>>>(rows); }
+
+__global__ void firstHalf() { if (threadIdx.x < 64) __syncthreads(); }
+void okAllThreadsQualify() { firstHalf<<<8, 64>>>(); }
+
+__global__ void byData(const int *flag) { if (flag[blockIdx.x]) __syncthreads(); }
+void okDependsOnData(int *flag) { byData<<<8, 64>>>(flag); }

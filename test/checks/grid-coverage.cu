@@ -1,0 +1,45 @@
+// Functions named bad* are reported, and ok* are left alone.
+// DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-grid-coverage %s
+// DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
+// RUN: %{lint} | %{check}
+// RUN: %{lint} --cuda-path=none | %{check}
+#include <cmath>
+#define X (blockIdx.x * blockDim.x + threadIdx.x)
+__global__ void fill(float *a, int n) { int i = X; if (i < n) a[i] = 1; }
+__global__ void strided(float *a, int n) { for (int i = X; i < n; i += gridDim.x * blockDim.x) a[i] = 1; }
+__global__ void from(float *a, int first, int n) { int i = first + X; if (i < n) a[i] = 1; }
+// EXPECT: :[[@LINE+1]]:70: warning: part of 'a' is never written: whole vectors do not add up to 'n'
+__global__ void byFours(float *a, int n) { int i = X; if (i < n / 4) reinterpret_cast<float4 *>(a)[i] = float4(); }
+__global__ void withTail(float *a, int n) {
+  int i = X;
+  if (i < n / 4) reinterpret_cast<float4 *>(a)[i] = float4();
+  if (i < n % 4) a[n - 1 - i] = 0;
+}
+__global__ void perRow(float *m, int cols) { if (threadIdx.x < cols) m[blockIdx.x * cols + threadIdx.x] = 0; }
+__global__ void total(const float *a, float *sum, int n) { int i = X; if (i < n) atomicAdd(sum, a[i]); }
+
+__global__ void oneTooWide(float *a, int n) { int i = X; if (i <= n) a[i] = 1; }
+
+void okGuardTooWide(float *a) { oneTooWide<<<4, 256>>>(a, 1024); }
+// EXPECT: :[[@LINE+1]]:41: warning: part of 'a' is never written: the grid has too few blocks for 'n'
+void badShift(float *a, int n) { fill<<<n >> 8, 256>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:45: warning: part of 'a' is never written: the grid has too few blocks for 'n'
+void badToNearest(float *a, int n) { fill<<<(int)std::round(n / 256.0), 256>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:50: warning: part of 'a' is never written: the grid has too few blocks for 'n'
+void badCapWithoutLoop(float *a, int n) { fill<<<min((n + 255) / 256, 1024), 256>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:48: warning: part of 'a' is never written: the grid has too few blocks for 'n'
+void badWrongDivisor(float *a, int n) { fill<<<(n + 511) / 512, 256>>>(a, n); }
+void badVectorTail(float *a, int n) { byFours<<<(n / 4 + 255) / 256, 256>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:68: warning: part of 'm' is never written: a block has too few threads for 'cols'
+void badCappedBlock(float *m, int rows, int cols) { perRow<<<rows, min(cols, 1024)>>>(m, cols); }
+// EXPECT: :[[@LINE+1]]:57: warning: part of 'a' is never read: the grid has too few blocks for 'n'
+void badOnlyRead(float *a, float *sum, int n) { total<<<n / 128, 128>>>(a, sum, n); }
+void okFixUp(float *a, int n) { int blocks = n / 256; if (n % 256) ++blocks; fill<<<blocks, 256>>>(a, n); }
+void okCapWithLoop(float *a, int n) { strided<<<min((n + 255) / 256, 8), 256>>>(a, n); }
+void okSecondLaunch(float *a, int n) {
+  from<<<n / 256, 256>>>(a, 0, n);
+  from<<<1, 256>>>(a, n / 256 * 256, n);
+}
+void okChunks(float *a, int n) { for (int first = 0; first < n; first += 512) from<<<2, 256>>>(a, first, n); }
+void okTailHandled(float *a, int n) { withTail<<<(n + 1023) / 1024, 256>>>(a, n); }
+void okDivisible(float *a, int n) { if (n % 256 == 0) fill<<<n / 256, 256>>>(a, n); }

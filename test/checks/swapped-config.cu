@@ -1,0 +1,22 @@
+// Functions named bad* are reported, and ok* are left alone.
+// DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-swapped-config %s
+// DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
+// RUN: %{lint} | %{check}
+// RUN: %{lint} --cuda-path=none | %{check}
+__global__ void add(float *a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) a[i] += 1; }
+__global__ void shade(float *a, int w, int h) {}
+
+void badTwoDimensions(float *a, int w, int h) {
+  dim3 threads(16, 16), blocks((w + 15) / 16, (h + 15) / 16);
+  // EXPECT: :[[@LINE+1]]:3: warning: grid and block are exchanged: the block size is 'w' divided by 16, which is a count of blocks
+  shade<<<threads, blocks>>>(a, w, h);
+}
+// EXPECT: :[[@LINE+1]]:48: warning: grid and block are exchanged: the block size is 'n' divided by 256, which is a count of blocks
+void badSmallForNow(float *a) { int n = 10000; add<<<256, (n + 255) / 256>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:68: warning: the grid is given as the block too: the block size is 'n' divided by 128, which is a count of blocks
+void badGridTwice(float *a, int n) { int blocks = (n + 127) / 128; add<<<blocks, blocks>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:58: warning: the block size 'threads' is given as the grid too
+void badBlockTwice(float *a, int n) { int threads = 128; add<<<threads, threads>>>(a, n); }
+void okOrdinary(float *a, int n) { add<<<(n + 255) / 256, 256>>>(a, n); }
+void okFixedSplit(float *a) { const int n = 8192, blocks = 32; add<<<blocks, n / blocks>>>(a, n); }
+void okSquareByChance(float *a) { const int n = 65536; add<<<n / 256, 256>>>(a, n); }

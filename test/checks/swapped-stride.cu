@@ -1,0 +1,75 @@
+// Functions named bad* are reported, and ok* are left alone.
+// DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-swapped-stride %s
+// DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
+// RUN: %{lint} | %{check}
+// RUN: %{lint} --cuda-path=none | %{check}
+#define X (blockIdx.x * blockDim.x + threadIdx.x)
+#define Y (blockIdx.y * blockDim.y + threadIdx.y)
+static dim3 tiles(int w, int h, int d = 1) { return dim3((w + 15) / 16, (h + 15) / 16, d); }
+
+__global__ void volume(float *v, int nx, int ny, int nz) {
+  int x = X, y = Y, z = blockIdx.z;
+  // EXPECT: :[[@LINE+1]]:25: warning: 'v[z * nx * nx + y * nx + x]' steps by 'nx' for each 'z', but 'y' runs up to 'ny'
+  if (x < nx && y < ny) v[z * nx * nx + y * nx + x] = 0;
+}
+void badSliceStride(float *v, int nx, int ny, int nz) { volume<<<tiles(nx, ny, nz), dim3(16, 16)>>>(v, nx, ny, nz); }
+
+__global__ void nchw(float *t, int C, int H, int W) {
+  int i = X;
+  if (i >= C * H * W) return;
+  int w = i % W, h = i / W % H, c = i / (W * H);
+  // EXPECT: :[[@LINE+1]]:3: warning: 't[(c * H + h) * H + w]' steps by 'H' for each 'h', but 'w' runs up to 'W'
+  t[(c * H + h) * H + w] = 0;
+}
+void badTakenApart(float *t, int C, int H, int W) { nchw<<<(C * H * W + 255) / 256, 256>>>(t, C, H, W); }
+
+__global__ void rowSums(const float *m, float *sums, int rows, int cols) {
+  int r = X;
+  // EXPECT: :[[@LINE+1]]:59: warning: 'm[r * rows + c]' steps by 'rows' for each 'r', but 'c' runs up to 'cols'
+  if (r < rows) for (int c = 0; c < cols; ++c) sums[r] += m[r * rows + c];
+}
+void badInLoop(float *m, float *sums, int rows, int cols) { rowSums<<<(rows + 63) / 64, 64>>>(m, sums, rows, cols); }
+
+// EXPECT: :[[@LINE+1]]:86: error: 'm[y * h + x]' steps by 'h' for each 'y', but 'x' runs up to 'w'
+__global__ void tall(float *m, int w, int h) { int x = X, y = Y; if (x < w && y < h) m[y * h + x] = 0; }
+void badFixedSizes() {
+  const int w = 100, h = 400;
+  float *m;
+  cudaMalloc(&m, w * h * sizeof(float));
+  tall<<<tiles(w, h), dim3(16, 16)>>>(m, w, h);
+}
+
+__global__ void produce(float *m, int w, int h) { int x = X, y = Y; if (x < w && y < h) m[y * w + x] = x; }
+__global__ void consume(const float *m, float *out, int w, int h) {
+  int x = X, y = Y;
+  // EXPECT: :[[@LINE+1]]:40: warning: 'm[x * h + y]' takes rows of 600 elements, but the data is written in rows of 1000
+  if (x < w && y < h) out[y * w + x] = m[x * h + y];
+}
+void badBetweenKernels(float *m, float *out, int w, int h) {
+  produce<<<tiles(w, h), dim3(16, 16)>>>(m, w, h);
+  consume<<<tiles(w, h), dim3(16, 16)>>>(m, out, w, h);
+}
+
+__global__ void leading(float *m, int w, int h, int ld) { int x = X, y = Y; if (x < w && y < h) m[y * ld + x] = 0; }
+void okLeadingDimension(float *m, int w, int h, int ld) { leading<<<tiles(w, h), dim3(16, 16)>>>(m, w, h, ld); }
+
+__global__ void square(float *m, int w, int h) { int x = X, y = Y; if (x < w && y < h) m[y * h + x] = 0; }
+void okKnownEqual(float *m, int w, int h) { if (w == h) square<<<tiles(w, h), dim3(16, 16)>>>(m, w, h); }
+
+__global__ void turn(const float *in, float *out, int w, int h) {
+  int x = X, y = Y;
+  if (x < w && y < h) out[x * h + y] = in[y * w + x];
+}
+void okPingPong(float *a, float *b, int w, int h) {
+  turn<<<tiles(w, h), dim3(16, 16)>>>(a, b, w, h);
+  turn<<<tiles(h, w), dim3(16, 16)>>>(b, a, h, w);
+}
+
+__global__ void interior(const float *in, float *out, int w, int h) {
+  int x = X, y = Y;
+  if (x > 0 && x < w - 1 && y > 0 && y < h - 1) out[y * w + x] = in[(y + 1) * w + x];
+}
+void okInterior(float *in, float *out, int w, int h) { interior<<<tiles(w, h), dim3(16, 16)>>>(in, out, w, h); }
+
+__global__ void planes(float *p, int n) { int i = X; if (i < n) for (int c = 0; c < 3; ++c) p[c * n + i] = 0; }
+void okStructOfArrays(float *p, int n) { planes<<<(n + 63) / 64, 64>>>(p, n); }
