@@ -1,5 +1,5 @@
 # Each layer links only what it may use: Clang stops at extract.
-launchlint_library(launchlint-model model LLVMSupport)
+launchlint_library(launchlint-model model LLVMSupport LLVMDemangle)
 target_include_directories(launchlint-model PUBLIC .)
 launchlint_library(launchlint-analysis analysis launchlint-model)
 launchlint_library(launchlint-plan plan launchlint-analysis)

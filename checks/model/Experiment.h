@@ -1,16 +1,134 @@
-// What the probe needs to put a finding to the test on a GPU.
+// What the probe needs to put a finding, or a launch, to the test on a GPU.
 #pragma once
 
-#include "llvm/Support/JSON.h"
+#include "model/Replay.h"
+
+#include <map>
 
 namespace launchlint {
 
-struct Experiment {
-  std::string MangledName;
+enum class Method : uint8_t {
+  None,
+  Rejection,  ///< The launch is refused, and a synchronize does not tell.
+  Fault,      ///< The kernel dies of a bad address.
+  Memcheck,   ///< Compute Sanitizer sees a bad shared or local address.
+  Racecheck,  ///< It sees a race on shared memory.
+  Synccheck,  ///< It sees a barrier that some threads miss.
+  Coverage,   ///< Elements of the output are never written.
+  Influence,  ///< Elements of the input have no effect on the output.
+  Comparison, ///< The fixed kernel computes something else.
+  Timing,     ///< The fixed kernel computes the same, faster.
+  Absent,     ///< No launch of the watched program meets the fault's condition.
+};
+constexpr auto namesOf(Method /*Tag*/) {
+  return std::array{"none",       "rejection", "fault",    "memcheck",
+                    "racecheck",  "synccheck", "coverage", "influence",
+                    "comparison", "timing",    "absent"};
+}
+
+/// A run that differs from the subject in the one thing that is blamed.
+struct Control {
+  std::string Difference; ///< Completes "it passes ...".
+  Replay Run;
+
+  static void fields(auto &Self, auto Field) {
+    Field("difference", Self.Difference);
+    Field("run", Self.Run);
+  }
 };
 
-llvm::json::Value toJSON(const Experiment &Value);
-bool fromJSON(const llvm::json::Value &Json, Experiment &Value,
-              llvm::json::Path Path);
+struct Experiment {
+  Method How = Method::None;
+  /// With Method::None or Absent, why. Otherwise how the subject is set up.
+  std::string Setting;
+  Replay Subject;
+  /// One of them must pass for the finding to be confirmed.
+  std::vector<Control> Controls;
+  /// Why a clean run of the subject would not refute the finding, if so.
+  std::string BlindSpot;
+  /// For Method::Influence, the bytes of the target at which elements start.
+  std::vector<int64_t> Offsets;
+
+  static void fields(auto &Self, auto Field) {
+    Field("method", Self.How);
+    Field("setting", Self.Setting);
+    Field("subject", Self.Subject);
+    Field("controls", Self.Controls);
+    Field("blindSpot", Self.BlindSpot);
+    Field("offsets", Self.Offsets);
+  }
+};
+
+/// How a launch keeps doing the same work with another block size.
+struct Resizing {
+  int64_t Axis = 0; ///< The one that grows or shrinks.
+  bool GridFollows = true;
+  int64_t MaxThreads = 0;
+
+  /// None if no block of \p Threads has the original's other dimensions.
+  std::optional<Replay> apply(Replay Run, int64_t Threads) const;
+  static void fields(auto &Self, auto Field) {
+    Field("axis", Self.Axis);
+    Field("gridFollows", Self.GridFollows);
+    Field("maxThreads", Self.MaxThreads);
+  }
+};
+
+/// Launches that a watched program made and that agree in everything here.
+struct Sighting {
+  std::string Kernel; ///< Mangled.
+  /// None once a program has used too many to keep.
+  std::optional<Geometry> Config;
+  /// Each parameter's bytes in hexadecimal; none once too many have been kept.
+  std::optional<std::vector<std::string>> Arguments;
+  int64_t Status = 0; ///< The error code that the launch returned.
+  int64_t Count = 0;
+  int64_t Fetched = 0; ///< How often the program then read the last error.
+  int64_t Timed = 0, Nanoseconds = 0;
+
+  static void fields(auto &Self, auto Field) {
+    Field("kernel", Self.Kernel);
+    Field("configuration", Self.Config);
+    Field("arguments", Self.Arguments);
+    Field("status", Self.Status);
+    Field("count", Self.Count);
+    Field("fetched", Self.Fetched);
+    Field("timed", Self.Timed);
+    Field("nanoseconds", Self.Nanoseconds);
+  }
+};
+
+/// What only the compiler and the driver know of a kernel.
+struct CompiledKernel {
+  int64_t Registers = 0, SpilledBytes = 0;
+  int64_t MaxThreads = 0;       ///< In a block that can still be launched.
+  int64_t SuggestedThreads = 0; ///< By the occupancy API.
+};
+
+/// What the probe tells the linter.
+struct Planning {
+  std::vector<Sighting> Seen; ///< Empty unless a program was watched.
+  bool SawAll = false;        ///< None of its launches went unrecorded.
+  /// By the file that defines it and its mangled name.
+  std::map<std::pair<std::string, std::string>, CompiledKernel> Compiled;
+};
+
+/// Ways to replay a launch in one calling context, whatever was found there.
+struct LaunchPlan {
+  std::string KernelFile;
+  std::vector<Replay> Ordinary; ///< Never empty.
+  std::optional<Replay> Large;  ///< Sized for timing.
+  std::optional<Resizing> Resize;
+  /// The positions of the sightings that this launch can have made.
+  std::vector<int64_t> Seen;
+
+  static void fields(auto &Self, auto Field) {
+    Field("kernelFile", Self.KernelFile);
+    Field("ordinary", Self.Ordinary);
+    Field("large", Self.Large);
+    Field("resize", Self.Resize);
+    Field("seen", Self.Seen);
+  }
+};
 
 } // namespace launchlint

@@ -152,11 +152,16 @@ static bool fromJSON(const Value &Json, Finding &F, Path At) {
 }
 
 Value toJSON(const LaunchRow &Row) {
-  return withLocation(Row.Where, Object{{"kernel", asUtf8(Row.Kernel)},
-                                        {"status", nameOf(Row.Status)},
-                                        {"reason", asUtf8(Row.Reason)},
-                                        {"kernelBody", Row.KernelBody},
-                                        {"shape", Row.Shape}});
+  Object Fields = withLocation(Row.Where, Object{{"kernel", asUtf8(Row.Kernel)},
+                                                 {"status", nameOf(Row.Status)},
+                                                 {"reason", asUtf8(Row.Reason)},
+                                                 {"kernelBody", Row.KernelBody},
+                                                 {"shape", Row.Shape}});
+  if (!Row.Plans.empty())
+    Fields["replays"] = Row.Plans;
+  if (Row.Probe)
+    Fields["probe"] = Object(*Row.Probe);
+  return Fields;
 }
 static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
   ObjectMapper Fields(Json, At);
@@ -164,7 +169,8 @@ static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
          mapEnum(Fields, "status", Row.Status) &&
          Fields.map("reason", Row.Reason) &&
          Fields.map("kernelBody", Row.KernelBody) &&
-         Fields.map("shape", Row.Shape);
+         Fields.map("shape", Row.Shape) &&
+         Fields.mapOptional("replays", Row.Plans);
 }
 
 Value toJSON(const FileReport &Report) {

@@ -77,6 +77,9 @@ struct LaunchRow {
   Location KernelBody;
   /// Grid, block, warps and occupancy, in words.
   std::vector<std::string> Shape;
+  /// For the probe: one for each calling context.
+  std::vector<LaunchPlan> Plans;
+  std::optional<llvm::json::Object> Probe;
 };
 
 /// Lets a check in one file count for a launch in another.

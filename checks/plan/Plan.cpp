@@ -1,12 +1,139 @@
 #include "plan/Plan.h"
 
-namespace launchlint {
+#include "plan/Planner.h"
+#include "plan/Sightings.h"
+#include "plan/Sizes.h"
 
-std::optional<Experiment> planExperiment(const Finding & /*Found*/,
-                                         const Evidence & /*Why*/,
-                                         LaunchAnalysis &Analysis) {
+#include "llvm/ADT/StringSwitch.h"
+
+namespace launchlint {
+namespace {
+
+using Recipe = Experiment (Planner::*)();
+
+Recipe recipeFor(llvm::StringRef Check) {
+  Check.consume_front("cuda-");
+  return llvm::StringSwitch<Recipe>(Check)
+      .Cases({"block-limit", "grid-limit", "empty-launch", "launch-bounds",
+              "swapped-config"},
+             &Planner::rejection)
+      .Case("unchecked-launch", &Planner::forcedRejection)
+      .Case("shared-memory-size", &Planner::sharedMemorySize)
+      .Case("missing-bounds-check", &Planner::overrun)
+      .Case("index-overflow", &Planner::overflow)
+      .Case("misaligned-access", &Planner::misalignment)
+      .Case("host-pointer", &Planner::hostPointer)
+      .Case("missing-barrier", &Planner::race)
+      .Case("divergent-barrier", &Planner::barrier)
+      .Cases({"grid-coverage", "dimension-mismatch"}, &Planner::coverage)
+      .Cases({"swapped-stride", "pitch-misuse"}, &Planner::wrongLayout)
+      .Case("reduction-block-size", &Planner::brokenReduction)
+      .Case("partial-warp", &Planner::partialWarp)
+      .Cases({"uncoalesced-access", "bank-conflict", "low-occupancy"},
+             &Planner::timing)
+      .Default(nullptr);
+}
+
+/// What a watched program's launches say about a fault.
+struct Testimony {
+  std::optional<Assignment> Witness;
+  int64_t Harmless = 0;  ///< Launches that cannot have had the fault.
+  bool Doubtful = false; ///< Some launches are not accounted for.
+};
+
+Testimony hear(Expr Fault, LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
+  Testimony Heard;
+  for (const Occurrence &Each : occurrencesOf(A, Seen)) {
+    const Sighting &Record = Seen[Each.Position];
+    if (Record.Count == 0)
+      continue;
+    Budget Work{200'000};
+    const Expr Happens = A.started(Fault.node()->Contains) && Fault;
+    if (Record.Config && isImpossible(Happens, Each.Values, Work)) {
+      Heard.Harmless += Record.Count;
+      continue;
+    }
+    const bool Determined = llvm::all_of(inputsOf(Happens), [&](Expr Input) {
+      return Each.Values.lookup(Input).has_value();
+    });
+    if (Determined && (Each.Complete || Record.Status != 0))
+      Heard.Witness =
+          findWitness(Happens, Situation(A, Each.Values).values(), Work);
+    if (Heard.Witness)
+      return {.Witness = std::move(Heard.Witness)};
+    Heard.Doubtful = true;
+  }
+  return Heard;
+}
+
+/// For a fault with no condition to test: only a replay can tell.
+Testimony firstSizes(const LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
+  Testimony Heard;
+  for (const Occurrence &Each : occurrencesOf(A, Seen))
+    if (Each.Complete && !Heard.Witness)
+      Heard.Witness = Each.Values;
+    else if (Seen[Each.Position].Count > 0)
+      Heard.Doubtful = true;
+  return Heard;
+}
+
+} // namespace
+
+Experiment planExperiment(const Finding &Found, const Evidence &Why,
+                          LaunchAnalysis &Analysis, const Planning &Given) {
+  const Recipe Make = recipeFor(Found.Check);
+  if (!Make)
+    return noExperiment("this check has no experiment");
+  if (!Analysis.launch().Body)
+    return noExperiment("the kernel's body was not modelled for this launch");
+
+  Testimony Heard;
+  if (Found.Level != Severity::Remark && Make != &Planner::forcedRejection)
+    Heard = Why.Fault.valid() ? hear(Why.Fault, Analysis, Given.Seen)
+                              : firstSizes(Analysis, Given.Seen);
+  if (Heard.Witness) {
+    Evidence Real = Why;
+    Real.Values = std::move(*Heard.Witness);
+    Experiment Plan = (Planner(Found, Real, Analysis, Given).*Make)();
+    if (Plan.How != Method::None)
+      Plan.Setting.insert(0, Plan.Setting.empty() ? "as in the watched run"
+                                                  : "as in the watched run, ");
+    if (Heard.Doubtful && Plan.BlindSpot.empty())
+      Plan.BlindSpot = "the run used other sizes too";
+    return Plan;
+  }
+  if (Heard.Harmless > 0 && !Heard.Doubtful && Given.SawAll &&
+      Found.Sureness != Certainty::Definite)
+    return {.How = Method::Absent,
+            .Setting = "the sizes of the watched run cannot cause it (" +
+                       std::to_string(Heard.Harmless) +
+                       (Heard.Harmless == 1 ? " launch)" : " launches)") +
+                       "; other inputs still may"};
+  return (Planner(Found, Why, Analysis, Given).*Make)();
+}
+
+const CompiledKernel *compiledKernel(const Launch &L, const Planning *Given) {
+  if (!Given || !L.Body)
+    return nullptr;
+  auto Found =
+      Given->Compiled.find({locate(L.Body->Where).File, L.Body->MangledName});
+  return Found == Given->Compiled.end() ? nullptr : &Found->second;
+}
+
+LaunchPlan planLaunch(LaunchAnalysis &Analysis, const Planning &Given) {
   const Launch &L = Analysis.launch();
-  return L.Body ? std::optional(Experiment{L.Body->MangledName}) : std::nullopt;
+  LaunchPlan Plan{.KernelFile = asUtf8(locate(L.Body->Where).File),
+                  .Large = largeReplay(Analysis)};
+  for (const Assignment &Scenario : Analysis.scenarios())
+    Plan.Ordinary.push_back(Situation(Analysis, Scenario).replay());
+  for (const Occurrence &Each : occurrencesOf(Analysis, Given.Seen)) {
+    Plan.Seen.push_back(Each.Position);
+    if (Each.Complete)
+      Plan.Ordinary.push_back(Situation(Analysis, Each.Values).replay());
+  }
+  if (Plan.Large)
+    Plan.Resize = resizingOf(Analysis, Plan.Large->Config);
+  return Plan;
 }
 
 } // namespace launchlint

@@ -17,9 +17,14 @@ struct Evidence {
   Expr Extent = {};
 };
 
-/// None if the check has no experiment or the kernel cannot be replayed.
-std::optional<Experiment> planExperiment(const Finding &Found,
-                                         const Evidence &Why,
-                                         LaunchAnalysis &Analysis);
+/// Uses the sizes that a watched program used, where they show the fault.
+Experiment planExperiment(const Finding &Found, const Evidence &Why,
+                          LaunchAnalysis &Analysis, const Planning &Given);
+
+/// Null unless the probe has compiled the kernel of \p L.
+const CompiledKernel *compiledKernel(const Launch &L, const Planning *Given);
+
+/// For a launch whose kernel was modelled, and that some scenario reaches.
+LaunchPlan planLaunch(LaunchAnalysis &Analysis, const Planning &Given);
 
 } // namespace launchlint

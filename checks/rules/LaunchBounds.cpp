@@ -3,9 +3,12 @@
 namespace launchlint {
 
 void checkLaunchBounds(RuleContext &C) {
-  if (!C.L.MaxThreads || C.reported("cuda-swapped-config") ||
-      C.reported("cuda-block-limit"))
+  if (C.reported("cuda-swapped-config") || C.reported("cuda-block-limit"))
     return;
+  if (!C.L.MaxThreads) {
+    checkRegisterLimit(C);
+    return;
+  }
   const Expr Threads = volume(C.L.Block);
   const Expr Fault = Threads > *C.L.MaxThreads;
   std::optional<Witness> Found = C.findAnyInputs(Fault);

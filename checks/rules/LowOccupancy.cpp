@@ -15,7 +15,9 @@ void checkLowOccupancy(RuleContext &C) {
       volume(L.Grid).range().Hi <= C.arch().SmCount)
     return;
   const int64_t Shared = *Dynamic + L.Body->StaticSharedBytes;
-  const Occupancy Now = occupancyOf(C.arch(), *Threads, Shared);
+  const CompiledKernel *Compiled = compiledKernel(L, C.Options.PlanExperiments);
+  const int Registers = Compiled ? Compiled->Registers : 0;
+  const Occupancy Now = occupancyOf(C.arch(), *Threads, Shared, Registers);
   if (Now.BlocksPerSm == 0 || Now.Percent > LowPercent)
     return;
   int Better = 0;
@@ -23,8 +25,9 @@ void checkLowOccupancy(RuleContext &C) {
   for (int Size : {256, 128, 512}) {
     // Shared memory that is sized by the block grows with it.
     const bool PerThread = Shared % *Threads == 0 && Shared / *Threads <= 64;
-    const Occupancy Fit = occupancyOf(
-        C.arch(), Size, PerThread ? Shared / *Threads * Size : Shared);
+    const Occupancy Fit =
+        occupancyOf(C.arch(), Size,
+                    PerThread ? Shared / *Threads * Size : Shared, Registers);
     if (Fit.Percent > Best.Percent)
       std::tie(Better, Best) = std::pair(Size, Fit);
   }
@@ -44,8 +47,16 @@ void checkLowOccupancy(RuleContext &C) {
               formatv(
                   "{0} blocks with {1} bytes of shared memory each fit at once",
                   Now.BlocksPerSm, Shared));
+  if (Compiled)
+    D.fact("registers", Int(Registers))
+        .note(L.Body->Where,
+              formatv("each thread uses {0} registers and spills {1} bytes",
+                      Registers, Compiled->SpilledBytes));
   if (Better == 0)
-    D.advise(L.Syntax.Whole, "use less shared memory for each block");
+    D.advise(L.Syntax.Whole, Now.LimitedBy == Occupancy::Registers
+                                 ? "ask for more blocks an SM with "
+                                   "__launch_bounds__, which caps the registers"
+                                 : "use less shared memory for each block");
   else
     D.fact("suggestedBlock", Int(Better))
         .fix(changeBlockSize(C, Better,

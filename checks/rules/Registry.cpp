@@ -180,11 +180,14 @@ void runRules(const Program &P, const RuleOptions &Options,
         continue;
       for (Diagnosis &D : C.run(Rule)) {
         if (Options.PlanExperiments)
-          D.Found.Plan = planExperiment(D.Found, D.Why, A);
+          D.Found.Plan =
+              planExperiment(D.Found, D.Why, A, *Options.PlanExperiments);
         keep(D.Found, Report.Findings);
       }
     }
     LaunchRow &Row = Report.Launches[L.Site];
+    if (Options.PlanExperiments && L.Body && !A.scenarios().empty())
+      Row.Plans.push_back(planLaunch(A, *Options.PlanExperiments));
     const bool First = Row.Shape.empty();
     if (First)
       Row.Shape = describe(C);

@@ -26,7 +26,8 @@ struct RuleOptions {
   bool Strict = false;
   /// Null if neither an option nor the compile command names one.
   const Architecture *Arch = nullptr;
-  bool PlanExperiments = false;
+  /// Set for the probe, which needs an experiment for each finding.
+  const Planning *PlanExperiments = nullptr;
 };
 
 /// Adds the findings of \p P to \p Report, and describes its launches there.

@@ -25,6 +25,8 @@ void checkMissingBoundsCheck(RuleContext &C);
 void checkPartialWarp(RuleContext &C);
 void checkPitchMisuse(RuleContext &C);
 void checkReductionBlockSize(RuleContext &C);
+/// The part of checkLaunchBounds for a bound that registers impose.
+void checkRegisterLimit(RuleContext &C);
 void checkSharedMemorySize(RuleContext &C);
 /// The part of checkSwappedStride that compares a kernel with other code.
 void checkSilentTranspose(RuleContext &C);

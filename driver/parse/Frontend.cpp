@@ -149,7 +149,7 @@ void execute(ArrayRef<std::string> Arguments, FrontendAction &Action,
 } // namespace
 
 Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
-                  StringRef Precompiled, bool PlanExperiments,
+                  StringRef Precompiled, const Planning *PlanExperiments,
                   const Overrides &Unsaved) {
   std::vector<std::string> Arguments = preludeArguments(Unit, Cuda, Pass);
   llvm::append_range(Arguments, folderArguments(Unit.Flags, Cuda));

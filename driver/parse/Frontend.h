@@ -24,7 +24,7 @@ struct Parse {
 /// Parses and lints. \p Precompiled is what precompilePrelude wrote for the
 /// same arguments, or empty.
 Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
-                  llvm::StringRef Precompiled, bool PlanExperiments,
+                  llvm::StringRef Precompiled, const Planning *PlanExperiments,
                   const Overrides &Unsaved);
 
 /// Writes the prelude to \p Output, unless the report names a failure.

@@ -100,7 +100,7 @@ Overrides withHelpers(const Job &Unit, Overrides Texts,
 } // namespace
 
 UnitResult lintUnit(const Job &Unit, const Toolkit &Cuda, StringRef Precompiled,
-                    bool PlanExperiments, const Overrides &Unsaved) {
+                    const Planning *PlanExperiments, const Overrides &Unsaved) {
   UnitResult Result;
   const Overrides Texts = withHelpers(Unit, Unsaved, Result.Inputs);
   auto Run = [&](const Job &Variant, Side Pass) {

@@ -22,7 +22,7 @@ bool fromJSON(const llvm::json::Value &Json, UnitResult &Result,
 
 /// \p Precompiled is the prelude for the device side, or empty.
 UnitResult lintUnit(const Job &Unit, const Toolkit &Cuda,
-                    llvm::StringRef Precompiled, bool PlanExperiments,
-                    const Overrides &Unsaved);
+                    llvm::StringRef Precompiled,
+                    const Planning *PlanExperiments, const Overrides &Unsaved);
 
 } // namespace launchlint

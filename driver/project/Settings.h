@@ -6,6 +6,8 @@
 
 namespace launchlint {
 
+struct Planning;
+
 struct Settings {
   /// Globs, applied after those of the configuration file.
   std::string Checks, WarningsAsErrors;
@@ -19,7 +21,8 @@ struct Settings {
   std::vector<std::string> ExtraArgs;
   /// Lint a named header through the files that include it, if any do.
   bool WithIncluders = false;
-  bool PlanExperiments = false;
+  /// Set for the probe, which needs an experiment for each finding.
+  const Planning *PlanExperiments = nullptr;
   bool UseCache = true;
   bool ShowProgress = false;
   unsigned Jobs = 0; ///< 0 for one per core.

@@ -14,10 +14,13 @@ namespace launchlint {
 std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
   std::vector<UnitResult> Results(Jobs.size());
   std::vector<const Job *> Pending;
+  // Plans depend on what the probe has seen, which no key holds.
+  const bool Cacheable = !Given.PlanExperiments;
   for (auto [Unit, Result] : zip(Jobs, Results))
     if (!Unit.Failure.empty())
       Result.Report.Failure = Unit.Failure;
-    else if (std::optional<UnitResult> Known = Stored.load(entryFor(Unit)))
+    else if (std::optional<UnitResult> Known =
+                 Cacheable ? Stored.load(entryFor(Unit)) : std::nullopt)
       Result = std::move(*Known);
     else
       Pending.push_back(&Unit);
@@ -30,7 +33,8 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
         UnitResult Result =
             lintUnit(Unit, Cuda, Shared.File, Given.PlanExperiments, Unsaved);
         Result.Inputs.merge(Shared.Inputs);
-        if (none_of(make_first_range(Unsaved), [&](const std::string &File) {
+        if (Cacheable &&
+            none_of(make_first_range(Unsaved), [&](const std::string &File) {
               return Unit.Reads.Files.contains(File);
             }))
           Stored.store(entryFor(Unit), Result);
@@ -53,8 +57,7 @@ std::string UnitRunner::entryFor(const Job &Unit) const {
                 filePreamble(Unit.Flags), join(Unit.Flags.LateFolders, "\n"),
                 join(Unit.Reads.Files, "\n"), join(Unit.Reads.Unresolved, "\n"),
                 join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),
-                join(Config.AssertMacros, "\n"), utostr(Config.Strict),
-                utostr(Given.PlanExperiments));
+                join(Config.AssertMacros, "\n"), utostr(Config.Strict));
   for (const Borrowed &Helper : Unit.Helpers)
     append_values(Key, Helper.File, utostr(Helper.Offset),
                   utostr(Helper.Length));

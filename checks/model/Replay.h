@@ -1,0 +1,123 @@
+// One launch in plain numbers: enough to run a compiled kernel without the
+// program around it.
+#pragma once
+
+#include "model/Record.h"
+
+#include <array>
+
+namespace launchlint {
+
+/// The size of a grid or block.
+struct Shape : std::array<int64_t, 3> {
+  int64_t volume() const;
+  /// Such as "256" or "32 x 8".
+  std::string str() const;
+};
+llvm::json::Value toJSON(const Shape &Value);
+bool fromJSON(const llvm::json::Value &Json, Shape &Value,
+              llvm::json::Path Path);
+
+struct Geometry {
+  Shape Grid{1, 1, 1}, Block{1, 1, 1};
+  int64_t SharedBytes = 0;
+
+  /// Such as "<<<3907, 256>>>".
+  std::string str() const;
+  /// The nearest legal grid and block with no more than \p MaxThreads a block.
+  Geometry limitedTo(int64_t MaxThreads) const;
+  auto operator<=>(const Geometry &) const = default;
+  static void fields(auto &Self, auto Field) {
+    Field("grid", Self.Grid);
+    Field("block", Self.Block);
+    Field("sharedBytes", Self.SharedBytes);
+  }
+};
+
+enum class Placement : uint8_t {
+  Device,     ///< With slack on both sides.
+  GuardAfter, ///< Unmapped pages start where it ends.
+  GuardBefore,
+  Host,
+  Freed,
+};
+constexpr auto namesOf(Placement /*Tag*/) {
+  return std::array{"device", "guard-after", "guard-before", "host", "freed"};
+}
+
+/// A buffer that the probe allocates and fills.
+struct Region {
+  std::string Name;
+  /// It spans [-Lead, Bytes) around the address that pointers are relative to.
+  int64_t Bytes = 0, Lead = 0;
+  Placement Place = Placement::Device;
+  int64_t GuardBytes = 0;
+  int64_t Misalignment = 0; ///< Of its address, on the device.
+  int64_t ElementBytes = 4;
+  bool Real = true;
+  bool Read = false, Written = false;
+  bool HoldsIndices = false; ///< Its values must stay small.
+
+  static void fields(auto &Self, auto Field) {
+    Field("name", Self.Name);
+    Field("bytes", Self.Bytes);
+    Field("lead", Self.Lead);
+    Field("placement", Self.Place);
+    Field("guardBytes", Self.GuardBytes);
+    Field("misalignment", Self.Misalignment);
+    Field("elementBytes", Self.ElementBytes);
+    Field("real", Self.Real);
+    Field("read", Self.Read);
+    Field("written", Self.Written);
+    Field("holdsIndices", Self.HoldsIndices);
+  }
+};
+
+/// A number or pointer within a kernel's parameters.
+struct Scalar {
+  std::string Name;
+  int64_t Parameter = 0, Offset = 0, Bytes = 0;
+  int64_t Bits = 0; ///< For a pointer into a region, the offset.
+  std::optional<int64_t> Region;
+
+  bool operator==(const Scalar &) const = default;
+  static void fields(auto &Self, auto Field) {
+    Field("name", Self.Name);
+    Field("parameter", Self.Parameter);
+    Field("offset", Self.Offset);
+    Field("bytes", Self.Bytes);
+    Field("bits", Self.Bits);
+    Field("region", Self.Region);
+  }
+};
+
+struct Replay {
+  std::string Kernel; ///< Mangled.
+  Geometry Config;
+  int64_t SharedOptIn = 0;
+  bool Cooperative = false;
+  std::vector<int64_t> ParameterBytes;
+  std::vector<Scalar> Scalars;
+  std::vector<Region> Regions;
+  /// The region that an experiment looks at, and how much of it.
+  int64_t Target = 0, TargetBytes = 0;
+
+  /// The bytes that the kernel reads plus those that it writes, each once.
+  int64_t traffic() const;
+  static void fields(auto &Self, auto Field) {
+    Field("kernel", Self.Kernel);
+    Field("configuration", Self.Config);
+    Field("sharedOptIn", Self.SharedOptIn);
+    Field("cooperative", Self.Cooperative);
+    Field("parameterBytes", Self.ParameterBytes);
+    Field("scalars", Self.Scalars);
+    Field("regions", Self.Regions);
+    Field("target", Self.Target);
+    Field("targetBytes", Self.TargetBytes);
+  }
+};
+
+/// The name by which Clang's and nvcc's manglings of one kernel compare equal.
+std::string kernelKey(llvm::StringRef MangledName);
+
+} // namespace launchlint

@@ -1,0 +1,22 @@
+// The same launch on data of other sizes.
+#pragma once
+
+#include "plan/Situation.h"
+
+namespace launchlint {
+
+/// A replay whose data does not fit in any L2 cache, if the launch can be
+/// scaled that far and still end soon. It depends on the launch alone, so a
+/// fixed copy of the source gets the same sizes.
+std::optional<Replay> largeReplay(LaunchAnalysis &A);
+
+/// Sizes that are equal and powers of two: they divide evenly, align every row
+/// and make a matrix square. None if the launch has no sizes to change.
+std::optional<Resized> evenSizes(const Situation &Original,
+                                 const LaunchAnalysis &A);
+
+/// None if the kernel is written for one block size.
+std::optional<Resizing> resizingOf(const LaunchAnalysis &A,
+                                   const Geometry &Config);
+
+} // namespace launchlint
