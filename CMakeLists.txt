@@ -42,6 +42,7 @@ function(launchlint_library name folder)
 endfunction()
 
 add_subdirectory(checks)
+add_subdirectory(runtime_probe)
 add_subdirectory(driver)
 include(cmake/Packaging.cmake)
 if(LAUNCHLINT_TESTS)
