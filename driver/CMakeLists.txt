@@ -7,6 +7,7 @@ launchlint_library(launchlint-run run launchlint-parse)
 launchlint_library(launchlint-fix fix launchlint-support clangToolingCore)
 launchlint_library(launchlint-report report launchlint-support)
 launchlint_library(launchlint-gate gate launchlint-run)
+launchlint_library(launchlint-prober probe launchlint-gate launchlint-fix launchlint-probe)
 launchlint_library(launchlint-lsp lsp launchlint-gate LLVMSupportLSP)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -15,9 +16,11 @@ target_compile_definitions(launchlint-gate PUBLIC LAUNCHLINT_VERSION="${PROJECT_
 target_link_libraries(launchlint PRIVATE
   launchlint-lsp
   launchlint-fix
+  launchlint-prober
   launchlint-report
   launchlint-run
 )
+add_dependencies(launchlint launchlint-replay launchlint-watch)
 
 # What the binary reads at run time lies in ../lib/launchlint, built or installed.
 set(resources ${PROJECT_BINARY_DIR}/lib/launchlint)
@@ -62,4 +65,4 @@ file(COPY ${clang_headers} DESTINATION ${resources}/include)
 add_subdirectory(tidy)
 
 install(TARGETS launchlint RUNTIME DESTINATION bin)
-install(DIRECTORY ${resources} DESTINATION lib)
+install(DIRECTORY ${resources} DESTINATION lib USE_SOURCE_PERMISSIONS)

@@ -8,6 +8,7 @@ target_link_libraries(launchlint-unit PRIVATE
   GTest::gtest_main
   launchlint-fix
   launchlint-gate
+  launchlint-probe
   launchlint-report
 )
 

@@ -32,3 +32,6 @@ config.substitutions += [
 for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy", "nvim"]:
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
+
+if Path("/dev/nvidiactl").exists() and "nvcc" in config.available_features:
+    config.available_features.add("gpu")

@@ -2,6 +2,7 @@
 
 #include "cli/Fix.h"
 #include "gate/Formats.h"
+#include "probe/Html.h"
 #include "report/Reports.h"
 
 using namespace llvm;
@@ -27,6 +28,9 @@ void writeReport(const Results &Run, const Options &Given) {
   case Format::GitLab:
     writeGitLab(Run, outs());
     break;
+  case Format::Html:
+    writeHtml(Run, outs());
+    break;
   }
   outs().flush();
 }
@@ -50,8 +54,11 @@ ExitStatus lintCommand(const Options &Given) {
   if (Given.Paths.empty())
     return fail(createStringError(
         "name a file or folder, as in 'launchlint .'; --help has more"));
-  Expected<GatedResults> Run = lintAndFix(
-      [&] { return lintThroughGate(Given.Paths, Given.Lint, Given.Gate); });
+  Expected<GatedResults> Run = lintAndFix([&] {
+    return Given.Command == "probe"
+               ? probePaths(Given.Paths, Given.Lint, Given.Gate, Given.Probe)
+               : lintThroughGate(Given.Paths, Given.Lint, Given.Gate);
+  });
   if (!Run)
     return fail(Run.takeError());
   writeReport(*Run, Given);

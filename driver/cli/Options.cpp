@@ -10,11 +10,13 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-constexpr StringRef Commands[] = {"explain", "lsp"};
+constexpr StringRef Commands[] = {"explain", "lsp", "probe"};
 
 constexpr const char *Overview = R"(finds faults in CUDA kernel launches
 
   launchlint [options] PATH... [-- compiler flags]   lint files or folders
+  launchlint probe [options] PATH...                 test findings on a GPU
+  launchlint probe [options] PATH... --run COMMAND...   and watch a program
   launchlint explain CHECK                           print a check's page
   launchlint lsp [options]                           serve an editor
 
@@ -76,13 +78,41 @@ cl::opt<Format> Output(
                clEnumValN(Format::Json, "json", "findings and launches"),
                clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
                clEnumValN(Format::GitHub, "github", "Actions annotations"),
-               clEnumValN(Format::GitLab, "gitlab", "a code quality report")));
+               clEnumValN(Format::GitLab, "gitlab", "a code quality report"),
+               clEnumValN(Format::Html, "html", "one page, with pictures")));
 cl::opt<bool> UseColour("use-color", Listed,
                         cl::desc("Colour the report (default: on a terminal)"));
 cl::opt<bool> Quiet("quiet", Listed, cl::desc("No progress and no summary"));
 cl::opt<bool>
     Verbose("verbose", Listed,
             cl::desc("List parse errors and every launch not fully read"));
+
+cl::opt<bool> Sweep("sweep", Listed,
+                    cl::desc("probe: time each launch with other block sizes"));
+cl::opt<bool> DryRun("dry-run", Listed,
+                     cl::desc("probe: show the experiments; needs no GPU"));
+cl::opt<unsigned>
+    TrialTimeout("probe-timeout", cl::init(ProbeSettings().SecondsPerTrial),
+                 cl::value_desc("seconds"), Listed,
+                 cl::desc("probe: limit for one run on the GPU (default: 20)"));
+
+/// \p Watch is `--run` with the words after it, or empty.
+Error readProbe(ArrayRef<const char *> Watch, Options &Parsed) {
+  if (Parsed.Command != "probe" && (!Watch.empty() || Sweep || DryRun ||
+                                    TrialTimeout.getNumOccurrences() > 0))
+    return createStringError("--run, --sweep, --dry-run and --probe-timeout "
+                             "belong to 'launchlint probe'");
+  if (Watch.size() == 1)
+    return createStringError("--run needs a command");
+  if (DryRun && (!Watch.empty() || Sweep))
+    return createStringError("--dry-run excludes --run and --sweep");
+  if (TrialTimeout == 0)
+    return createStringError("--probe-timeout must be at least 1");
+  Parsed.Probe = {{}, Sweep, DryRun, TrialTimeout};
+  if (!Watch.empty())
+    append_range(Parsed.Probe.Program, Watch.drop_front());
+  return Error::success();
+}
 
 Error readShard(Settings &Lint) {
   auto [Part, Count] = StringRef(Shard).split('/');
@@ -99,6 +129,9 @@ Error readShard(Settings &Lint) {
 
 Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   Options Parsed;
+  const ArrayRef<const char *> Watch =
+      Args.drop_until([](StringRef Arg) { return Arg == "--run"; });
+  Args = Args.drop_back(Watch.size());
   const auto *Dashes = find(Args, StringRef("--"));
   std::vector<const char *> Own(Args.begin(), Dashes);
   if (Own.size() > 1 && is_contained(Commands, Own[1])) {
@@ -138,6 +171,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   Parsed.Verbose = Verbose;
   Parsed.ListChecks = ListChecks;
   Parsed.FailOnSkipped = FailOnSkipped;
+  if (Error E = readProbe(Watch, Parsed))
+    return E;
   if (Error E = readShard(Parsed.Lint))
     return E;
   return Parsed;

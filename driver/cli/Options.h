@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/Gate.h"
+#include "probe/Probe.h"
 #include "project/Settings.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -9,7 +10,7 @@
 
 namespace launchlint {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
 
 struct Options {
   /// The word that chose a command, such as "explain"; empty to lint.
@@ -17,6 +18,7 @@ struct Options {
   std::vector<std::string> Paths;
   Settings Lint;
   GateSettings Gate;
+  ProbeSettings Probe;
   Format Output = Format::Text;
   bool Colour = false, Quiet = false, Verbose = false;
   bool ListChecks = false, FailOnSkipped = false;

@@ -21,6 +21,7 @@ enum class Meaning : uint8_t {
   Forced,
   Standard,
   Arch,
+  Registers,
   ResponseFile,
   HostOptions,
   Ignored
@@ -55,6 +56,8 @@ constexpr ValueOption ValueOptions[] = {
     {"--generate-code", Meaning::Arch},
     {"--cuda-gpu-arch", Meaning::Arch},
     {"--offload-arch", Meaning::Arch},
+    {"-maxrregcount", Meaning::Registers},
+    {"--maxrregcount", Meaning::Registers},
     {"-optf", Meaning::ResponseFile},
     {"--options-file", Meaning::ResponseFile},
     {"-Xcompiler", Meaning::HostOptions},
@@ -117,6 +120,8 @@ public:
           return E;
       } else if (changesDialect(Arg)) {
         Flags.Dialect.push_back(Arg.str());
+      } else if (Arg.ltrim('-') == "use_fast_math") {
+        Flags.DeviceOptions.push_back(Arg.str());
       } else if (Error E = readOption(Arg, Args, Depth)) {
         return E;
       }
@@ -172,6 +177,9 @@ private:
       break;
     case Meaning::Arch:
       addArchitecture(Value);
+      break;
+    case Meaning::Registers:
+      Flags.DeviceOptions.push_back("-maxrregcount=" + Value.str());
       break;
     case Meaning::ResponseFile: {
       ++ResponseFiles;

@@ -42,6 +42,14 @@ public:
       note(N.Where.File.empty() ? F.Where : N.Where, N.Message);
     for (const Fix &Change : F.Fixes)
       note(Change.Where.File.empty() ? F.Where : Change.Where, Change.Message);
+    if (F.Probe)
+      verdict(F.Launch, *F.Probe);
+  }
+
+  void write(const LaunchRow &Row) {
+    if (Row.Probe)
+      for (const json::Value &Line : *Row.Probe->getArray("summary"))
+        note(Row.Where, *Line.getAsString());
   }
 
 private:
@@ -56,6 +64,19 @@ private:
   void note(const Location &Where, StringRef Message) {
     heading(Where, "note", Colour::CYAN);
     Out << printable(Message) << '\n';
+  }
+
+  void verdict(const Location &Where, const json::Object &Probe) {
+    auto Part = [&](StringRef Key) {
+      return Probe.getString(Key).value_or("");
+    };
+    heading(Where, (Part("verdict") + " on " + Part("device")).str(),
+            Colour::YELLOW);
+    Out << printable(Part("summary")) << '\n';
+    if (!Part("control").empty()) {
+      heading(Where, "control", Colour::YELLOW);
+      Out << printable(Part("control")) << '\n';
+    }
   }
 
   void snippet(const Location &Where) {
@@ -91,6 +112,8 @@ void writeText(const Results &Run, raw_ostream &Out) {
   TextWriter Writer(Out);
   for (const Finding &F : Run.Findings)
     Writer.write(F);
+  for (const LaunchRow &Row : Run.Launches)
+    Writer.write(Row);
 }
 
 } // namespace launchlint

@@ -17,6 +17,8 @@ struct CompileFlags {
   std::vector<std::string> ForcedIncludes;
   /// Options of the host compiler that change the language, such as `-mavx2`.
   std::vector<std::string> Dialect;
+  /// Options of nvcc that change the GPU's code, for the probe.
+  std::vector<std::string> DeviceOptions;
   std::string Standard; ///< "c++17"; empty if not given.
   std::string Arch;     ///< "sm_90"; empty if not given.
 };

@@ -1,0 +1,7 @@
+#include <cstdlib>
+#include <cuda_runtime.h>
+
+inline void check() {
+  if (cudaGetLastError() != cudaSuccess)
+    std::abort();
+}
