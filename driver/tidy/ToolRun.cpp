@@ -35,11 +35,11 @@ Expected<FileReport> readReport(const ToolRun &Run) {
   if (!Json)
     return Json.takeError();
   // The printed report is a unit's, less the fields for merging.
-  if (json::Object *Fields = Json->getAsObject()) {
-    (*Fields)["sources"] = (*Fields)["calls"] = json::Array();
-    (*Fields)["failure"] = "";
-  }
   FileReport Report;
+  json::Value Empty = toJSON(Report);
+  if (json::Object *Fields = Json->getAsObject())
+    for (const auto &[Key, Default] : *Empty.getAsObject())
+      Fields->try_emplace(Key, Default);
   if (json::Path::Root Root("report"); !fromJSON(*Json, Report, Root))
     return Root.getError();
   return Report;

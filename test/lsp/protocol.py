@@ -29,6 +29,16 @@ class ServerTest(unittest.TestCase):
         [found] = self.lint(LEGACY.with_name("né w.cu"), text)
         self.assertEqual(found["range"]["start"], {"line": 2, "character": 10})
 
+    def test_fix_names_the_file_as_the_editor_does(self) -> None:
+        link = Path("link").absolute()
+        link.symlink_to(".")
+        self.addCleanup(link.unlink)
+        [found] = self.lint(link / LEGACY.name, LEGACY.read_text())
+        uri = (link / LEGACY.name).as_uri()
+        params = {"textDocument": {"uri": uri}, "range": found["range"]}
+        [fix] = self.client.request("textDocument/codeAction", params)["result"]
+        self.assertEqual(list(fix["edit"]["changes"]), [uri])
+
     def test_unsaved_nolint_counts(self) -> None:
         self.assertEqual(
             self.lint(LEGACY, LEGACY.read_text().replace("= 0;", "= 0; // NOLINT")), []
