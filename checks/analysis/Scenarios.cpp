@@ -42,7 +42,11 @@ unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
   unsigned A = degreeOf(E.operand(E.op() == Op::Select ? 2 : 0), Done);
   unsigned B = degreeOf(E.operand(1), Done);
   unsigned Degree = std::max(A, B);
-  if (E.op() == Op::Mul)
+  // A grid-stride loop goes no further than the data, however large its step.
+  const bool Strides = E.has(kind::GridDim) && E.op() == Op::Mul &&
+                       E.operand(0).op() == Op::Symbol &&
+                       E.operand(0).has(kind::Counter);
+  if (E.op() == Op::Mul && !Strides)
     Degree = A + B;
   else if (E.op() == Op::Div)
     Degree = A > B ? A - B : 0;
@@ -123,8 +127,9 @@ void LaunchAnalysis::classifyInputs() {
       Sizes.insert(E);
     return !Divisors.contains(E);
   });
-  const bool HandedIn = llvm::all_of(L.Block, [](Expr Side) { return Side.op() == Op::Symbol; });
-for (Expr Input : inputsOf(L.Block))
+  const bool HandedIn =
+      llvm::all_of(L.Block, [](Expr Side) { return Side.op() == Op::Symbol; });
+  for (Expr Input : inputsOf(L.Block))
     if (!Sizes.contains(Input) || HandedIn)
       Tuning.insert(Input);
 }
@@ -219,8 +224,9 @@ void LaunchAnalysis::chooseScenarios() {
     std::optional<Assignment> Found = scenario([&](size_t I) {
       Int Size = Pattern[I % Pattern.size()] * Largest / Top;
       if (isPowerOfTwo(Pattern.front())) // Round sizes stay round.
-  return Int(llvm::bit_floor(static_cast<uint64_t>(std::max<Int>(Size, 2))));
-return std::max<Int>(Size, 2 + I % 5) + I / Pattern.size();
+        return Int(
+            llvm::bit_floor(static_cast<uint64_t>(std::max<Int>(Size, 2))));
+      return std::max<Int>(Size, 2 + I % 5) + I / Pattern.size();
     });
     if (!Found)
       continue;
@@ -255,16 +261,24 @@ llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   Huge.emplace();
   if (inputsOf(Modelled).empty())
     return *Huge;
-  for (double Elements : {2e9, 6e9}) {
-    Int Size = root(Elements, degree());
-    // Short of an int's limit, so that rounding the size up does not wrap.
-    auto Choose = [&](Expr Sym) {
-      return ordinary(Sym,
-                      Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15 : Size);
-    };
-    if (std::optional<Assignment> Found = reach(Reached && legal(), Choose))
-      Huge->push_back(std::move(*Found));
-  }
+  // All sizes large together, or one of them alone.
+  ExprList Alone{Expr()};
+  const unsigned Degree = degree();
+  if (ShapeInputs.size() > 1)
+    llvm::append_range(Alone, ShapeInputs.getArrayRef().take_front(2));
+  for (Expr Only : Alone)
+    for (double Elements : {2e9, 6e9}) {
+      auto Choose = [&](Expr Sym) {
+        const Int Size = !Only.valid() ? root(Elements, Degree)
+                         : Sym == Only ? root(Elements, 1)
+                                       : 1000;
+        // Short of an int's limit, so that rounding the size up does not wrap.
+        return ordinary(Sym, Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15
+                                                   : Size);
+      };
+      if (std::optional<Assignment> Found = reach(Reached && legal(), Choose))
+        Huge->push_back(std::move(*Found));
+    }
   return *Huge;
 }
 

@@ -25,6 +25,7 @@ struct Unit {
   llvm::DenseMap<clang::SourceLocation, unsigned> Sites{};
   struct ContextCount {
     unsigned All = 0, WithBody = 0;
+    uint64_t Steps = 0;
     std::map<const clang::FunctionDecl *, unsigned> OfKernel;
   };
   /// How often each site has been modelled.

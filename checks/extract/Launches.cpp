@@ -16,6 +16,7 @@ constexpr uint64_t KernelSteps = 400'000;
 /// Dispatch macros reach one site hundreds of times, with little new to see.
 constexpr unsigned MaxBodiesPerSite = 16, MaxBodiesPerKernel = 6;
 constexpr unsigned MaxContextsPerSite = 64;
+constexpr uint64_t StepsPerSite = 40'000;
 
 /// Offsets within cudaLaunchConfig_t.
 constexpr int ConfigBlock = 12, ConfigSharedBytes = 24, ConfigStream = 32;
@@ -262,7 +263,7 @@ void Evaluator::launch(
                     U.Sources.errorNear(F->getLocation())
               : "the kernel's body is not in this file";
     else if (++Count.OfKernel[F] > MaxBodiesPerKernel ||
-             ++Count.WithBody > MaxBodiesPerSite)
+             ++Count.WithBody > MaxBodiesPerSite || Count.Steps > StepsPerSite)
       L.Sampled = true;
     else
       runKernel(L, F->getDefinition(), Passed);
@@ -338,6 +339,7 @@ void Evaluator::runKernel(Launch &L, const FunctionDecl *F,
     SharedVariables.clear();
     inlineCall(C);
     K.Cost = Cost;
+    U.Contexts[L.Site].Steps += Steps;
     if (ranOutOfSteps())
       noteGap("the kernel is too large to follow to its end");
   }

@@ -191,12 +191,16 @@ private:
     auto [Known, Added] = E.U.LoopVariables.try_emplace(S.Whole);
     if (Added)
       Known->second = modifiedVariables(S.Whole).takeVector();
-    for (const VarDecl *V : Known->second)
-      if (const Buffer *Object = soleTarget(E.frame().Addresses.lookup(V));
-          Object && E.U.Types.scalar(V->getType()) &&
-          !V->getType()->isReferenceType())
-        if (const Cell *Value = Entry.find(Object->Id, 0))
-          carry(*Value);
+    for (const VarDecl *V : Known->second) {
+      const Buffer *Object = soleTarget(E.frame().Addresses.lookup(V));
+      if (!Object || V->getType()->isReferenceType())
+        continue;
+      if (E.Running && V->getType()->isArrayType())
+        Forgotten.insert(Object);
+      else if (const Cell *Value = Entry.find(Object->Id, 0);
+               Value && E.U.Types.scalar(V->getType()))
+        carry(*Value);
+    }
     llvm::SaveAndRestore Quiet(E.Recording, false);
     for (bool Changed = true; Changed && !E.ranOutOfSteps();) {
       restart();

@@ -62,7 +62,8 @@ void Evaluator::jump(std::vector<Jump> &To, Jump Leaving) {
   if (Now.Dead)
     return;
   ++Jumps;
-  Leaving.From = Now;
+  Leaving.From.Path = Now.Path;
+  Leaving.From.Cells = std::exchange(Now.Cells, {});
   To.push_back(std::move(Leaving));
   Now.Dead = true;
 }

@@ -144,7 +144,8 @@ void Survey::addFunction(const FunctionDecl *F) {
   Function Found;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F))
     for (const CXXCtorInitializer *Init : Constructor->inits()) {
-      noteAssignment(Init->getMember(), Init->getInit());
+      if (!Constructor->isDefaulted())
+        noteAssignment(Init->getMember(), Init->getInit());
       scan(Init->getInit(), Found);
     }
   scan(F->getBody(), Found);
@@ -159,7 +160,11 @@ void Survey::noteAssignment(const FieldDecl *Member, const clang::Expr *Value) {
   if (const auto *List = dyn_cast<InitListExpr>(Value);
       List && List->getNumInits() == 1)
     Value = List->getInit(0);
-  const auto *Reference = dyn_cast<DeclRefExpr>(Value->IgnoreParenImpCasts());
+  Value = Value->IgnoreParenImpCasts();
+  const auto *Copied = dyn_cast<MemberExpr>(Value);
+  if (Copied && Copied->getMemberDecl() == Member)
+    return;
+  const auto *Reference = dyn_cast<DeclRefExpr>(Value);
   if (!Reference || !isa<ParmVarDecl>(Reference->getDecl()))
     Computed.insert(Member);
 }

@@ -1,10 +1,10 @@
 #include "model/Expr.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/Hashing.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/StringSaver.h"
 
+#include <bit>
 #include <deque>
 
 namespace launchlint {
@@ -15,9 +15,13 @@ constexpr uint16_t MaxDepth = 600;
 
 struct ByStructure : llvm::DenseMapInfo<const Node *> {
   static unsigned getHashValue(const Node *N) {
-    return llvm::hash_combine(N->Operator, N->Operands[0].node(),
-                              N->Operands[1].node(), N->Operands[2].node(),
-                              static_cast<uint64_t>(N->Bounds.Lo));
+    // Hashed for every operation evaluated, so llvm::hash_combine is too slow.
+    uint64_t Hash = static_cast<uint64_t>(N->Bounds.Lo) * 32 +
+                    static_cast<uint64_t>(N->Operator);
+    for (Expr Operand : N->Operands)
+      Hash = (Hash ^ std::bit_cast<uintptr_t>(Operand.node())) *
+             0x9E3779B97F4A7C15;
+    return Hash >> 32;
   }
   static bool isEqual(const Node *A, const Node *B) {
     if (B == getEmptyKey() || B == getTombstoneKey() || A == getEmptyKey() ||
@@ -36,6 +40,7 @@ struct ExprArena::Storage {
   llvm::UniqueStringSaver Names{Memory};
   llvm::DenseSet<const Node *, ByStructure> Nodes;
   std::deque<Symbol> Symbols;
+  std::array<Expr, 1025> SmallLiterals;
   uint32_t NextId = 1;
 };
 
@@ -122,9 +127,16 @@ ExprArena::~ExprArena() { Arena = Outer; }
 uint32_t ExprArena::nextId() { return Arena->NextId; }
 
 Expr Expr::literal(Int Value) {
-  Node N;
-  N.Bounds = Range::point(Value);
-  return intern(N);
+  Expr Large;
+  Expr &Known = Value >= 0 && Value < Int(Arena->SmallLiterals.size())
+                    ? Arena->SmallLiterals[Value]
+                    : Large;
+  if (!Known.valid()) {
+    Node N;
+    N.Bounds = Range::point(Value);
+    Known = intern(N);
+  }
+  return Known;
 }
 
 Expr Expr::bare() const {

@@ -42,6 +42,8 @@ void collect(Expr Pointer, Expr Offset, Expr When, Targets &Out, int &Left) {
 } // namespace
 
 Targets targetsOf(Expr Pointer) {
+  if (Pointer.op() == Op::Symbol && Pointer.node()->IsPointer)
+    return {{Pointer.symbol().Pointee, 0, 1}};
   Targets Out;
   int Left = MaxLeaves;
   collect(Pointer, 0, 1, Out, Left);

@@ -140,10 +140,23 @@ bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
 } // namespace
 
 void checkSwappedStride(RuleContext &C) {
+  // Where an extent is 1, two strides are equal and their order says nothing.
+  auto Narrowest = [&](const Assignment &S) {
+    Int Least = Infinity;
+    for (Expr Blocks : C.L.Grid)
+      if (!Blocks.constant())
+        Least = std::min(Least, S.at(Blocks));
+    return std::min<Int>(Least, 2);
+  };
+  const Assignment &Roomy = *llvm::max_element(
+      C.A.scenarios(), [&](const Assignment &X, const Assignment &Y) {
+        return Narrowest(X) < Narrowest(Y);
+      });
+
   for (const Access *Use : C.accesses()) {
     if (!Use->Target->isGlobal())
       continue;
-    const Layout Shape = layoutOf(*Use, C.A, C.A.scenarios().front());
+    const Layout Shape = layoutOf(*Use, C.A, Roomy);
     for (size_t I = 0; I + 1 < Shape.Coordinates.size(); ++I)
       if (checkPair(C, *Use, Shape, I))
         return;

@@ -1,4 +1,4 @@
-"""Recall: plants launch bugs by pattern, without asking the linter where, and counts the catches."""
+"""Recall: plants bugs by pattern, without asking the linter where, and counts the catches."""
 
 import random
 import re

@@ -25,6 +25,9 @@ void badTableEntry(float *a) {
 }
 // EXPECT: :[[@LINE+1]]:81: error: the block is 2048 threads; the limit is 1024
 void badDoublingSweep(float *a) { for (int t = 32; t <= 2048; t *= 2) work<<<1, t>>>(a, 1); }
+struct Batch { int items; };
+// EXPECT: :[[@LINE+1]]:77: warning: the block can be 1025 threads; the limit is 1024
+void badCopiedStruct(float *a, Batch batch) { Batch copy = batch; work<<<1, copy.items>>>(a, copy.items); }
 void okThrows(float *a, int n) { if (n > 1024) throw std::length_error("n"); work<<<1, n>>>(a, n); }
 void okClamped(float *a, int n) { work<<<1, std::min(n, 1024)>>>(a, n); }
 void okCallersChoice(float *a, int n, int threads) { work<<<(n + threads - 1) / threads, threads>>>(a, n); }
