@@ -1,6 +1,7 @@
 // What nvcc provides implicitly. Every function is made __host__ __device__, so
 // that one parse holds both sides and Clang's stricter rules reject neither.
-#pragma once
+#ifndef __LAUNCHLINT_NVCC_H
+#define __LAUNCHLINT_NVCC_H
 #pragma clang system_header
 
 // The compiler's own operator new is host-only and must be redeclared so. But
@@ -52,3 +53,5 @@
 
 // What the assert macros named in the configuration are turned into.
 #define __launchlint_assert(condition, ...) ((condition) ? (void)0 : abort())
+
+#endif

@@ -10,7 +10,8 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-/// Those that prelude.h can include.
+/// Those that prelude.h includes if a macro with this prefix is defined.
+constexpr const char *UsesHeader = "-D__LAUNCHLINT_USES_";
 constexpr StringRef CostlyHeaders[] = {"algorithm", "fstream", "iostream",
                                        "cooperative_groups.h", "cublas_v2.h"};
 
@@ -51,7 +52,7 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
     Args.emplace_back("-D__LAUNCHLINT_BUILTIN__");
   for (StringRef Header : CostlyHeaders)
     if (Unit.Reads.SystemHeaders.contains(Header.str()))
-      Args.push_back("-D__LAUNCHLINT_USES_" + Header.split('.').first.str());
+      Args.push_back(UsesHeader + Header.split('.').first.str());
   append_range(Args, Flags.Dialect);
   append_range(Args, make_filter_range(Flags.Macros, reachesPrelude));
   for (const std::string &Folder : Cuda.IncludeFolders)
@@ -59,6 +60,12 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
   // A toolkit may lack cuBLAS and the other libraries.
   Args.push_back("-idirafter" + resourcePath("cuda/builtin"));
   return Args;
+}
+
+std::vector<std::string> basicPrelude(std::vector<std::string> Arguments) {
+  erase_if(Arguments,
+           [](StringRef Arg) { return Arg.starts_with(UsesHeader); });
+  return Arguments;
 }
 
 std::vector<std::string> folderArguments(const CompileFlags &Flags,

@@ -12,6 +12,8 @@ enum class Side : uint8_t { Device, Host };
 /// can share one precompiled prelude.
 std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
                                           Side Pass);
+/// \p Arguments for a prelude with none of the optional headers.
+std::vector<std::string> basicPrelude(std::vector<std::string> Arguments);
 /// The include folders, but for the late ones, which no argument can express.
 std::vector<std::string> folderArguments(const CompileFlags &Flags,
                                          const Toolkit &Cuda);

@@ -166,8 +166,8 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
           [&](CompilerInvocation &Invocation) {
             PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
             Options.ImplicitPCHInclude = Precompiled.str();
-            if (Precompiled.empty())
-              Options.Includes.push_back(preludePath());
+            // Include guards skip whatever of it is precompiled.
+            Options.Includes.push_back(preludePath());
           });
   Result.MissingHeaders = Facts.MissingHeaders;
   Result.HidesLaunchFromDevice = Facts.HidesLaunchFromDevice;

@@ -22,7 +22,7 @@ struct Parse {
 };
 
 /// Parses and lints. \p Precompiled is what precompilePrelude wrote for the
-/// same arguments, or empty.
+/// same arguments or their basicPrelude, or empty.
 Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
                   llvm::StringRef Precompiled, const Planning *PlanExperiments,
                   const Overrides &Unsaved);

@@ -29,7 +29,9 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
   std::vector<UnitResult> Fresh =
       inWorkers(Pending.size(), "linting", [&](size_t I) {
         const Job &Unit = *Pending[I];
-        Prelude &Shared = Preludes[preludeArguments(Unit, Cuda, Side::Device)];
+        const Arguments Args = preludeArguments(Unit, Cuda, Side::Device);
+        Prelude &Shared =
+            Preludes[Preludes.contains(Args) ? Args : basicPrelude(Args)];
         UnitResult Result =
             lintUnit(Unit, Cuda, Shared.File, Given.PlanExperiments, Unsaved);
         Result.Inputs.merge(Shared.Inputs);
@@ -69,6 +71,13 @@ void UnitRunner::precompile(ArrayRef<const Job *> Jobs) {
   for (const Job *Unit : Jobs)
     ++Users[preludeArguments(*Unit, Cuda, Side::Device)];
 
+  // A few files are better served by the basic prelude than by one of their
+  // own. A single file is likely to be linted again and again.
+  constexpr unsigned WorthItsOwn = 3;
+  if (Jobs.size() > 1)
+    for (const auto &[Args, Count] : std::exchange(Users, {}))
+      Users[Count < WorthItsOwn ? basicPrelude(Args) : Args] += Count;
+
   std::vector<Arguments> Missing;
   auto Adopt = [&](const Arguments &Args, UnitResult Built) {
     const std::string File = Stored.pathFor(Args) + ".pch";
@@ -81,8 +90,7 @@ void UnitRunner::precompile(ArrayRef<const Job *> Jobs) {
       continue;
     if (std::optional<UnitResult> Known = Stored.load(Entry))
       Adopt(Args, std::move(*Known));
-    // In a large run, a prelude for one file would cost more than it saves.
-    else if (Count > 1 || (Users.size() == 1 && !Stored.isTemporary()))
+    else if (Count > 1 || !Stored.isTemporary())
       Missing.push_back(Args);
   }
 
