@@ -155,6 +155,10 @@ Verdict judgeTiming(const Case &C, Bench &Gpu) {
     Result.Summary += formatv("predicted {0:F2}, ", *Predicted);
   Result.Summary += formatv("noise {0:P0}): {1}, {2}", Noise, C.Plan.Setting,
                             Original.describe());
+  if (Result.Is == Answer::Refuted && !C.Plan.BlindSpot.empty()) {
+    Result.Is = Answer::Inconclusive;
+    Result.Summary += ", but " + C.Plan.BlindSpot;
+  }
   return Result;
 }
 

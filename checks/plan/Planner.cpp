@@ -150,6 +150,8 @@ Experiment Planner::timing() {
           llvm::formatv("{0} MB to move",
                         llvm::divideCeil(Large->traffic(), 1'000'000))),
       *Large};
+  if (hasOpaqueSizes(A))
+    Plan.BlindSpot = "some arguments had to be made up";
   const std::optional<Resizing> Resize = resizingOf(A, Large->Config);
   const std::optional<int64_t> Threads =
       Found.Witness.getInteger("suggestedBlock");

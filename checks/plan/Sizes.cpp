@@ -14,6 +14,15 @@ constexpr int64_t MostControlBytes = 64 << 20;
 /// Smaller numbers tend to be radii, channel counts and flags, not extents.
 constexpr Int SmallestExtent = 16;
 
+ExprList integerArguments(const Launch &L) {
+  ExprList Passed;
+  for (const Argument &Arg : L.Arguments)
+    for (const Field &Part : Arg.Fields)
+      if (Part.Type == Element::Integer)
+        Passed.push_back(Part.Value);
+  return Passed;
+}
+
 bool isNamedNumber(Expr E) {
   if (E.op() != Op::Label)
     return false;
@@ -28,11 +37,7 @@ bool isNamedNumber(Expr E) {
 /// The inputs and constants that the integer arguments are made of. Those
 /// that set the block are left out: the kernel may depend on them.
 ExprSet sizesOf(const Launch &L) {
-  ExprList Passed;
-  for (const Argument &Arg : L.Arguments)
-    for (const Field &Part : Arg.Fields)
-      if (Part.Type == Element::Integer)
-        Passed.push_back(Part.Value);
+  const ExprList Passed = integerArguments(L);
   ExprSet Sizes;
   walk(Passed, [&](Expr E) {
     const bool IsInput = E.op() == Op::Symbol && E.has(kind::Input);
@@ -59,12 +64,16 @@ climb(llvm::function_ref<std::optional<Situation>(int Doublings)> Step) {
   std::optional<Replay> Best;
   for (int Doublings = 0; Doublings < 24; ++Doublings) {
     std::optional<Situation> Next = Step(Doublings);
-    if (!Next || !Next->knowsShape() || !Next->isLegal())
+    if (!Next || !Next->knowsShape() || (Best && !Next->isLegal()))
       break;
+    // A small size may round down to an empty grid.
+    if (!Next->isLegal())
+      continue;
     Replay Run = Next->replay();
     if (footprint(Run) > MostBytes || (Best && Next->work() > MostWork))
       break;
-    if (Best && Run.Scalars == Best->Scalars && Run.Config == Best->Config)
+    if (Best && (footprint(Run) < footprint(*Best) ||
+                 (Run.Scalars == Best->Scalars && Run.Config == Best->Config)))
       break;
     Best = std::move(Run);
     if (footprint(*Best) >= WantedBytes)
@@ -79,14 +88,26 @@ std::optional<Replay> largeReplay(LaunchAnalysis &A) {
   if (A.scenarios().empty())
     return std::nullopt;
   const Launch &L = A.launch();
-  if (!A.shapeInputs().empty())
-    return climb([&](int Doublings) -> std::optional<Situation> {
-      if (std::optional<Assignment> Values = A.scenarioNear(32 << Doublings))
-        return Situation(A, *Values);
-      return std::nullopt;
-    });
-
   const Assignment &Written = A.scenarios().front();
+  if (!A.shapeInputs().empty() || !Written[volume(L.Grid)]) {
+    // Timing blames no input, so it may also pick sizes that are opaque.
+    ExprList Sized = integerArguments(L);
+    llvm::append_range(Sized, L.Grid);
+    ExprSet Opaque = symbolsOf(Sized, kind::Opaque);
+    Opaque.remove_if([&](Expr Sym) {
+      return Written.lookup(Sym) || contains(volume(L.Block), Sym);
+    });
+    return climb([&](int Doublings) -> std::optional<Situation> {
+      const Int Size = 32 << Doublings;
+      std::optional<Assignment> Values = A.scenarioNear(Size);
+      if (!Values)
+        return std::nullopt;
+      for (Expr Sym : Opaque)
+        Values->set(Sym, Sym.range().clamp(Size));
+      return Situation(A, *Values);
+    });
+  }
+
   ExprSet Sizes = sizesOf(L);
   Sizes.remove_if([&](Expr Size) {
     // A small literal may well be an element's size or a step too.
@@ -98,6 +119,12 @@ std::optional<Replay> largeReplay(LaunchAnalysis &A) {
     for (Expr Size : Sizes)
       Scaled.emplace_back(Size, Written.at(Size) << Doublings);
     return std::optional(Situation(A, Written, Scaled));
+  });
+}
+
+bool hasOpaqueSizes(const LaunchAnalysis &A) {
+  return llvm::any_of(integerArguments(A.launch()), [&](Expr Value) {
+    return !A.scenarios().front()[Value];
   });
 }
 

@@ -10,6 +10,9 @@ namespace launchlint {
 /// fixed copy of the source gets the same sizes.
 std::optional<Replay> largeReplay(LaunchAnalysis &A);
 
+/// Whether a replay has to make up some of the integer arguments.
+bool hasOpaqueSizes(const LaunchAnalysis &A);
+
 /// Sizes that are equal and powers of two: they divide evenly, align every row
 /// and make a matrix square. None if the launch has no sizes to change.
 std::optional<Resized> evenSizes(const Situation &Original,

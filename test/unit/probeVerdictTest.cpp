@@ -163,6 +163,12 @@ TEST_F(VerdictTest, ADifferenceWithinTheNoiseIsNotConfirmed) {
   EXPECT_EQ(timed(taking(1.02), taking(1)), Inconclusive);
 }
 
+TEST_F(VerdictTest, MadeUpSizesRefuteNoRemark) {
+  Plan.BlindSpot = "some arguments had to be made up";
+  EXPECT_EQ(timed(taking(1), taking(1)), Inconclusive);
+  EXPECT_EQ(timed(taking(2), taking(1)), Confirmed);
+}
+
 TEST_F(VerdictTest, AFixThatChangesTheOutputIsNotTimed) {
   Outcome Wrong = taking(1);
   Wrong.Elements.Count = 1;
