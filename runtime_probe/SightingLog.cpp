@@ -4,7 +4,7 @@ namespace launchlint::probe {
 
 Sighting &
 SightingLog::recordFor(llvm::StringRef Kernel, std::optional<Geometry> Config,
-                       std::optional<std::vector<std::string>> Arguments,
+                       const std::optional<std::vector<std::string>> &Arguments,
                        int64_t Status) {
   Records &Of = Kernels[Kernel.str()];
   if (auto Found = Of.Known.find({Config, Arguments, Status});

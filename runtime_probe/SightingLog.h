@@ -15,7 +15,7 @@ public:
 
   /// The record for launches like this one; its address never changes.
   Sighting &recordFor(llvm::StringRef Kernel, std::optional<Geometry> Config,
-                      std::optional<std::vector<std::string>> Arguments,
+                      const std::optional<std::vector<std::string>> &Arguments,
                       int64_t Status);
   /// By kernel name.
   std::vector<Sighting> all() const;

@@ -1,5 +1,6 @@
 #include "runtime_probe/Timing.h"
 
+#include "model/Architecture.h"
 #include "runtime_probe/ToolReports.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -36,8 +37,18 @@ struct Side {
   Time Took = summarize(Result.Milliseconds);
   llvm::json::Object Counters = {};
 
+  double count(llvm::StringRef Key) const {
+    return Counters.getNumber(Key).value_or(0);
+  }
+  double sectors() const {
+    return count("loadSectors") + count("storeSectors");
+  }
+  /// A kernel may skip most of what its buffers span; only counters can tell.
   double gigabytesPerSecond() const {
-    return static_cast<double>(Launch.traffic()) / Took.Median / 1e6;
+    auto Moved = static_cast<double>(Launch.traffic());
+    if (sectors() > 0)
+      Moved = std::min(Moved, sectors() * SectorBytes);
+    return Moved / Took.Median / 1e6;
   }
   int64_t occupancy() const { return Result.Uses ? Result.Uses->Occupancy : 0; }
 
@@ -46,20 +57,15 @@ struct Side {
                                "GB/s, ",
                                Launch.Config.str(), Took.Median, Took.Spread,
                                gigabytesPerSecond());
-    auto Count = [&](llvm::StringRef Key) {
-      return Counters.getNumber(Key).value_or(0);
-    };
     if (Counters.empty())
       return Text + formatv("occupancy at most {0}%)", occupancy()).str();
-    Text += formatv("occupancy {0:F0}% of {1}%", Count("achievedOccupancy"),
+    Text += formatv("occupancy {0:F0}% of {1}%", count("achievedOccupancy"),
                     occupancy());
-    if (double Requests = Count("loadRequests") + Count("storeRequests");
+    if (double Requests = count("loadRequests") + count("storeRequests");
         Requests > 0)
-      Text +=
-          formatv(", {0:F1} sectors a request",
-                  (Count("loadSectors") + Count("storeSectors")) / Requests);
-    if (Count("bankConflicts") > 0)
-      Text += formatv(", {0:F0} bank conflicts", Count("bankConflicts"));
+      Text += formatv(", {0:F1} sectors a request", sectors() / Requests);
+    if (count("bankConflicts") > 0)
+      Text += formatv(", {0:F0} bank conflicts", count("bankConflicts"));
     return Text + ")";
   }
 

@@ -76,9 +76,12 @@ Experiment Planner::coverage() {
 }
 
 Experiment Planner::countLostElements() {
-  const int64_t Extent = Now.valueOf(extent()).value_or(0);
+  int64_t Extent = Now.valueOf(extent()).value_or(0);
   if (!target() || Extent <= 0)
     return noExperiment("the size of the buffer is not known");
+  // A count that left out the element which the finding names would refute it.
+  if (std::optional<int64_t> Named = Found.Witness.getInteger("index"))
+    Extent = std::max<int64_t>(Extent, (*Named + 1) * Why.Use->Bytes);
   if (Extent > MostCountedBytes)
     return noExperiment("the output is too large to count its elements");
   const bool Writes = Why.Use->writes();

@@ -147,7 +147,7 @@ Experiment Planner::timing() {
       Method::Timing,
       describeArguments(
           L, *Large,
-          llvm::formatv("{0} MB to move",
+          llvm::formatv("up to {0} MB to move",
                         llvm::divideCeil(Large->traffic(), 1'000'000))),
       *Large};
   if (hasOpaqueSizes(A))

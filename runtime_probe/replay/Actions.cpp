@@ -74,6 +74,7 @@ public:
     Outcome &Result = start(Kernels.front());
     const Region &Target = First.Regions[First.Target];
     std::vector<Bytes> Patterns;
+    Patterns.reserve(First.Regions.size());
     for (const Region &R : First.Regions)
       Patterns.push_back(pattern(R, 0));
     const Bytes Outlier = outlier(Target);

@@ -79,10 +79,10 @@ std::optional<std::vector<std::string>> argumentsOf(void *Kernel,
 }
 
 void noteLaunch(const cupti::Call &C, const Geometry &Config,
-                std::optional<std::vector<std::string>> Arguments) {
+                const std::optional<std::vector<std::string>> &Arguments) {
   const std::scoped_lock Guard(Self->Lock);
   Sighting &Record = Self->Log.recordFor(C.Kernel ? C.Kernel : "", Config,
-                                         std::move(Arguments), *C.Status);
+                                         Arguments, *C.Status);
   ++Record.Count;
   if (*C.Status == 0)
     return;
@@ -213,8 +213,8 @@ void start(const char *Cupti, const char *Folder) {
 } // namespace
 } // namespace launchlint::probe
 
-// NOLINTNEXTLINE(readability-identifier-naming): the driver looks for this
-// name.
+// The driver looks for this name.
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int InitializeInjection() {
   using namespace launchlint::probe;
   const char *Cupti = std::getenv(CuptiVariable);
