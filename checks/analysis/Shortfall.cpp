@@ -102,10 +102,15 @@ private:
              (B.Value.has(kind::BlockIdx) || A.isPassed(B.Written));
     });
     const Expr Size = (Blocks ? L.Grid : L.Block)[Axis];
-    if (Bound == Bounds.end() || !S[Size])
+    const Expr Stepped = (Blocks ? L.BlockIdx : L.ThreadIdx)[Axis];
+    // A thread index that is taken apart into a tile has no next one.
+    if (Bound == Bounds.end() || !S[Size] ||
+        (!Blocks && linearize(Bound->Value, kind::Varying, S)
+                        .coefficientOf(Stepped)
+                        .is(0)))
       return std::nullopt;
     Substitution Next;
-    Next.replace((Blocks ? L.BlockIdx : L.ThreadIdx)[Axis], S.at(Size));
+    Next.replace(Stepped, S.at(Size));
     // Strictly below: a guard that is one too wide is another fault.
     std::optional<Witness> Found =
         A.findThreadIn(S, Next(Use.Guard && Bound->Value < Bound->Written));

@@ -55,7 +55,9 @@ public:
 
   FileReport run() {
     listSites();
-    HasMain = llvm::any_of(U.Code.functions(), [](const auto &Entry) { return Entry.first->isMain(); });
+    HasMain = llvm::any_of(U.Code.functions(), [](const auto &Entry) {
+      return Entry.first->isMain();
+    });
     for (const auto &[F, Info] : U.Code.functions())
       if (Info.ReachesLaunch && !Info.HasCaller)
         runEntry(F);
@@ -109,8 +111,9 @@ private:
   void runEntry(const FunctionDecl *F) {
     const Survey::Function &Info = U.Code.functions().find(F)->second;
     // In a whole program, an arm that no call takes has no ordinary inputs.
-const bool NeverTaken = Info.HasCaller && U.Inlined.contains(F) && HasMain;
-ExprArena Arena;
+    const bool Called = U.Inlined.contains(F);
+    const bool NeverTaken = Info.HasCaller && Called && HasMain;
+    ExprArena Arena;
     Program P;
     P.ErrorHandler = U.Code.errorHandler();
     Evaluator E(U, P);
@@ -127,8 +130,10 @@ ExprArena Arena;
       }
     for (Launch &L : P.Launches) {
       L.Bystander = Info.HasCaller && !needsAnotherLook(L.Site, F);
-      // Its callers have the last word on whether it is checked.
-      if (Info.HasCaller && (Seen[L.Site].Contexts > 0 || Info.CallerChecks))
+      // Its callers have the last word on whether it is checked, and those
+      // that call it through a pointer may be in any file of a library.
+      if (Info.HasCaller && (Seen[L.Site].Contexts > 0 || Info.CallerChecks ||
+                             (!Called && !HasMain)))
         L.Unchecked.clear();
     }
     std::set<Location> Dead;
@@ -140,7 +145,9 @@ ExprArena Arena;
         note(L);
     Inspect(P, Report);
     llvm::erase_if(Report.Findings, [&](const Finding &Found) {
-      return Dead.contains(Found.Launch) && Found.Level == Severity::Warning && !Found.Witness.getObject("inputs")->empty() && Found.Check != "cuda-unchecked-launch";
+      return Dead.contains(Found.Launch) && Found.Level == Severity::Warning &&
+             !Found.Witness.getObject("inputs")->empty() &&
+             Found.Check != "cuda-unchecked-launch";
     });
   }
 
@@ -208,7 +215,7 @@ ExprArena Arena;
   Inspector Inspect;
   FileReport Report;
   std::vector<SiteFacts> Seen;
-bool HasMain = false;
+  bool HasMain = false;
 };
 
 } // namespace

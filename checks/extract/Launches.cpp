@@ -207,6 +207,14 @@ void Evaluator::launch(
   const SourceLocation At = launchLocation(Site);
   if (!Recording || Now.Dead || ranOutOfSteps() || !U.Sites.contains(At))
     return;
+  // Within `case 64:`, the value that was switched on is known after all.
+  Substitution Settled;
+  for (Expr Part : Now.Path)
+    if (Part.op() == Op::Equal && Part.operand(0).has(kind::Opaque) &&
+        Part.operand(1).constant())
+      Settled.replace(Part.operand(0), Part.operand(1));
+  for (Expr &Size : llvm::concat<Expr>(Configured.Grid, Configured.Block))
+    Size = Settled(Size);
   Configured.Site = U.Sites.lookup(At);
   Configured.Call = frame().Id;
   Configured.Syntax.Whole = U.Sources.span(Site);

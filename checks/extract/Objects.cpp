@@ -261,7 +261,11 @@ Expr Evaluator::load(Expr Address, QualType Type, const Syntax *Where) {
   Expr Value = read(Address, *Scalar, [&] {
     std::string Text = Running || !Where ? "" : U.Sources.shortText(Where);
     const Buffer *Object = soleTarget(Address);
-    return Text.empty() && Object ? Object->Name : Text;
+    // Nameless, a value is known by the variable that it goes into.
+    return Text.empty() && Object && Address == Object->Base &&
+                   Object->Bytes.valid() && Object->Bytes.is(Scalar->bytes())
+               ? Object->Name
+               : Text;
   });
   record(Address, Type, Access::Read, Where, Value);
   return Value;

@@ -35,12 +35,14 @@ void checkMisalignedAccess(RuleContext &C) {
     const Int Factor = knownFactor(Use->Offset);
     if (Factor >= Use->Alignment || Use->Target->Where == Space::Local)
       continue;
+    // A stride in bytes that sizes nothing is the caller's to keep aligned.
+    if (Factor == 1 && !isSubset(inputsOf(Use->Offset), C.A.shapeInputs()))
+      continue;
     const Expr Fault = Use->Guard && Use->Offset % Use->Alignment > 0;
     std::optional<Witness> Found = C.A.findThread(Fault);
     if (!Found)
       continue;
-    // A stride in bytes, or a workspace carved up by size, is the caller's to
-    // align.
+    // Bytes and carved-up workspaces usually come in round sizes.
     if (Use->Offset.has(kind::Input) &&
         (Factor == 1 || Use->Type != Element::Aggregate))
       Found->Sureness = Certainty::Extreme;

@@ -37,16 +37,19 @@ Span assumesFullWarps(RuleContext &C, const Assignment &Values) {
 
 /// One arm of a choice among block sizes, for a problem that small.
 bool isSmallArm(const Launch &L, Int Threads) {
-  return Threads < WarpSize && llvm::any_of(conjuncts(L.Condition), [&](Expr Part) {
-    return Part.op() == Op::Equal && Part.operand(1).is(Threads);
-  });
+  return Threads < WarpSize && llvm::any_of(
+                                   conjuncts(L.Condition),
+                                   [&](Expr Part) {
+                                     return Part.op() == Op::Equal &&
+                                            Part.operand(1).is(Threads);
+                                   });
 }
 
 bool isDeliberate(const RuleContext &C) {
   const Launch &L = C.L;
   if (volume(L.Grid).range().Hi <= FewBlocks)
     return true;
-  
+
   // A tile and its halo: the tile is what has the round size.
   const std::optional<GridAxis> &Tiles = C.A.axis(0);
   return Tiles && C.A.always(Tiles->PerBlock < L.Block[0] &&
@@ -76,7 +79,8 @@ void checkPartialWarp(RuleContext &C) {
   const bool FollowsData = llvm::any_of(C.L.Block, [&](Expr Side) {
     return Side.has(kind::Input | kind::Hardware) && Side.op() != Op::Select;
   });
-  if (isSmallArm(C.L, Threads) || (!Assumes.valid() && (FollowsData || isDeliberate(C))))
+  if (isSmallArm(C.L, Threads) ||
+      (!Assumes.valid() && (FollowsData || isDeliberate(C))))
     return;
 
   const Int Nearest =
@@ -86,12 +90,13 @@ void checkPartialWarp(RuleContext &C) {
     Found->Sureness = std::max(Found->Sureness, Certainty::Possible);
   Diagnosis &D = C.report(
       C.L.Syntax.Block,
-      formatv(
-          "a block of {0} threads is not a whole number of warps{1}", Threads,
-          Assumes.valid() ? ", but " + C.kernelName() + " assumes full warps"
-                          : formatv(": {0}% of its lanes are idle",
-                                    ceilDiv((Lanes - Threads) * 200, Lanes) / 2)
-                                .str()),
+      formatv("a block of {0} {1} is not a whole number of warps{2}", Threads,
+              Threads == 1 ? "thread" : "threads",
+              Assumes.valid()
+                  ? ", but " + C.kernelName() + " assumes full warps"
+                  : formatv(": {0}% of its lanes are idle",
+                            ceilDiv((Lanes - Threads) * 200, Lanes) / 2)
+                        .str()),
       std::move(*Found), Fault);
   D.fact("idleLanes", Lanes - Threads)
       .fact("suggestedBlock", Suggested)

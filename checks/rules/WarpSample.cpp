@@ -13,6 +13,11 @@ std::optional<WarpSample> sampleWarp(RuleContext &C, const Access &Use) {
       evaluateWarp(Use.Offset, Use.Guard, C.L, Found->Values);
   if (!Offsets || activeLanes(*Offsets) < WarpSize / 2)
     return std::nullopt;
+  // Misaligned lanes show that a stride in bytes was made up.
+  if (llvm::any_of(*Offsets, [&](std::optional<Int> Offset) {
+        return Offset.value_or(0) % Use.Alignment != 0;
+      }))
+    return std::nullopt;
   Found->Sureness = C.A.certaintyOf(Use.Offset + volume(C.L.Block));
   return WarpSample{&Use, std::move(*Found), std::move(*Offsets)};
 }

@@ -28,6 +28,11 @@ void badDoublingSweep(float *a) { for (int t = 32; t <= 2048; t *= 2) work<<<1, 
 struct Batch { int items; };
 // EXPECT: :[[@LINE+1]]:77: warning: the block can be 1025 threads; the limit is 1024
 void badCopiedStruct(float *a, Batch batch) { Batch copy = batch; work<<<1, copy.items>>>(a, copy.items); }
+void badSwitchedOn(float *a, int n) {
+  const int threads = pickBlock(n);
+  // EXPECT: :[[@LINE+1]]:34: error: the block is 4096 threads; the limit is 1024
+  if (threads == 4096) work<<<1, threads>>>(a, n);
+}
 void okThrows(float *a, int n) { if (n > 1024) throw std::length_error("n"); work<<<1, n>>>(a, n); }
 void okClamped(float *a, int n) { work<<<1, std::min(n, 1024)>>>(a, n); }
 void okCallersChoice(float *a, int n, int threads) { work<<<(n + threads - 1) / threads, threads>>>(a, n); }

@@ -21,6 +21,11 @@ __global__ void total(const float *a, float *sum, int n) { int i = X; if (i < n)
 __global__ void oneTooWide(float *a, int n) { int i = X; if (i <= n) a[i] = 1; }
 
 void okGuardTooWide(float *a) { oneTooWide<<<4, 256>>>(a, 1024); }
+__global__ void tiled(float *a, int groups) {
+  int group = blockIdx.x * 8 + threadIdx.x % 8;
+  if (group < groups) a[group * 4 + threadIdx.x / 8] = 0;
+}
+void okThreadsFormATile(float *a, int groups) { tiled<<<(groups + 7) / 8, 32>>>(a, groups); }
 // EXPECT: :[[@LINE+1]]:41: warning: part of 'a' is never written: the grid has too few blocks for 'n'
 void badShift(float *a, int n) { fill<<<n >> 8, 256>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:45: warning: part of 'a' is never written: the grid has too few blocks for 'n'

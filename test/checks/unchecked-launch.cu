@@ -41,6 +41,8 @@ void okDebugBuildOnly() { step<<<1, 32>>>(); CHECK_IN_DEBUG(); }
 void okDebugFlagOnly() { step<<<1, 32>>>(); if (verbose) CHECK(cudaGetLastError()); }
 void okDestructor() { Checker checker; step<<<1, 32>>>(); }
 void okOutParameter(cudaError_t *status) { step<<<1, 32>>>(); *status = cudaGetLastError(); }
+static void okCalledThroughPointer() { step<<<1, 32>>>(); }
+auto chooseStep() { return okCalledThroughPointer; }
 void okThrown() {
   step<<<1, 32>>>();
   if (auto status = cudaGetLastError()) throw std::runtime_error(cudaGetErrorString(status));
