@@ -51,9 +51,11 @@ private:
       Config.Arch = scalar(Value);
       report(Value, checkArchitecture(Config.Arch));
     } else if (Key == "exclude") {
-      Config.Exclude = list(Value);
-      for (const std::string &Pattern : Config.Exclude)
+      for (const std::string &Written : list(Value)) {
+        StringRef Pattern = StringRef(Written).rtrim('/');
         report(Value, GlobPattern::create(Pattern).takeError());
+        Config.Exclude.emplace_back(Pattern);
+      }
     } else if (Key == "extra-args") {
       Config.ExtraArgs = list(Value);
     } else if (Key == "error-handlers") {
@@ -137,9 +139,9 @@ bool Configuration::excludes(StringRef File) const {
   if (Exclude.empty() || !isWithin(File, Folder))
     return false;
   for (StringRef Pattern : Exclude) {
-    Pattern = sys::path::remove_leading_dotslash(Pattern).rtrim('/');
     // As in .gitignore, a pattern with no slash matches at any depth.
     const bool Anchored = Pattern.contains('/');
+    Pattern = sys::path::remove_leading_dotslash(Pattern);
     const GlobPattern Glob = cantFail(GlobPattern::create(Pattern.ltrim('/')));
     for (StringRef Path = File.drop_front(Folder.size()).ltrim('/');
          !Path.empty(); Path = sys::path::parent_path(Path))

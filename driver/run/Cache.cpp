@@ -81,11 +81,11 @@ std::optional<UnitResult> Cache::load(StringRef Path) {
   auto Result = expectedToOptional(json::parse<UnitResult>(Json));
   if (!Result)
     return std::nullopt;
-  for (const auto &[Input, Expected] : Result->Inputs) {
+  for (const auto &[Input, Recorded] : Result->Inputs) {
     auto [Known, Added] = Hashes.try_emplace(Input);
     if (Added)
       Known->second = hashOfFile(Input, Unsaved);
-    if (Known->second != Expected)
+    if (Known->second != Recorded)
       return std::nullopt;
   }
   return Result;
