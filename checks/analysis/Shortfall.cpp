@@ -116,7 +116,13 @@ private:
         A.findThreadIn(S, Next(Use.Guard && Bound->Value < Bound->Written));
     std::optional<Int> Offset =
         Found ? offsetAt(*Found, Next(Use.Offset)) : std::nullopt;
-    if (!Offset)
+    // Blocks that count down from the last have no next one either.
+    bool Wraps = false;
+    walk(Next(Use.Offset), [&](Expr E) {
+      return !(Wraps |= Offset && E.op() == Op::Wrap &&
+                        Found->Values[E] != Found->Values[E.operand(0)]);
+    });
+    if (!Offset || Wraps)
       return std::nullopt;
     std::optional<Shortfall> Missed =
         ifMissed({&Use,

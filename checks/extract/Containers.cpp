@@ -49,7 +49,7 @@ Expr Evaluator::callVector(const Call &C, const CXXRecordDecl *Class) {
   std::optional<int64_t> ElementBytes = U.Types.size(ElementType);
   if (!ElementBytes || ElementType->isBooleanType())
     return {};
-  const std::string Name = C.Object ? U.Sources.shortText(C.Object) : "";
+  std::string Name = C.Object ? U.Sources.shortText(C.Object) : "";
   auto Length = [&](Expr Vector) {
     return read(Vector + VectorSizeOffset, SizeScalar,
                 [&] { return Name + ".size()"; });

@@ -16,7 +16,8 @@ Expr integer(const llvm::APSInt &Value) {
 } // namespace
 
 Expr Evaluator::eval(const Syntax *E) {
-  if (!E)
+  // An error can leave an initialiser without a type.
+  if (!E || E->getType().isNull())
     return makeOpaque();
   llvm::SaveAndRestore Depth(Nesting, Nesting + 1);
   if (Nesting > MaxNesting)
@@ -183,7 +184,8 @@ Expr Evaluator::evalUnmodelled(const Syntax *E) {
   Call C{.Site = E};
   for (const Stmt *Child : E->children())
     if (const auto *Argument = dyn_cast_or_null<Syntax>(Child);
-        Argument && !isa<OverloadExpr>(Argument)) {
+        Argument && !isa<OverloadExpr>(Argument) &&
+        !Argument->getType().isNull()) {
       C.Arguments.push_back(Argument);
       C.Values.push_back(eval(Argument));
     }

@@ -100,7 +100,11 @@ Diagnosis &RuleContext::report(const Span &Where, const std::string &Message,
 
 bool RuleContext::reported(llvm::StringRef CheckName) const {
   return llvm::any_of(
-      Made, [&](const Diagnosis &D) { return D.Found.Check == CheckName; });
+      Made, [&](const Diagnosis &D) { // What only an extreme input causes
+                                      // explains no ordinary fault.
+        return D.Found.Check == CheckName &&
+               D.Found.Sureness != Certainty::Extreme;
+      });
 }
 
 llvm::MutableArrayRef<Diagnosis> RuleContext::run(const Check &Rule) {

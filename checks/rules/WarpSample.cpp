@@ -3,7 +3,8 @@
 namespace launchlint {
 
 std::optional<WarpSample> sampleWarp(RuleContext &C, const Access &Use) {
-  if (!Use.Offset.has(kind::ThreadIdx) || Use.Bytes == 0 || Use.Bytes > 16)
+  if (!Use.Offset.has(kind::ThreadIdx) || Use.Bytes == 0 || Use.Bytes > 16 ||
+      C.A.legal().is(0))
     return std::nullopt;
   std::optional<Witness> Found =
       C.A.findThreadIn(C.A.scenarios().front(), Use.Guard);

@@ -26,6 +26,11 @@ __global__ void tiled(float *a, int groups) {
   if (group < groups) a[group * 4 + threadIdx.x / 8] = 0;
 }
 void okThreadsFormATile(float *a, int groups) { tiled<<<(groups + 7) / 8, 32>>>(a, groups); }
+__global__ void backwards(float *a, int n) {
+  int row = (gridDim.x - blockIdx.x - 1) * 8 + threadIdx.x / 32;
+  if (row < n) a[row * 32u + threadIdx.x % 32] = 0;
+}
+void okReverseBlocks(float *a, int n) { backwards<<<(n + 7) / 8, 256>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:41: warning: part of 'a' is never written: the grid has too few blocks for 'n'
 void badShift(float *a, int n) { fill<<<n >> 8, 256>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:45: warning: part of 'a' is never written: the grid has too few blocks for 'n'
