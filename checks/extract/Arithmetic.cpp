@@ -108,9 +108,11 @@ Expr Evaluator::realArithmetic(BinaryOperatorKind Operator, Expr A, Expr B) {
     return ratio(Top * OtherTop, Bottom * OtherBottom);
   case BO_Div:
     // Comparisons and rounding rely on a denominator that is not negative.
-    return OtherTop.range().Hi < 0
-               ? Mem.unknownReal()
-               : ratio(Top * OtherBottom, Bottom * OtherTop);
+    // Inputs are chosen positive, but a table or a flag may hold anything.
+    if (OtherTop.range().Hi < 0 ||
+        (OtherTop.range().Lo < 0 && OtherTop.has(kind::Opaque)))
+      return Mem.unknownReal();
+    return ratio(Top * OtherBottom, Bottom * OtherTop);
   case BO_Add:
     return ratio(Top * OtherBottom + OtherTop * Bottom, Bottom * OtherBottom);
   default:

@@ -249,6 +249,13 @@ Expr Evaluator::evalCast(const CastExpr *E) {
               cast<FieldDecl>(Member->getMemberDecl())->getFieldIndex());
           Index.valid())
         return Index;
+    // A device's properties are the same wherever they were asked for.
+    if (Member && !Running &&
+        plainName(dyn_cast<NamedDecl>(
+            Member->getMemberDecl()->getDeclContext())) == "cudaDeviceProp")
+      if (Expr Property = deviceProperty(plainName(Member->getMemberDecl()));
+          Property.valid())
+        return Property;
     return load(eval(Inner), Inner->getType(), Inner);
   }
   Expr Value = eval(Inner);

@@ -265,11 +265,13 @@ void Evaluator::launch(
     describeArguments(L, F, Passed);
     Unit::ContextCount &Count = U.Contexts[L.Site];
     if (!F->getDefinition() || !F->getDefinition()->getBody())
-      L.Gap =
-          F->isTemplateInstantiation() && F->getTemplateInstantiationPattern()
-              ? "the kernel has a parse error: " +
-                    U.Sources.errorNear(F->getLocation())
-              : "the kernel's body is not in this file";
+      L.Gap = F->getTemplateInstantiationPattern() &&
+                      F->getTemplateInstantiationPattern()->hasBody() &&
+                      F->getTemplateSpecializationKind() !=
+                          TSK_ExplicitInstantiationDeclaration
+                  ? "the kernel has a parse error: " +
+                        U.Sources.errorNear(F->getLocation())
+                  : "the kernel's body is not in this file";
     else if (++Count.OfKernel[F] > MaxBodiesPerKernel ||
              ++Count.WithBody > MaxBodiesPerSite || Count.Steps > StepsPerSite)
       L.Sampled = true;

@@ -165,7 +165,11 @@ private:
           Forgotten.contains(&Object))
         continue;
       if (C.Offset == static_cast<int64_t>(Fact::Epoch)) {
-        Found |= Forgotten.insert(&Object);
+        // What is read from a file in a loop is an input like any other.
+        const bool Read = E.Mem.contentOf(After, Object) == Content::Input;
+        Found |=
+            Forgotten.insert({&Object, Read ? Content::Input : Content::Opaque})
+                .second;
       } else if ((C.Offset >= 0 ||
                   C.Offset == static_cast<int64_t>(Fact::Phase)) &&
                  llvm::none_of(Changing, [&](const Carried &Known) {
@@ -182,8 +186,8 @@ private:
     E.Now = Entry;
     for (const Carried &C : Changing)
       E.Now.put(ValueOf(C));
-    for (const Buffer *Object : Forgotten)
-      E.Mem.forget(E.Now, *Object);
+    for (auto [Object, Becomes] : Forgotten)
+      E.Mem.forget(E.Now, *Object, Becomes);
   }
 
   void explore() {
@@ -196,7 +200,7 @@ private:
       if (!Object || V->getType()->isReferenceType())
         continue;
       if (E.Running && V->getType()->isArrayType())
-        Forgotten.insert(Object);
+        Forgotten.insert({Object, Content::Opaque});
       else if (const Cell *Value = Entry.find(Object->Id, 0);
                Value && E.U.Types.scalar(V->getType()))
         carry(*Value);
@@ -480,7 +484,7 @@ private:
   const size_t FirstExit;
   const uint32_t FirstId;
   std::vector<Carried> Changing;
-  llvm::SmallSetVector<const Buffer *, 4> Forgotten;
+  llvm::SmallMapVector<const Buffer *, Content, 4> Forgotten;
   Iteration Last; ///< Of exploring.
   std::optional<Iteration> Recorded;
   Expr Repeats, Trips, Counter;

@@ -39,8 +39,11 @@ void checkHostPointer(RuleContext &C) {
         (IsNull ? dependsOnSwitch(Use->Guard) : Passed == C.L.Buffers.end()))
       continue;
     // Memory that unseen code allocated, it may allocate again.
-const Expr Unusable = IsNull            ? 1
-                          : Target.isHost() ? !isTrue(Passed->Registered) : Target.Base.has(kind::Opaque) ? 0 : isTrue(Passed->Freed);
+    const Expr Unusable = IsNull            ? 1
+                          : Target.isHost() ? !isTrue(Passed->Registered)
+                          : Target.Base.has(kind::Opaque)
+                              ? 0
+                              : isTrue(Passed->Freed);
     std::optional<Witness> Found = C.A.findThread(Unusable && Use->Guard);
     if (!Found)
       continue;

@@ -209,7 +209,10 @@ void checkIndexOverflow(RuleContext &C) {
   };
   // With free inputs, only a huge one overflows; the first scenario is as good
   // as any for what the source fixes.
-  const bool Free = !C.A.shapeInputs().empty();
+  const bool Free = !C.A.shapeInputs().empty() ||
+                    llvm::any_of(C.accesses(), [](const Access *Use) {
+                      return Use->Offset.has(kind::Input);
+                    });
   if (Check(C.A.scenarios().front(),
             Free ? Certainty::Extreme : Certainty::Definite) ||
       !C.Options.Strict)

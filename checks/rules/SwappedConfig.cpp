@@ -8,6 +8,28 @@ namespace launchlint {
 
 namespace {
 
+/// A count of blocks is a size divided by the threads of one block, or by the
+/// several items that each of them takes.
+std::optional<GridAxis> blockCountAsBlock(const RuleContext &C) {
+  const Launch &L = C.L;
+  const bool LikeABlock = C.A.always(equal(volume(L.Grid) % WarpSize, 0) &&
+                                     volume(L.Grid) <= MaxBlockThreads);
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const Expr Threads = L.Grid[Axis];
+    std::optional<GridAxis> Divided = findGridAxis(L.Block[Axis], C.A);
+    if (!Divided || C.A.axis(Axis) || Threads.is(1) ||
+        L.Block[Axis].bare().op() == Op::Min)
+      continue;
+    const bool PaddedUp = Divided->Extent != Divided->Quotient.operand(0);
+    if (Threads.constant()
+            ? LikeABlock && C.A.always(equal(Divided->PerBlock % Threads, 0))
+            : C.A.alwaysEqual(Divided->PerBlock, Threads) &&
+                  (LikeABlock || (PaddedUp && !C.A.isPassed(Threads))))
+      return Divided;
+  }
+  return std::nullopt;
+}
+
 /// One name given twice, where a grid of that size leaves work undone.
 void checkBlockAsGrid(RuleContext &C) {
   const Launch &L = C.L;
@@ -32,15 +54,7 @@ void checkBlockAsGrid(RuleContext &C) {
 
 void checkSwappedConfig(RuleContext &C) {
   const Launch &L = C.L;
-  // A count of blocks is a size divided by the threads of one block.
-  std::optional<GridAxis> Count;
-  for (unsigned Axis = 0; Axis < 3 && !Count; ++Axis)
-    if (std::optional<GridAxis> Divided = findGridAxis(L.Block[Axis], C.A);
-        Divided && !C.A.axis(Axis) && !L.Grid[Axis].is(1) &&
-        C.A.alwaysEqual(Divided->PerBlock, L.Grid[Axis]) &&
-        C.A.always(equal(volume(L.Grid) % WarpSize, 0) &&
-                   volume(L.Grid) <= MaxBlockThreads))
-      Count = Divided;
+  const std::optional<GridAxis> Count = blockCountAsBlock(C);
   const bool Twice = !Count && L.Grid == L.Block && C.A.axis(0) &&
                      C.A.axis(0)->RoundsUp && !C.A.axis(0)->PerBlock.is(1) &&
                      !C.A.alwaysEqual(C.A.axis(0)->PerBlock, L.Block[0]);

@@ -121,7 +121,19 @@ const Spelling *RuleContext::spelling(Expr Value) const {
 std::string RuleContext::with(const Assignment &Values,
                               llvm::ArrayRef<Expr> Involved) const {
   // Beside an input that was chosen, fixed constants are only clutter.
-  const ExprSet Chosen = inputsOf(Involved);
+  ExprSet Chosen, Pending(Involved.begin(), Involved.end());
+  for (size_t Done = 0; Done < Pending.size(); ++Done) {
+    const Expr E = Pending[Done];
+    if (!E.valid() || !E.has(kind::Input))
+      continue;
+    if (E.op() == Op::Symbol)
+      Chosen.insert_range(inputsOf(E));
+    else if (E.op() == Op::Select && E.operand(0).has(kind::Opaque) &&
+             Values[E.operand(0)])
+      Pending.insert(E.operand(Values.holds(E.operand(0)) ? 1 : 2));
+    else
+      Pending.insert_range(E.node()->Operands);
+  }
   llvm::SmallVector<std::string> Texts;
   for (const auto &[Name, Value] : namedValues(
            *this, Values, Chosen.empty() ? Involved : Chosen.getArrayRef()))

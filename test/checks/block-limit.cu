@@ -4,6 +4,7 @@
 // RUN: %{lint} | %{check}
 // RUN: %{lint} --cuda-path=none | %{check}
 #include <algorithm>
+#include <cstdio>
 #include <stdexcept>
 __global__ void work(float *a, int n) { if (threadIdx.x < n) a[threadIdx.x] = 0; }
 struct Shape { dim3 grid, block; };
@@ -33,6 +34,15 @@ void badSwitchedOn(float *a, int n) {
   // EXPECT: :[[@LINE+1]]:34: error: the block is 4096 threads; the limit is 1024
   if (threads == 4096) work<<<1, threads>>>(a, n);
 }
+void badReadInALoop(float *a, FILE *file) {
+  int n = 0;
+  while (fscanf(file, "%d", &n) != 1) {}
+  // EXPECT: :[[@LINE+1]]:13: warning: the block can be 1025 threads; the limit is 1024
+  work<<<1, n>>>(a, n);
+}
+extern cudaDeviceProp queried;
+// EXPECT: :[[@LINE+1]]:45: error: the block is 2048 threads; the limit is 1024
+void badTwiceTheLimit(float *a) { work<<<1, 2 * queried.maxThreadsPerBlock>>>(a, 0); }
 void okThrows(float *a, int n) { if (n > 1024) throw std::length_error("n"); work<<<1, n>>>(a, n); }
 void okClamped(float *a, int n) { work<<<1, std::min(n, 1024)>>>(a, n); }
 void okCallersChoice(float *a, int n, int threads) { work<<<(n + threads - 1) / threads, threads>>>(a, n); }

@@ -17,6 +17,11 @@ void badSmallForNow(float *a) { int n = 10000; add<<<256, (n + 255) / 256>>>(a, 
 void badGridTwice(float *a, int n) { int blocks = (n + 127) / 128; add<<<blocks, blocks>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:58: warning: the block size 'threads' is given as the grid too
 void badBlockTwice(float *a, int n) { int threads = 128; add<<<threads, threads>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:41: warning: grid and block are exchanged: the block size is 'n' divided by 256, which is a count of blocks
+void badTwoItemsEach(float *a, int n) { add<<<128, (n + 255) / 256>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:54: warning: grid and block are exchanged: the block size is 'n' divided by threads, which is a count of blocks
+void badCallersBlock(float *a, int n, int threads) { add<<<threads, (n + threads - 1) / threads>>>(a, n); }
+void okFourItemsEach(float *a, int n) { add<<<128, min((n + 3) / 4, 1024)>>>(a, n); }
 void okOrdinary(float *a, int n) { add<<<(n + 255) / 256, 256>>>(a, n); }
 void okFixedSplit(float *a) { const int n = 8192, blocks = 32; add<<<blocks, n / blocks>>>(a, n); }
 void okSquareByChance(float *a) { const int n = 65536; add<<<n / 256, 256>>>(a, n); }
