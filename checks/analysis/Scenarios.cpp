@@ -120,13 +120,15 @@ void LaunchAnalysis::classifyInputs() {
       Divisors.insert(E.operand(1).bare());
     return true;
   });
-  ExprList Uses = Passed;
-  Uses.append(L.Grid.begin(), L.Grid.end());
-  walk(Uses, [&](Expr E) {
+  auto Collect = [&](Expr E) {
     if (E.op() == Op::Symbol && !Divisors.contains(E))
       Sizes.insert(E);
     return !Divisors.contains(E);
-  });
+  };
+  walk(Passed, Collect);
+  for (Expr Side : L.Block)
+    Divisors.insert(Side.bare());
+  walk(L.Grid, Collect);
   const bool HandedIn =
       llvm::all_of(L.Block, [](Expr Side) { return Side.op() == Op::Symbol; });
   for (Expr Input : inputsOf(L.Block))

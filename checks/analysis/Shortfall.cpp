@@ -57,9 +57,12 @@ private:
 
   std::optional<Shortfall> ifMissed(Shortfall Candidate) {
     const Expr Size = Use.Target->Bytes;
+    // A block may fold its whole share into the first part of it.
+    const bool FoldsInPlace = Candidate.Why == Shortfall::TooFewThreads;
     if (Candidate.Offset < 0 ||
         (Size.valid() && S.holds(Size <= Candidate.Offset)) ||
-        mayTouch(L, Candidate.Offset) || tailIsLaunchedApart(Candidate.Offset))
+        mayTouch(L, Candidate.Offset, FoldsInPlace) ||
+        tailIsLaunchedApart(Candidate.Offset))
       return std::nullopt;
     Candidate.Found.Sureness =
         std::max(Candidate.Found.Sureness,

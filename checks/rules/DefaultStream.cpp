@@ -23,7 +23,8 @@ bool sharesData(const RuleContext &C, const HostEvent &Event) {
 
 /// The nearest work on a stream that this launch is not ordered with.
 template <typename Events>
-const HostEvent *neighbour(RuleContext &C, Events Outward, bool Earlier) {
+const HostEvent *neighbour(RuleContext &C, const Events &Outward,
+                           bool Earlier) {
   for (const HostEvent &Event : Outward) {
     const bool Waits = Event.Does == HostEvent::Synchronizes;
     if (Event.Does == HostEvent::EndsCapture ||

@@ -62,6 +62,9 @@ const std::optional<Shortfall> &RuleContext::shortfall() {
 std::optional<Witness> RuleContext::findAnyInputs(Expr Fault) {
   std::optional<Witness> Found =
       A.findInputs(Fault, LaunchAnalysis::Inputs::Ordinary);
+  // A kernel's parameters come from a launch, not from just any caller.
+  if (Found && L.FromDevice && Fault.has(kind::Input))
+    Found->Sureness = Certainty::Extreme;
   if (!Found && Options.Strict)
     Found = A.findInputs(Fault, LaunchAnalysis::Inputs::Extreme);
   return Found;

@@ -35,6 +35,12 @@ namedValues(const RuleContext &C, const Assignment &Values,
   return Named;
 }
 
+/// The arm of a choice that is taken, or its condition if that arm is fixed.
+Expr deciding(Expr Choice, const Assignment &Values) {
+  const Expr Taken = Choice.operand(Values.holds(Choice.operand(0)) ? 1 : 2);
+  return Taken.has(kind::Input) ? Taken : Choice.operand(0);
+}
+
 llvm::json::Value triple(const Dim3 &Sizes, const Assignment &Values) {
   llvm::json::Array Numbers;
   for (Expr Size : Sizes)
@@ -128,9 +134,8 @@ std::string RuleContext::with(const Assignment &Values,
       continue;
     if (E.op() == Op::Symbol)
       Chosen.insert_range(inputsOf(E));
-    else if (E.op() == Op::Select && E.operand(0).has(kind::Opaque) &&
-             Values[E.operand(0)])
-      Pending.insert(E.operand(Values.holds(E.operand(0)) ? 1 : 2));
+    else if (E.op() == Op::Select && Values[E.operand(0)])
+      Pending.insert(deciding(E, Values));
     else
       Pending.insert_range(E.node()->Operands);
   }

@@ -43,6 +43,8 @@ void badReadInALoop(float *a, FILE *file) {
 extern cudaDeviceProp queried;
 // EXPECT: :[[@LINE+1]]:45: error: the block is 2048 threads; the limit is 1024
 void badTwiceTheLimit(float *a) { work<<<1, 2 * queried.maxThreadsPerBlock>>>(a, 0); }
+void okCallersChoiceScaled(float *a, int n, int threads) { work<<<(n + threads - 1) / (4 * threads), threads>>>(a, n); }
+__global__ void okHalvesOnTheDevice(float *a, int n) { work<<<1, n / 2>>>(a, n / 2); }
 void okThrows(float *a, int n) { if (n > 1024) throw std::length_error("n"); work<<<1, n>>>(a, n); }
 void okClamped(float *a, int n) { work<<<1, std::min(n, 1024)>>>(a, n); }
 void okCallersChoice(float *a, int n, int threads) { work<<<(n + threads - 1) / threads, threads>>>(a, n); }

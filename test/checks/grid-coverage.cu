@@ -31,6 +31,11 @@ __global__ void backwards(float *a, int n) {
   if (row < n) a[row * 32u + threadIdx.x % 32] = 0;
 }
 void okReverseBlocks(float *a, int n) { backwards<<<(n + 7) / 8, 256>>>(a, n); }
+__global__ void foldPairs(float *a, int n) {
+  int i = blockIdx.x * blockDim.x * 2 + threadIdx.x;
+  if (i + blockDim.x < n) a[i] += a[i + blockDim.x];
+}
+void okFoldsInPlace(float *a) { foldPairs<<<8, 256>>>(a, 4096); }
 // EXPECT: :[[@LINE+1]]:41: warning: part of 'a' is never written: the grid has too few blocks for 'n'
 void badShift(float *a, int n) { fill<<<n >> 8, 256>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:45: warning: part of 'a' is never written: the grid has too few blocks for 'n'
