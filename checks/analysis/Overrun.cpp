@@ -85,6 +85,26 @@ bool forwardNeighbourIsMeant(const Access &Use, const Kernel &K,
          (Use.Type == Element::Integer && Use.Bytes >= 4);
 }
 
+/// A guard that allows a margin beyond the extent shows that the buffer is
+/// padded. Returns the last position that may then exist, or else 0.
+Expr lastOfMargin(const Access &Use, unsigned Axis, const LaunchAnalysis &A,
+                  const Assignment &S) {
+  const Expr Extent = A.axis(Axis)->Extent;
+  ExprSet Guards;
+  for (const Access &Other : A.launch().Body->Accesses)
+    if (Other.Target == Use.Target && Other.Guard.has(kind::blockIdx(Axis)))
+      Guards.insert(Other.Guard);
+  for (Expr Guard : Guards)
+    for (const UpperBound &Bound : upperBounds(Guard))
+      if (Bound.Value.has(kind::blockIdx(Axis)) &&
+          contains(Bound.Written, Extent) &&
+          S.holds(Bound.Written > Extent + 1))
+        return maximum(Bound.Limit,
+                       A.launch().Grid[Axis] * A.axis(Axis)->PerBlock) -
+               1;
+  return 0;
+}
+
 std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
                                        const Assignment &S) {
   const std::vector<AxisPosition> Positions = positionsOf(Use, A, S);
@@ -94,11 +114,9 @@ std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
     Expr End =
         Axis.Extent -
         (Axis.MayIncludeEnd && Use.Guard.has(kind::blockIdx(P.Axis)) ? 0 : 1);
-    // A guard that allows a margin beyond the extent speaks of padding.
-for (const UpperBound &Bound : upperBounds(Use.Guard))
-  if (Bound.Value.has(kind::blockIdx(P.Axis)) && contains(Bound.Written, Axis.Extent) && S.holds(Bound.Written > Axis.Extent + 1))
-    End = maximum(End, Bound.Limit - 1);
-Own = Own + (P.Position + std::min<Int>(P.Shift, 0)) * P.Stride;
+    End = maximum(End, lastOfMargin(Use, P.Axis, A, S));
+
+    Own = Own + (P.Position + std::min<Int>(P.Shift, 0)) * P.Stride;
     Reached = Reached + (P.Position + P.Shift) * P.Stride;
     Last = Last + End * P.Stride;
     Inside = Inside && P.Position <= End;

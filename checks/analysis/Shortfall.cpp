@@ -93,11 +93,15 @@ private:
     // Two axes sized alike are one mistake, whatever else the guard is about.
     const bool Copied = Axis < 2 && A.axis(0) && A.axis(1) &&
                         A.axis(0)->Extent == A.axis(1)->Extent;
-    if (!Use.Offset.has(Own) ||
-        !(Copied || A.boundsFollowShape(Use.Guard, Own)))
+    if (!Use.Offset.has(Own))
       return std::nullopt;
+    const bool Related = Copied || A.boundsFollowShape(Use.Guard, Own);
     std::vector<UpperBound> Bounds = upperBounds(Use.Guard);
     auto Bound = llvm::find_if(Bounds, [&](const UpperBound &B) {
+      // Among tests of other inputs, only the size that was divided counts.
+      if (!Related &&
+          !(A.axis(Axis) && A.alwaysEqual(B.Written, A.axis(Axis)->Extent)))
+        return false;
       // A fixed limit on the thread alone picks some threads for a side job.
       return B.Value.has(Own) &&
              (B.Value.node()->Contains & kind::Index &

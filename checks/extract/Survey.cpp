@@ -206,7 +206,8 @@ void Survey::scan(const Stmt *S, Function &Into) {
         if (isa<CXXRecordDecl>(D))
           visit(D);
     if (const FunctionDecl *Used = usedFunction(Node)) {
-      Into.Uses[Used] = Node->getBeginLoc();
+      Into.Uses.try_emplace(Used, Node->getBeginLoc())
+          .first->second.setEnd(Node->getBeginLoc());
       Into.RaisesSharedLimit |= plainName(Used) == "cudaFuncSetAttribute";
     }
     if (const auto *Assign = dyn_cast<BinaryOperator>(Node);
@@ -331,12 +332,13 @@ std::vector<CallEdge> Survey::calls() const {
     SourceLocation LastCheck;
     for (auto [Used, At] : Info.Uses)
       if (checksErrors(Used) && !reachesLaunch(Used))
-        LastCheck = std::max(LastCheck, SM.getExpansionLoc(At));
+        LastCheck = std::max(LastCheck, SM.getExpansionLoc(At.getEnd()));
+    // One checked call shows a bad launch; repeats for timing need no more.
     for (auto [Used, At] : Info.Uses)
       if (!Sources.isSystem(Used) && !isKernel(Used) &&
           (SM.isInMainFile(Used->getLocation()) || !Used->isInlined()))
         Edges.insert({exportedName(F), exportedName(Used),
-                      SM.getExpansionLoc(At) < LastCheck});
+                      SM.getExpansionLoc(At.getBegin()) < LastCheck});
   }
   return {Edges.begin(), Edges.end()};
 }

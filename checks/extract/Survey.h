@@ -24,8 +24,8 @@ bool isKernel(const clang::FunctionDecl *F);
 class Survey {
 public:
   struct Function {
-    /// Everything that it refers to, with the place of the last reference.
-    llvm::MapVector<const clang::FunctionDecl *, clang::SourceLocation> Uses;
+    /// Everything that it refers to, from the first reference to the last.
+    llvm::MapVector<const clang::FunctionDecl *, clang::SourceRange> Uses;
     llvm::SmallVector<clang::SourceLocation, 1> Launches;
     bool HasCaller = false, ReachesLaunch = false, ChecksErrors = false;
     bool CallerChecks = false, RaisesSharedLimit = false;

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures the linter on a folder of checkouts: reach, precision, recall and speed."""
 
 import argparse

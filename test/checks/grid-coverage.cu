@@ -36,6 +36,9 @@ __global__ void foldPairs(float *a, int n) {
   if (i + blockDim.x < n) a[i] += a[i + blockDim.x];
 }
 void okFoldsInPlace(float *a) { foldPairs<<<8, 256>>>(a, 4096); }
+__global__ void fromOffset(float *a, int n, int offset) { int i = X; if (i < n && i >= offset) a[i] = 1; }
+// EXPECT: :[[@LINE+1]]:71: warning: part of 'a' is never written: the grid has too few blocks for 'n'
+void badBesideAnotherTest(float *a, int n, int offset) { fromOffset<<<n / 256, 256>>>(a, n, offset); }
 // EXPECT: :[[@LINE+1]]:41: warning: part of 'a' is never written: the grid has too few blocks for 'n'
 void badShift(float *a, int n) { fill<<<n >> 8, 256>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:45: warning: part of 'a' is never written: the grid has too few blocks for 'n'

@@ -118,6 +118,7 @@ void okKernelAsserts(float *a, int n) { asserts<<<(n + 255) / 256, 256>>>(a, n);
 __global__ void halo(const float *in, float *out, int n) {
   int i = GLOBAL_X;
   float v = i < n + 8 ? in[i] : 0;
+  if (threadIdx.y == 0) v += in[i];
   if (i < n) out[i] = v;
 }
 void okPaddedInput(float *in, float *out, int n) { halo<<<(n + 255) / 256, 256>>>(in, out, n); }
