@@ -290,7 +290,7 @@ Expr Evaluator::inlineCall(const Call &C) {
       noteGap("the kernel has a parse error: " + Error);
 
   U.Inlined.insert(F);
-Frames.push_back(&Callee);
+  Frames.push_back(&Callee);
   bindParameters(C);
   if (isLambdaCallOperator(F))
     bindCaptures(cast<CXXMethodDecl>(F));

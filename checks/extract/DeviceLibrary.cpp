@@ -137,7 +137,7 @@ Expr Evaluator::callGroup(const Call &C) {
                                            U.Sources.span(C.Site)});
     } else {
       kernel().SynchronizesWarps |= !IsBlock && !IsGrid;
-passBarrier(C.Site, (IsBlock || IsGrid) && Name == "sync");
+      passBarrier(C.Site, (IsBlock || IsGrid) && Name == "sync");
     }
     if (IsGrid && Recording && !kernel().GridBarrier.valid())
       kernel().GridBarrier = U.Sources.span(C.Site);

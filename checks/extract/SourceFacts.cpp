@@ -150,7 +150,8 @@ private:
 bool isHarmless(unsigned Id) {
   return llvm::is_contained(
       std::initializer_list<unsigned>{
-          diag::err_ref_bad_target, diag::err_attributes_are_not_compatible, diag::err_asm_invalid_input_constraint,
+          diag::err_ref_bad_target, diag::err_attributes_are_not_compatible,
+          diag::err_asm_invalid_input_constraint,
           diag::err_asm_invalid_output_constraint,
           diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
           diag::err_cuda_ovl_target, diag::err_cuda_device_exceptions,
