@@ -7,7 +7,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-import mutants
+import recall
 import speed
 from linting import Json, lint, share
 
@@ -70,6 +70,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--flag", action="append", default=[], help="an option for the linter")
     parser.add_argument("--mutants", type=int, default=60, help="at most this many of each kind")
+    parser.add_argument("--seed", type=int, default=1, help="chooses the mutants")
     parser.add_argument("--save", type=Path, help="keep the findings in this file")
     parser.add_argument("--against", type=Path, help="list what changed since these findings")
     args = parser.parse_args()
@@ -88,7 +89,7 @@ def main() -> None:
     if "precision" in args.only:
         print_precision(reports)
     if "recall" in args.only:
-        mutants.report(roots, linter, args.mutants)
+        recall.report(roots, linter, args.mutants, args.seed)
     if "speed" in args.only:
         speed.report(args.checkouts, linter)
 
