@@ -6,7 +6,8 @@ FileReport lint(clang::Sema &Sema, const SourceFacts &Facts,
                 const LintOptions &Options) {
   const Architecture *Arch = Options.Rules.Arch;
   return extract(Sema, Facts,
-                 {Arch ? Arch : &defaultArchitecture(), Options.ErrorHandlers},
+                 {Arch ? Arch : &defaultArchitecture(), Options.ErrorHandlers,
+                  Options.UnknownsAreInputs},
                  [&](const Program &P, FileReport &Report) {
                    runRules(P, Options.Rules, Report);
                  });

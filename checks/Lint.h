@@ -10,6 +10,7 @@ struct LintOptions {
   RuleOptions Rules;
   /// Functions that check the last error out of sight.
   std::vector<std::string> ErrorHandlers;
+  bool UnknownsAreInputs = false; ///< As in ExtractOptions.
 };
 
 /// Lints a parsed translation unit that \p Facts has watched.

@@ -45,6 +45,27 @@ bool LaunchAnalysis::mayChoose(Expr Fault) const {
   return Vetted.empty() || !intersects(inputsOf(Fault), Vetted);
 }
 
+bool LaunchAnalysis::knowsSizes() const {
+  return !Unexplored && !Work.spent() &&
+         llvm::all_of(Scenarios, [&](const Assignment &S) {
+           return S[volume(L.Grid) * volume(L.Block) + L.SharedBytes]
+               .has_value();
+         });
+}
+
+bool LaunchAnalysis::knowsIndices() const {
+  if (!L.Body || Scenarios.empty())
+    return L.Gap.empty();
+  ExprList Indexing;
+  for (const Access &Use : L.Body->Accesses)
+    Indexing.append({Use.Offset, Use.Guard});
+  return L.Gap.empty() &&
+         llvm::none_of(symbolsOf(Indexing, kind::Opaque), [&](Expr Unknown) {
+           return Symbols.contains(Unknown) && !Unknown.node()->IsPointer &&
+                  !Scenarios.front().lookup(Unknown);
+         });
+}
+
 bool LaunchAnalysis::boundsFollowShape(Expr Guard, Kinds Indices) const {
   return llvm::all_of(conjuncts(Guard), [&](Expr Part) {
     if (!Part.has(Indices) || !Part.has(kind::Input))
@@ -60,6 +81,12 @@ bool LaunchAnalysis::isPassed(Expr Value) const {
       return F.Type == Element::Integer && F.Value.bare() == Value.bare();
     });
   });
+}
+
+bool LaunchAnalysis::callerSizesSharedMemory() const {
+  const Expr Bytes = L.SharedBytes.bare();
+  return Bytes.op() == Op::Symbol && !isPassed(Bytes) &&
+         !ShapeInputs.contains(Bytes);
 }
 
 bool LaunchAnalysis::always(Expr Condition) const {

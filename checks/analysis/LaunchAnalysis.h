@@ -44,6 +44,12 @@ public:
   /// Neither a scenario nor a proof that there is none was found.
   bool unexplored() const { return Unexplored; }
 
+  bool hasInputs() const { return !inputsOf(Modelled).empty(); }
+  /// False if a fault could hide behind a value that the host does not show:
+  /// in the launch's configuration, or in what its kernel accesses.
+  bool knowsSizes() const;
+  bool knowsIndices() const;
+
   /// Inputs that reach the launch and make \p Fault hold.
   std::optional<Witness> findInputs(Expr Fault, Inputs Allowed);
   /// A scenario and a thread of the launch for which \p Fault holds.
@@ -70,6 +76,8 @@ public:
   bool isPassed(Expr Value) const;
   /// Chosen by the caller to set the block size; not the size of any data.
   bool isTuningInput(Expr Input) const { return Tuning.contains(Input); }
+  /// The dynamic shared memory is a parameter that serves for nothing else.
+  bool callerSizesSharedMemory() const;
   /// False if code that is not visible may rule some of their values out.
   bool mayChoose(Expr Fault) const;
 
@@ -79,7 +87,9 @@ public:
 
 private:
   void classifyInputs();
+  void findTuningInputs(llvm::ArrayRef<Expr> Passed);
   void chooseScenarios();
+  void addTableEntries();
   std::optional<Assignment> reach(Expr Condition, Chooser Choose);
   std::optional<Assignment> scenario(llvm::function_ref<Int(size_t)> SizeOf,
                                      Expr Condition = 1);
@@ -90,6 +100,9 @@ private:
   Budget Work;
   ExprList Modelled; ///< Every expression in the launch's model.
   ExprSet Symbols, ShapeInputs, Tuning, Vetted, Flags;
+  /// The parts of a grid and block that the caller chose whole. An absurd one
+  /// would be the caller's fault.
+  ExprSet HandedIn;
   Expr Reached;
   std::vector<Assignment> Scenarios;
   std::optional<std::vector<Assignment>> Huge;

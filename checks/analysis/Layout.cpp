@@ -17,15 +17,14 @@ void sortStably(Items &All, Order Before) {
 /// one factor, which is then its stride.
 Expr extractStride(Linear &Index, const Linear &Parts,
                    const Assignment &Scenario) {
-  const Term *Unit = llvm::find_if(Parts.Terms, [&](const Term &T) {
-    return Scenario[T.Coefficient] == Int(1);
-  });
+  const Term *Unit = llvm::find_if(
+      Parts.Terms, [&](const Term &T) { return T.Coefficient.is(1); });
   if (Parts.Terms.empty())
     return {};
   if (Unit == Parts.Terms.end())
     Unit = Parts.Terms.begin();
   Expr Stride = Index.coefficientOf(Unit->Atom);
-  if (Scenario[Unit->Coefficient] != Int(1))
+  if (!Unit->Coefficient.is(1))
     Stride = Stride / Unit->Coefficient;
   if (!Scenario.holds(Stride > 0) ||
       !llvm::all_of(Parts.Terms, [&](const Term &T) {

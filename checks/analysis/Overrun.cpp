@@ -147,20 +147,51 @@ std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
   return Late;
 }
 
+/// The thread's item along an axis, as the index itself computes it: a bound on
+/// an equal expression would not narrow the ranges of this one.
+Expr itemAlong(unsigned Axis, const Access &Use, const LaunchAnalysis &A,
+               const Assignment &S) {
+  const Launch &L = A.launch();
+  const Expr PerBlock = A.axis(Axis)->PerBlock;
+  Expr Item;
+  walk(Use.Offset, [&](Expr E) {
+    if (Item.valid() || !E.has(kind::blockIdx(Axis)) || !E.has(kind::ThreadIdx))
+      return false;
+    const Linear Form = linearize(E, kind::Varying, S);
+    Expr Reach = 0;
+    for (const Term &T : Form.Terms)
+      if (T.Atom != L.BlockIdx[Axis])
+        Reach = Reach + T.Atom * T.Coefficient;
+    if (Form.Constant.is(0) &&
+        A.alwaysEqual(Form.coefficientOf(L.BlockIdx[Axis]), PerBlock) &&
+        Range{0, S.at(PerBlock) - 1}.contains(
+            boundWhere(Reach, A.started(), S)))
+      Item = E;
+    return true;
+  });
+  if (!Item.valid() && A.alwaysEqual(PerBlock, L.Block[Axis]) &&
+      Use.Offset.has(kind::threadIdx(Axis)))
+    return L.BlockIdx[Axis] * L.Block[Axis] + L.ThreadIdx[Axis];
+  return Item;
+}
+
 /// For an index that is taken apart and put together again: a thread past the
 /// extent gets further than any thread within it.
-std::optional<Overrun> findBeyondValidThreads(const Access &Use,
+std::optional<Overrun> findBeyondValidThreads(unsigned Along, const Access &Use,
                                               LaunchAnalysis &A,
                                               const Assignment &S) {
-  const Launch &L = A.launch();
-  const std::optional<GridAxis> &Axis = A.axis(0);
-  if (!Axis || !Axis->RoundsUp || !A.alwaysEqual(Axis->PerBlock, L.Block[0]) ||
-      !Use.Offset.has(kind::blockIdx(0)) || !Use.Offset.has(kind::threadIdx(0)))
+  const std::optional<GridAxis> &Axis = A.axis(Along);
+  if (!Axis || !Axis->RoundsUp || !Use.Offset.has(kind::blockIdx(Along)))
     return std::nullopt;
-
-  Expr Rank = L.BlockIdx[0] * L.Block[0] + L.ThreadIdx[0];
-  Expr Surplus = Rank >= Axis->Extent + (Axis->MayIncludeEnd ? 1 : 0);
-  if (!A.findThreadIn(S, Use.Guard && Surplus) || Use.Offset.has(kind::Opaque))
+  const Expr Item = itemAlong(Along, Use, A, S);
+  if (!Item.valid())
+    return std::nullopt;
+  const Expr Surplus = Item >= Axis->Extent + (Axis->MayIncludeEnd ? 1 : 0);
+  std::optional<Witness> Extra = A.findThreadIn(S, Use.Guard && Surplus);
+  if (!Extra)
+    return std::nullopt;
+  startOpenLoops(Extra->Values, Use.Offset);
+  if (!Extra->Values[Use.Offset])
     return std::nullopt;
   const Expr Valid = A.started() && Use.Guard && !Surplus;
   std::optional<Assignment> Top =
@@ -176,10 +207,22 @@ std::optional<Overrun> findBeyondValidThreads(const Access &Use,
   return Overrun{&Use, std::move(*Found), Fault, Extent, Use.Offset};
 }
 
+/// A test such as `i >= first` lets more threads through the further they are.
+Expr withoutLowerBounds(Expr Guard) {
+  ExprList Parts = conjuncts(Guard);
+  llvm::erase_if(Parts, [](Expr Part) {
+    return Part.op() == Op::Not && Part.operand(0).op() == Op::Less &&
+           !Part.operand(0).operand(1).has(kind::Varying);
+  });
+  return allOf(Parts);
+}
+
 } // namespace
 
 std::optional<Overrun> findOverrun(const Access &Use, LaunchAnalysis &A) {
   const Buffer &Target = *Use.Target;
+  if (Target.Where == Space::DynamicShared && A.callerSizesSharedMemory())
+    return std::nullopt;
   if (Target.Bytes.valid() && A.scenarios().front()[Target.Bytes]) {
     if ((Use.Offset >= 0 && Use.Offset + Use.Bytes <= Target.Bytes).is(1) &&
         Use.Subscripts.size() < 2)
@@ -205,16 +248,18 @@ std::optional<Overrun> findOverrun(const Access &Use, LaunchAnalysis &A) {
   if (!Target.isGlobal() ||
       (Target.Bytes.valid() && Target.Bytes.has(kind::Opaque)) ||
       !Use.Offset.has(kind::BlockIdx) ||
-      !A.boundsFollowShape(Use.Guard, kind::BlockIdx))
+      !A.boundsFollowShape(withoutLowerBounds(Use.Guard), kind::BlockIdx))
     return std::nullopt;
   for (const Assignment &S : A.scenarios()) {
     const bool Linear = llvm::all_of(
         linearize(Use.Offset, kind::Varying, S).Terms, [](const Term &T) {
           return T.Atom.op() == Op::Symbol || !T.Atom.has(kind::BlockIdx);
         });
-    if (std::optional<Overrun> Found = Linear
-                                           ? findPastExtents(Use, A, S)
-                                           : findBeyondValidThreads(Use, A, S))
+    std::optional<Overrun> Found =
+        Linear ? findPastExtents(Use, A, S) : std::nullopt;
+    for (unsigned Axis = 0; !Linear && !Found && Axis < 3; ++Axis)
+      Found = findBeyondValidThreads(Axis, Use, A, S);
+    if (Found)
       return Found;
   }
   return std::nullopt;

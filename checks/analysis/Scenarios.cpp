@@ -16,6 +16,9 @@ constexpr Kinds HostKinds = kind::Input | kind::Hardware | kind::HostCounter |
 constexpr Int LargestOrdinary = 1 << 24;
 /// The same for a size that stands beside others, as an image's height does.
 constexpr Int LargestSide = 8192;
+/// No device has the memory for a longer one.
+constexpr Int LargestExtreme = Int(1) << 33;
+constexpr Int ShortLoop = 16;
 
 /// The opaque symbols that are computed with, not merely tested.
 ExprSet opaqueOperands(llvm::ArrayRef<Expr> Values) {
@@ -35,10 +38,10 @@ ExprSet opaqueOperands(llvm::ArrayRef<Expr> Values) {
 unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
   if (!E.valid() || !E.has(kind::Input | kind::BlockIdx | kind::Counter))
     return 0;
-  if (E.op() == Op::Symbol)
-    return E.range().Hi > 1 ? 1 : 0;
   if (auto Found = Done.find(E); Found != Done.end())
     return Found->second;
+  if (E.op() == Op::Symbol)
+    return E.range().Hi > 1 ? 1 : 0;
   unsigned A = degreeOf(E.operand(E.op() == Op::Select ? 2 : 0), Done);
   unsigned B = degreeOf(E.operand(1), Done);
   unsigned Degree = std::max(A, B);
@@ -72,6 +75,15 @@ std::vector<Expr> independentGroups(Expr Condition) {
   std::vector<Expr> Conditions;
   llvm::append_range(Conditions, llvm::make_first_range(Groups));
   return Conditions;
+}
+
+/// A dim3 that the caller filled in, not three sizes of the data.
+bool isWholeArgument(const Dim3 &Sides) {
+  return llvm::all_of(std::array{0U, 1U, 2U}, [&](unsigned Axis) {
+    return Sides[Axis].op() == Op::Symbol &&
+           Sides[Axis].symbol().Name.ends_with(std::string(".") +
+                                               axisName(Axis));
+  });
 }
 
 Int root(double Total, unsigned Degree) {
@@ -113,6 +125,10 @@ void LaunchAnalysis::classifyInputs() {
       Flags.insert(Sym);
   }
 
+  findTuningInputs(Passed);
+}
+
+void LaunchAnalysis::findTuningInputs(llvm::ArrayRef<Expr> Passed) {
   // An input that the grid only divides by sizes no data.
   ExprSet Divisors, Sizes;
   walk(L.Grid, [&](Expr E) {
@@ -129,16 +145,29 @@ void LaunchAnalysis::classifyInputs() {
   for (Expr Side : L.Block)
     Divisors.insert(Side.bare());
   walk(L.Grid, Collect);
-  const bool HandedIn =
-      llvm::all_of(L.Block, [](Expr Side) { return Side.op() == Op::Symbol; });
+
+  // Three sides from three separate inputs are the shape of some data.
+  const bool DataShape =
+      llvm::all_of(L.Block,
+                   [](Expr Side) { return Side.bare().op() == Op::Symbol; }) &&
+      inputsOf(L.Block).size() == 3;
   for (Expr Input : inputsOf(L.Block))
-    if (!Sizes.contains(Input) || HandedIn)
+    if ((!Sizes.contains(Input) && !DataShape) || isWholeArgument(L.Block))
       Tuning.insert(Input);
+
+  HandedIn = Tuning;
+  const bool Counted = L.Grid[0].bare().op() == Op::Symbol &&
+                       (L.Grid[1] * L.Grid[2]).is(1) && !isPassed(L.Grid[0]);
+  if ((Counted && !Tuning.empty()) || isWholeArgument(L.Grid))
+    HandedIn.insert_range(inputsOf(L.Grid));
 }
 
 unsigned LaunchAnalysis::degree() const {
   llvm::DenseMap<Expr, unsigned> Done;
   unsigned Degree = std::max(1U, degreeOf(volume(L.Grid), Done));
+  for (auto [Index, Blocks] : llvm::zip(L.BlockIdx, L.Grid))
+    if (const unsigned Own = degreeOf(Blocks, Done); Own > 1)
+      Done[Index] = Own;
   if (L.Body)
     for (const Access &A : L.Body->Accesses)
       Degree = std::max(Degree, degreeOf(A.Offset, Done));
@@ -245,11 +274,11 @@ void LaunchAnalysis::chooseScenarios() {
       break;
   }
   // A lone length is ordinary well into the millions.
-  if (!Scenarios.empty() && !inputsOf(Modelled).empty() && degree() == 1)
+  if (!Scenarios.empty() && hasInputs() && degree() == 1)
     if (std::optional<Assignment> Long = scenarioNear(3'000'017))
       Scenarios.push_back(std::move(*Long));
   if (!Scenarios.empty())
-    return;
+    return addTableEntries();
   if (std::optional<Assignment> Illegal =
           reach(Reached, [&](Expr Sym) { return ordinary(Sym, 1000); }))
     Scenarios.push_back(std::move(*Illegal));
@@ -257,11 +286,28 @@ void LaunchAnalysis::chooseScenarios() {
     Unexplored = !solve(Reached, {}, Work).Impossible;
 }
 
+/// A short loop often runs through a table of sizes, and any may be the odd
+/// one.
+void LaunchAnalysis::addTableEntries() {
+  const ExprSet Counters =
+      symbolsOf(volume(L.Grid) * volume(L.Block), kind::HostCounter);
+  for (Expr Counter : Counters.getArrayRef().take_front(2))
+    for (Int Trip = 0;
+         Counter.range().Hi <= ShortLoop && Trip < Counter.range().Hi; ++Trip) {
+      if (llvm::any_of(Scenarios,
+                       [&](const Assignment &S) { return S[Counter] == Trip; }))
+        continue;
+      if (std::optional<Assignment> Entry =
+              scenarioNear(37, equal(Counter, Trip)))
+        Scenarios.push_back(std::move(*Entry));
+    }
+}
+
 llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   if (Huge)
     return *Huge;
   Huge.emplace();
-  if (inputsOf(Modelled).empty())
+  if (!hasInputs())
     return *Huge;
   // All sizes large together, or one of them alone.
   ExprList Alone{Expr()};
@@ -271,9 +317,10 @@ llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   for (Expr Only : Alone)
     for (double Elements : {2e9, 6e9}) {
       auto Choose = [&](Expr Sym) {
-        const Int Size = !Only.valid() ? root(Elements, Degree)
-                         : Sym == Only ? root(Elements, 1)
-                                       : 1000;
+        const Int Size = HandedIn.contains(Sym) ? 1000
+                         : !Only.valid()        ? root(Elements, Degree)
+                         : Sym == Only          ? root(Elements, 1)
+                                                : 2;
         // Short of an int's limit, so that rounding the size up does not wrap.
         return ordinary(Sym, Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15
                                                    : Size);
@@ -296,10 +343,10 @@ std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
       return {Range::point(Usual), Usual};
     if (!Involved.contains(Sym))
       return {{}, Usual};
-    if (Extreme)
-      return {{0, Infinity}, Usual};
-    if (isTuningInput(Sym))
+    if (HandedIn.contains(Sym))
       return {Range::point(Usual), Usual};
+    if (Extreme)
+      return {{0, LargestExtreme}, Usual};
     return {{1, std::max(LargestSide, Usual)}, Usual};
   };
   // A size that wraps on the host is an overflow, not an input.

@@ -205,6 +205,12 @@ bool isImpossible(Expr Condition, const Assignment &Known, Budget &Work) {
       .Impossible;
 }
 
+void startOpenLoops(Assignment &Witness, llvm::ArrayRef<Expr> Roots) {
+  for (Expr Counter : symbolsOf(Roots, kind::Counter))
+    if (!Witness.lookup(Counter))
+      Witness.set(Counter, 0);
+}
+
 Range boundWhere(Expr Value, Expr Condition, const Assignment &Known) {
   Tape T(Known);
   unsigned Slot = T.add(Value);

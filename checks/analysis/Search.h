@@ -45,6 +45,9 @@ bool isImpossible(Expr Condition, const Assignment &Known, Budget &Work);
 std::optional<Assignment> findGreatest(Expr Objective, Expr Condition,
                                        const Assignment &Known, Budget &Work);
 
+/// Puts the loops in \p Roots that a witness leaves open at their start.
+void startOpenLoops(Assignment &Witness, llvm::ArrayRef<Expr> Roots);
+
 /// A range that holds \p Value wherever \p Condition holds; it may be wider.
 Range boundWhere(Expr Value, Expr Condition, const Assignment &Known);
 

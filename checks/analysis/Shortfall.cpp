@@ -18,8 +18,10 @@ public:
   std::optional<Shortfall> run() {
     for (Kinds Index : {kind::BlockIdx, kind::ThreadIdx})
       for (unsigned Axis = 0; Axis < 3; ++Axis)
-        if (std::optional<Shortfall> Found = oneMore(Index, Axis))
-          return Found;
+        // Where a made-up pitch lets rows overlap, only the last shows a gap.
+        for (Chooser Choose : {Chooser(preferLow), Chooser(preferLastThread)})
+          if (std::optional<Shortfall> Found = oneMore(Index, Axis, Choose))
+            return Found;
     for (const AxisPosition &Along : positionsOf(Use, A, S))
       if (std::optional<Shortfall> Found = lastItem(Along))
         return Found;
@@ -73,9 +75,7 @@ private:
 
   /// The offset at a witness, with loops that it leaves open at their start.
   static std::optional<Int> offsetAt(Witness &Found, Expr Offset) {
-    for (Expr Counter : symbolsOf(Offset, kind::Counter))
-      if (!Found.Values.lookup(Counter))
-        Found.Values.set(Counter, 0);
+    startOpenLoops(Found.Values, Offset);
     return Found.Values[Offset];
   }
 
@@ -87,7 +87,13 @@ private:
            Shape.Coordinates.back().Extents.front();
   }
 
-  std::optional<Shortfall> oneMore(Kinds Index, unsigned Axis) {
+  /// The size that the grid was divided from, or that size cut to whole parts.
+  bool isPartOfExtent(Expr Limit, unsigned Axis) const {
+    return A.axis(Axis) && A.always(Limit <= A.axis(Axis)->Extent) &&
+           isSubset(inputsOf(A.axis(Axis)->Extent), inputsOf(Limit));
+  }
+
+  std::optional<Shortfall> oneMore(Kinds Index, unsigned Axis, Chooser Choose) {
     const bool Blocks = Index == kind::BlockIdx;
     const Kinds Own = Blocks ? kind::blockIdx(Axis) : kind::threadIdx(Axis);
     // Two axes sized alike are one mistake, whatever else the guard is about.
@@ -99,8 +105,7 @@ private:
     std::vector<UpperBound> Bounds = upperBounds(Use.Guard);
     auto Bound = llvm::find_if(Bounds, [&](const UpperBound &B) {
       // Among tests of other inputs, only the size that was divided counts.
-      if (!Related &&
-          !(A.axis(Axis) && A.alwaysEqual(B.Written, A.axis(Axis)->Extent)))
+      if (!Related && !isPartOfExtent(B.Written, Axis))
         return false;
       // A fixed limit on the thread alone picks some threads for a side job.
       return B.Value.has(Own) &&
@@ -119,8 +124,8 @@ private:
     Substitution Next;
     Next.replace(Stepped, S.at(Size));
     // Strictly below: a guard that is one too wide is another fault.
-    std::optional<Witness> Found =
-        A.findThreadIn(S, Next(Use.Guard && Bound->Value < Bound->Written));
+    std::optional<Witness> Found = A.findThreadIn(
+        S, Next(Use.Guard && Bound->Value < Bound->Written), Choose);
     std::optional<Int> Offset =
         Found ? offsetAt(*Found, Next(Use.Offset)) : std::nullopt;
     // Blocks that count down from the last have no next one either.
@@ -148,8 +153,10 @@ private:
     const GridAxis &Axis = *A.axis(Along.Axis);
     const Int Items = S.at(Axis.Extent);
     const bool Guarded = Use.Guard.has(kind::blockIdx(Along.Axis));
+    // A size that the kernel is not even told is divisible by contract.
     const bool Short =
-        !Guarded && S.holds(L.Grid[Along.Axis] * Axis.PerBlock < Items);
+        !Guarded && S.holds(L.Grid[Along.Axis] * Axis.PerBlock < Items) &&
+        (!Axis.Extent.has(kind::Input) || A.isPassed(Axis.Extent));
     const bool Tail = Guarded && Axis.RoundsUp && Items % Along.Step != 0 &&
                       Items > Along.Step &&
                       A.boundsFollowShape(Use.Guard, kind::BlockIdx);
@@ -167,9 +174,7 @@ private:
     if (!mayTouch(L, OffsetOf(Short ? 1 : Items - Items % Along.Step - 1)))
       return std::nullopt;
     const Int Missed = OffsetOf(Items - 1);
-    // A size that the kernel is not even told is divisible by contract.
-    if (Short && Axis.Extent.has(kind::Input) && !A.isPassed(Axis.Extent))
-      Found->Sureness = Certainty::Extreme;
+
     return ifMissed({&Use,
                      Short ? Shortfall::RoundedDown : Shortfall::VectorTail,
                      Along.Axis, std::move(*Found), Missed, Axis.Extent,

@@ -1,6 +1,7 @@
 #include "analysis/Warp.h"
 
 #include "analysis/OtherThread.h"
+#include "analysis/Search.h"
 #include "model/Architecture.h"
 
 #include <set>
@@ -15,9 +16,7 @@ std::optional<Lanes> evaluateWarp(Expr Value, Expr Guard, const Launch &L,
   const Int Width = At.at(L.Block[0]), Height = At.at(L.Block[1]);
   const Int First = At.at(threadRank(L)) / WarpSize * WarpSize;
   Assignment Lane = At.fork();
-  for (Expr Counter : symbolsOf({Value, Guard}, kind::Counter))
-    if (!Lane.lookup(Counter))
-      Lane.set(Counter, 0);
+  startOpenLoops(Lane, {Value, Guard});
   Lanes Values(WarpSize);
   for (Int Rank = First; Rank < std::min(First + WarpSize, Threads); ++Rank) {
     Lane.set(L.ThreadIdx[0], Rank % Width);

@@ -68,6 +68,23 @@ std::vector<Subscript> Evaluator::subscriptsOf(const Syntax *Where) const {
   return Found;
 }
 
+/// An element that both arms of a branch write is written whatever the branch
+/// tests. \p Then and \p Else are where the arms start in the log.
+void Evaluator::joinArms(size_t Then, size_t Else, Expr Guard, Expr Condition) {
+  const llvm::MutableArrayRef<Access> Log = kernel().Accesses;
+  auto IsPlainWrite = [&](const Access &Use, Expr Taken) {
+    return Use.writes() && Use.Target->isGlobal() &&
+           isSubset(ExprSet(llvm::from_range, conjuncts(Use.Guard)),
+                    ExprSet(llvm::from_range, conjuncts(Guard && Taken)));
+  };
+  for (Access &First : Log.slice(Then, Else - Then))
+    for (Access &Second : Log.drop_front(Else))
+      if (First.Target == Second.Target && First.Offset == Second.Offset &&
+          First.Bytes == Second.Bytes && IsPlainWrite(First, Condition) &&
+          IsPlainWrite(Second, !Condition))
+        First.Guard = Second.Guard = Guard;
+}
+
 void Evaluator::escape(Expr Address) {
   for (const PointerTarget &T : targetsOf(Address))
     if (Running && Recording && T.Target && T.Target->Where != Space::Local)

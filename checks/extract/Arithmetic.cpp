@@ -157,8 +157,14 @@ Expr Evaluator::compare(BinaryOperatorKind Operator, Expr A, Expr B,
 Expr Evaluator::advance(Expr Pointer, Expr Count, QualType PointerType) {
   QualType Pointee = PointerType->getPointeeType();
   std::optional<int64_t> Size = U.Types.size(Pointee);
-  if (!Size && !Pointee->isVoidType())
+  if (!Size && !Pointee->isVoidType()) {
+    if (const RecordDecl *Broken = Pointee->getAsRecordDecl();
+        Broken && Broken->isInvalidDecl() && Recording)
+      noteGap("the kernel indexes '" + Broken->getNameAsString() +
+              "', which has a parse error: " +
+              U.Sources.errorNear(Broken->getLocation()));
     return Pointer + makeOpaque();
+  }
   // Addresses are 64 bits wide, so a size_t that wrapped steps backwards.
   Expr Bytes = wrap(Int64, Count) * Size.value_or(1);
   if (Running && Pointer.is(0))

@@ -36,7 +36,8 @@ bool passesArgumentOn(const FunctionDecl *F) {
 
 } // namespace
 
-Evaluator::Evaluator(Unit &U, Program &P) : U(U), P(P), Mem(P) {
+Evaluator::Evaluator(Unit &U, Program &P)
+    : U(U), P(P), Mem(P, U.Options.UnknownsAreInputs) {
   Null = &Mem.create("", Space::Null, Content::Opaque);
 }
 

@@ -29,6 +29,32 @@ Space spaceOf(const CXXRecordDecl *Vector) {
   return Name == "device_allocator" ? Space::Device : Space::Unknown;
 }
 
+/// The braces of `{1, 2, 3}`, if evaluating them once more changes nothing.
+const InitListExpr *listedElements(const clang::Expr *Argument) {
+  const auto *List =
+      dyn_cast<CXXStdInitializerListExpr>(Argument->IgnoreImplicit());
+  const auto *Braces =
+      List ? dyn_cast<InitListExpr>(List->getSubExpr()->IgnoreImplicit())
+           : nullptr;
+  return Braces &&
+                 Braces->getType()
+                     ->getBaseElementTypeUnsafe()
+                     ->isIntegerType() &&
+                 llvm::all_of(Braces->inits(),
+                              [](const clang::Expr *Element) {
+                                return !isa<CallExpr, UnaryOperator>(
+                                    Element->IgnoreParenCasts());
+                              })
+             ? Braces
+             : nullptr;
+}
+
+/// A vector's iterator, in libstdc++ and in libc++.
+bool isIterator(QualType Type) {
+  return llvm::is_contained({"__normal_iterator", "__wrap_iter"},
+                            plainName(Type->getAsCXXRecordDecl()));
+}
+
 bool wrapsPointer(const CXXRecordDecl *Class) {
   return llvm::is_contained({"device_ptr", "device_reference", "unique_ptr"},
                             plainName(Class));
@@ -57,9 +83,10 @@ Expr Evaluator::callVector(const Call &C, const CXXRecordDecl *Class) {
   auto Data = [&](Expr Vector) {
     return read(Vector, PointerScalar, [&] { return Name; });
   };
-  auto Reallocate = [&](Expr Elements, const Buffer *From = nullptr) {
-    Buffer &New = Mem.create("", spaceOf(Class), Content::Opaque,
-                             Elements * *ElementBytes);
+  auto Reallocate = [&](Expr Elements, const Buffer *From = nullptr,
+                        Content Initial = Content::Opaque) {
+    Buffer &New =
+        Mem.create("", spaceOf(Class), Initial, Elements * *ElementBytes);
     New.Origin = U.Sources.span(C.Site);
     write(C.This, PointerScalar, New.Base);
     write(C.This + VectorSizeOffset, SizeScalar, Elements);
@@ -75,6 +102,11 @@ Expr Evaluator::callVector(const Call &C, const CXXRecordDecl *Class) {
   if (Fills) {
     if (C.Arguments.empty())
       return Reallocate(0);
+    if (const InitListExpr *Listed = listedElements(C.Arguments.front())) {
+      Reallocate(Listed->getNumInits(), nullptr, Content::Undefined);
+      initialize(Data(C.This), Listed->getType(), Listed);
+      return C.This;
+    }
     const QualType First = C.Arguments.front()->getType();
     if (First->isIntegerType() && !C.Arguments.front()->isGLValue())
       return Reallocate(C[0]);
@@ -109,6 +141,26 @@ Expr Evaluator::callVector(const Call &C, const CXXRecordDecl *Class) {
     return unknownResult(C.Site);
   }
   return {};
+}
+
+Expr Evaluator::callIterator(const Call &C) {
+  auto Held = [&](Expr Iterator) {
+    return read(Iterator, PointerScalar, [] { return std::string(); });
+  };
+  const OverloadedOperatorKind Operator = C.Callee->getOverloadedOperator();
+  if (C.Arguments.size() == 2 && isIterator(C.Arguments[0]->getType()) &&
+      (Operator == OO_EqualEqual || Operator == OO_ExclaimEqual))
+    return compare(Operator == OO_EqualEqual ? BO_EQ : BO_NE, Held(C[0]),
+                   Held(C[1]), U.Context.VoidPtrTy);
+  if (!C.Object || !C.Arguments.empty() || !isIterator(C.ThisType))
+    return {};
+  if (Operator == OO_Star || Operator == OO_Arrow)
+    return Held(C.This);
+  const QualType Pointer = typeArgument(C.ThisType->getAsCXXRecordDecl(), 0);
+  if (Operator != OO_PlusPlus || Pointer.isNull() || !Pointer->isPointerType())
+    return {};
+  write(C.This, PointerScalar, advance(Held(C.This), 1, Pointer));
+  return C.This;
 }
 
 Expr Evaluator::callContainer(const Call &C) {

@@ -59,6 +59,28 @@ void Evaluator::passBarrier(const Stmt *Where, bool Certain) {
     kernel().MayWait = true;
 }
 
+void Evaluator::noteWarpOperation(const Call &C, Expr Mask, Expr Width,
+                                  Expr Operand) {
+  if (!Recording)
+    return;
+  const Dim3 &Thread = Running->ThreadIdx, &Block = Running->Block;
+  const Expr Lane =
+      (Thread[0] + Block[0] * (Thread[1] + Block[1] * Thread[2])) % Width;
+  Expr Source;
+  if (C.Name.contains("shfl_up"))
+    Source = Lane - Operand;
+  else if (C.Name.contains("shfl_down"))
+    Source = Lane + Operand;
+  else if (C.Name.contains("shfl_xor"))
+    Source = apply(Op::BitXor, Lane, Operand);
+  else if (C.Name.contains("shfl"))
+    Source = Operand % Width;
+  else if (C.Name == "reduce")
+    Source = Width - 1;
+  kernel().WarpOperations.push_back(
+      {pathCondition(), Mask, Width, Source, U.Sources.span(C.Site)});
+}
+
 Expr Evaluator::callMemoryIntrinsic(const Call &C) {
   if (C.Arguments.empty() || !C.Arguments.front()->getType()->isPointerType())
     return {};
@@ -131,10 +153,8 @@ Expr Evaluator::callGroup(const Call &C) {
       Name == "ballot" || Name == "any" || Name == "all") {
     if (Tile > 0 && Tile <= WarpSize) {
       kernel().SynchronizesWarps = true;
-      if (Recording && Name != "sync")
-        kernel().WarpOperations.push_back({pathCondition(), UINT32_MAX, Tile,
-                                           Name != "ballot" && Name.size() > 3,
-                                           U.Sources.span(C.Site)});
+      if (Name != "sync")
+        noteWarpOperation(C, UINT32_MAX, Tile, C[1]);
     } else {
       kernel().SynchronizesWarps |= !IsBlock && !IsGrid;
       passBarrier(C.Site, (IsBlock || IsGrid) && Name == "sync");
@@ -198,10 +218,8 @@ Expr Evaluator::callDeviceLibrary(const Call &C) {
   if (Shuffles || Name == "__syncwarp" || Name == "__activemask" ||
       (Name.starts_with("__") && Name.ends_with("_sync"))) {
     kernel().SynchronizesWarps = true;
-    if (Recording && Name.ends_with("_sync"))
-      kernel().WarpOperations.push_back({pathCondition(), C[0],
-                                         Shuffles ? C[3] : WarpSize, Shuffles,
-                                         U.Sources.span(C.Site)});
+    if (Name.ends_with("_sync"))
+      noteWarpOperation(C, C[0], Shuffles ? C[3] : WarpSize, C[2]);
     return unknownResult(C.Site);
   }
   if (Name == "printf")

@@ -160,6 +160,7 @@ private:
                            Access::Action Does, const Syntax *Where,
                            Expr Value = {});
   std::vector<Subscript> subscriptsOf(const Syntax *Where) const;
+  void joinArms(size_t Then, size_t Else, Expr Guard, Expr Condition);
   void escape(Expr Address);
   void addEvent(HostEvent Event, const clang::Stmt *Where);
   Expr pathCondition() const { return allOf(Now.Path); }
@@ -209,6 +210,7 @@ private:
   void release(Expr Pointer);
   Expr callContainer(const Call &C);
   Expr callVector(const Call &C, const clang::CXXRecordDecl *Class);
+  Expr callIterator(const Call &C);
   Expr pointerResult(const Call &C, Expr Pointer);
   Expr callMaker(const Call &C);
   Expr callDeviceQuery(const Call &C);
@@ -216,6 +218,7 @@ private:
   Expr callDeviceLibrary(const Call &C);
   Expr callMemoryIntrinsic(const Call &C);
   Expr callGroup(const Call &C);
+  void noteWarpOperation(const Call &C, Expr Mask, Expr Width, Expr Operand);
   Expr builtinIndex(llvm::StringRef Variable, unsigned Axis);
   void passBarrier(const clang::Stmt *Where, bool Certain);
 
@@ -272,6 +275,8 @@ private:
   llvm::DenseMap<const clang::VarDecl *, Expr> SharedVariables;
   llvm::DenseMap<const Buffer *, const clang::FunctionDecl *> FunctionObjects;
   bool GlobalsDisturbed = false;
+  /// Streams were seen being created, and all wait for the default stream.
+  std::optional<bool> OnlyBlockingStreams;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Expr> OpaqueValues;
   llvm::DenseMap<const clang::ArraySubscriptExpr *, Expr> Indices;
   /// The operator or initialiser behind a value, and whether a kernel has it.

@@ -50,6 +50,9 @@ Expr Evaluator::unknownResult(const Syntax *E, Content Origin) {
   std::optional<ScalarType> Scalar = U.Types.scalar(Type);
   if (Scalar && Scalar->Kind == Element::Real && !E->isGLValue())
     return Mem.unknownReal();
+  if (U.Options.UnknownsAreInputs && !Running && Scalar &&
+      Scalar->Kind == Element::Integer && !E->isGLValue())
+    Origin = Content::Input;
   const std::string Name = Running ? "" : U.Sources.shortText(E);
   if (E->isGLValue())
     return Mem.unknown(PointerScalar, Origin, Name);

@@ -60,14 +60,19 @@ public:
     });
     for (const auto &[F, Info] : U.Code.functions())
       if (Info.ReachesLaunch && !Info.HasCaller)
-        runEntry(F);
+        runEntry(F, /*SecondLook=*/false);
+    // To rule a fault out, callbacks must be heard too.
+    if (U.Options.UnknownsAreInputs)
+      for (const auto &[F, Info] : U.Code.functions())
+        if (Info.ReachesLaunch && !U.Inlined.contains(F))
+          runEntry(F, /*SecondLook=*/false);
     // What no caller reached: virtual calls, callbacks, arms that never run.
     for (const auto &[F, Info] : U.Code.functions())
       if (Info.HasCaller && llvm::any_of(Info.Launches, [&](SourceLocation At) {
             return U.Sites.contains(At) &&
                    needsAnotherLook(U.Sites.lookup(At), F);
           }))
-        runEntry(F);
+        runEntry(F, /*SecondLook=*/true);
     explainSites();
     listSources();
     Report.Calls = U.Code.calls();
@@ -108,17 +113,18 @@ private:
             !isLambdaCallOperator(F));
   }
 
-  void runEntry(const FunctionDecl *F) {
+  void runEntry(const FunctionDecl *F, bool SecondLook) {
     const Survey::Function &Info = U.Code.functions().find(F)->second;
-    // In a whole program, an arm that no call takes has no ordinary inputs.
+
     const bool Called = U.Inlined.contains(F);
-    const bool NeverTaken = Info.HasCaller && Called && HasMain;
+
     ExprArena Arena;
     Program P;
+    P.ExportedAs = F->isMain() ? "" : exportedName(F);
     P.ErrorHandler = U.Code.errorHandler();
     Evaluator E(U, P);
     // The limits on contexts start afresh for a second look.
-    if (Info.HasCaller)
+    if (SecondLook)
       for (SourceLocation At : Info.Launches)
         if (U.Sites.contains(At) && needsAnotherLook(U.Sites.lookup(At), F))
           U.Contexts.erase(U.Sites.lookup(At));
@@ -129,26 +135,21 @@ private:
         Seen[U.Sites.lookup(At)].CutShort |= E.ranOutOfSteps();
       }
     for (Launch &L : P.Launches) {
-      L.Bystander = Info.HasCaller && !needsAnotherLook(L.Site, F);
+      L.Bystander = SecondLook && !needsAnotherLook(L.Site, F);
+      L.CallersUnknown = SecondLook;
+      L.NeverTaken =
+          SecondLook && Called && HasMain && Seen[L.Site].Contexts == 0;
       // Its callers have the last word on whether it is checked, and those
       // that call it through a pointer may be in any file of a library.
-      if (Info.HasCaller && (Seen[L.Site].Contexts > 0 || Info.CallerChecks ||
-                             (!Called && !HasMain)))
+      if (SecondLook && (Seen[L.Site].Contexts > 0 || Info.CallerChecks ||
+                         (!Called && !HasMain)))
         L.Unchecked.clear();
     }
-    std::set<Location> Dead;
-    for (const Launch &L : P.Launches)
-      if (NeverTaken && Seen[L.Site].Contexts == 0)
-        Dead.insert(locate(L.Syntax.Whole));
+
     for (const Launch &L : P.Launches)
       if (!L.Bystander)
         note(L);
     Inspect(P, Report);
-    llvm::erase_if(Report.Findings, [&](const Finding &Found) {
-      return Dead.contains(Found.Launch) && Found.Level == Severity::Warning &&
-             !Found.Witness.getObject("inputs")->empty() &&
-             Found.Check != "cuda-unchecked-launch";
-    });
   }
 
   void note(const Launch &L) {

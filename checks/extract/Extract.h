@@ -17,6 +17,9 @@ struct ExtractOptions {
   const Architecture *Arch = &defaultArchitecture();
   /// Functions that check the last error out of sight.
   std::vector<std::string> ErrorHandlers;
+  /// Lets a witness choose what unseen host code computes. That is no evidence
+  /// of a fault, but a fault that it cannot cause is ruled out.
+  bool UnknownsAreInputs = false;
 };
 
 /// Hands each entry point's model to \p Inspect, which may add findings to the

@@ -146,6 +146,9 @@ Expr Evaluator::callStreamApi(const Call &C) {
       for (PendingStatus &Status : Pending)
         if (!Status.Synchronized.valid())
           Status.Synchronized = U.Sources.span(C.Site);
+  } else if (Name == "cudaEventRecord" && C[1].is(0) &&
+             OnlyBlockingStreams == true) {
+    Event.Does = HostEvent::Synchronizes; // The usual way to join such streams.
   } else if (Name.starts_with("cudaStreamBeginCapture")) {
     Event.Does = HostEvent::BeginsCapture;
   } else if (Name == "cudaStreamEndCapture") {
@@ -155,6 +158,8 @@ Expr Evaluator::callStreamApi(const Call &C) {
     Event.Target = soleTarget(C[0]);
     Event.Source = soleTarget(C[Name.contains("2D") ? 2 : 1]);
   } else if (Name.starts_with("cudaStreamCreate")) {
+    OnlyBlockingStreams =
+        OnlyBlockingStreams != false && (C.Values.size() == 1 || C[1].is(0));
     write(C[0], PointerScalar, allocate(Space::Device, {}, C.Site).Base);
     return 0;
   } else {
@@ -215,8 +220,8 @@ Expr Evaluator::callHostLibrary(const Call &C) {
     return 0;
   }
   for (auto Model : {&Evaluator::callStreamApi, &Evaluator::callMemoryApi,
-                     &Evaluator::callDeviceQuery, &Evaluator::callContainer,
-                     &Evaluator::callMaker})
+                     &Evaluator::callDeviceQuery, &Evaluator::callIterator,
+                     &Evaluator::callContainer, &Evaluator::callMaker})
     if (Expr Result = (this->*Model)(C); Result.valid())
       return Result;
   return {};

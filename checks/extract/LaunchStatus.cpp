@@ -77,12 +77,10 @@ void Evaluator::finishPath(const Span &Exit) {
   for (const PendingStatus &Status : Pending) {
     Expr Unchecked = Now.settle(Now.fact(*Status.Facts, Fact::Unchecked));
     if (!Unchecked.is(0))
-      Status.Of->Unchecked.push_back(
-          {.Condition = pathCondition() && Unchecked,
-           .Exit = Exit,
-           .Discarded = Status.Discarded,
-           .Synchronized = Status.Synchronized,
-           .ExportedBy = Entry->isMain() ? "" : exportedName(Entry)});
+      Status.Of->Unchecked.push_back({.Condition = pathCondition() && Unchecked,
+                                      .Exit = Exit,
+                                      .Discarded = Status.Discarded,
+                                      .Synchronized = Status.Synchronized});
   }
 }
 

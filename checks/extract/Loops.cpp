@@ -210,6 +210,7 @@ private:
       restart();
       enter([](const Carried &C) { return C.holding(C.Head); });
       const State Top = E.Now;
+      E.Steps += Changing.size() * Top.Cells.size() / 64;
       Last = iterate();
       Changed = findChanges(Top, Last.Backedge);
       Changed |= findChanges(Top, Last.Left);

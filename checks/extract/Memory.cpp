@@ -69,7 +69,8 @@ Expr State::settle(Expr Condition) const {
   return Condition;
 }
 
-Memory::Memory(Program &P) : P(P), UnknownReal(makeOpaque()) {}
+Memory::Memory(Program &P, bool UnknownsAreInputs)
+    : P(P), UnknownsAreInputs(UnknownsAreInputs), UnknownReal(makeOpaque()) {}
 
 Buffer &Memory::create(llvm::StringRef Name, Space Where, Content Initial,
                        Expr Bytes) {
@@ -123,6 +124,9 @@ Expr Memory::initialValue(const State &S, const Buffer &Object, Expr Offset,
                  Type.Width.Bits * 4U + static_cast<unsigned>(Type.Kind));
   if (auto Found = FirstReads.find(Key); Found != FirstReads.end())
     return Found->second;
+  if (UnknownsAreInputs && Type.Kind == Element::Integer &&
+      (Object.isHost() || Object.Where == Space::Unknown))
+    Origin = Content::Input;
   Expr Value = unknown(Type, Origin, Name());
   // It was there all along, so no loop that first reads it has changed it.
   if (Offset.constant() && S.fact(Object, Fact::Epoch).is(0))

@@ -61,7 +61,7 @@ struct State {
 
 class Memory {
 public:
-  explicit Memory(Program &P);
+  Memory(Program &P, bool UnknownsAreInputs);
 
   Buffer &create(llvm::StringRef Name, Space Where, Content Initial,
                  Expr Bytes = {});
@@ -103,6 +103,7 @@ private:
   Expr missingValue(const State &S, const Cell &Elsewhere);
 
   Program &P;
+  bool UnknownsAreInputs;
   Expr UnknownReal;
   std::vector<Content> InitialContent;
   State Initial;

@@ -234,11 +234,14 @@ void Evaluator::execIf(const IfStmt *S) {
                           isFlag(S->getCond()) &&
                           U.Code.onlyChecks(S->getThen());
   Branch Costs{.Guard = {}, .Condition = Condition, .Where = {}};
-  const bool Diverges = Running && Recording && Condition.has(kind::ThreadIdx);
-  if (Diverges)
+  const bool Logged = Running && Recording && !Condition.constant();
+  if (Logged)
     Costs.Guard = pathCondition();
+  llvm::SmallVector<size_t, 2> ArmStarts;
   auto Arm = [&](const Stmt *Body, unsigned &ArmCost) {
     const unsigned Before = Cost;
+    if (Logged)
+      ArmStarts.push_back(kernel().Accesses.size());
     execBody(Body);
     ArmCost = Cost - Before;
     return Expr(0);
@@ -246,7 +249,9 @@ void Evaluator::execIf(const IfStmt *S) {
   branch(
       Condition, [&] { return Arm(S->getThen(), Costs.ThenCost); },
       [&] { return Arm(S->getElse(), Costs.ElseCost); });
-  if (Diverges) {
+  if (ArmStarts.size() == 2)
+    joinArms(ArmStarts[0], ArmStarts[1], Costs.Guard, Condition);
+  if (Logged && Condition.has(kind::ThreadIdx)) {
     Costs.Where = U.Sources.span(S->getCond());
     kernel().Branches.push_back(Costs);
   }

@@ -149,6 +149,10 @@ Expr Evaluator::accessorResult(const Call &C) {
       !U.Sources.isSystem(C.Callee))
     P.Undefined.push_back(C.Name.str());
   if (Result.op() == Op::Symbol && Result != Mem.unknownReal()) {
+    Result.node()->Sym->TellsEmptiness =
+        OfObject &&
+        (C.Name.contains_insensitive("empty") || C.Name == "numel" ||
+         C.Name.contains_insensitive("elements"));
     if (!OfObject && !U.Sources.isSystem(C.Callee))
       Result.node()->Sym->Sources.assign(Numbers.begin(), Numbers.end());
     if (llvm::all_of(Numbers,

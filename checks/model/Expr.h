@@ -84,6 +84,8 @@ struct Symbol {
   Expr Constraint = {};
   /// For an opaque result, the arguments that it was computed from.
   std::vector<Expr> Sources = {};
+  /// Counts the elements of an object such as a tensor, or says it has none.
+  bool TellsEmptiness = false;
   /// For an address, what it points to.
   const Buffer *Pointee = nullptr;
 };

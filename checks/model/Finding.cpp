@@ -66,6 +66,13 @@ static bool fromJSON(const Value &Json, Location &Where, Path At) {
   return mapLocation(Fields, Where);
 }
 
+static bool fromJSON(const Value &Json, std::set<Location> &Places, Path At) {
+  std::vector<Location> Listed;
+  const bool Read = llvm::json::fromJSON(Json, Listed, At);
+  Places = {Listed.begin(), Listed.end()};
+  return Read;
+}
+
 static Value toJSON(const Note &N) {
   return withLocation(N.Where, Object{{"message", asUtf8(N.Message)}});
 }
@@ -174,10 +181,15 @@ static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
 }
 
 Value toJSON(const FileReport &Report) {
-  return Object{
-      {"findings", Report.Findings},   {"launches", Report.Launches},
-      {"sources", Report.Sources},     {"calls", Report.Calls},
-      {"undefined", Report.Undefined}, {"failure", asUtf8(Report.Failure)}};
+  return Object{{"findings", Report.Findings},
+                {"launches", Report.Launches},
+                {"sources", Report.Sources},
+                {"calls", Report.Calls},
+                {"examined", llvm::json::Array(Report.Examined)},
+                {"unknownSizes", llvm::json::Array(Report.UnknownSizes)},
+                {"unknownIndices", llvm::json::Array(Report.UnknownIndices)},
+                {"undefined", Report.Undefined},
+                {"failure", asUtf8(Report.Failure)}};
 }
 bool fromJSON(const Value &Json, FileReport &Report, Path At) {
   ObjectMapper Fields(Json, At);
@@ -185,6 +197,9 @@ bool fromJSON(const Value &Json, FileReport &Report, Path At) {
          Fields.map("launches", Report.Launches) &&
          Fields.map("sources", Report.Sources) &&
          Fields.map("calls", Report.Calls) &&
+         Fields.map("examined", Report.Examined) &&
+         Fields.map("unknownSizes", Report.UnknownSizes) &&
+         Fields.map("unknownIndices", Report.UnknownIndices) &&
          Fields.map("undefined", Report.Undefined) &&
          Fields.map("failure", Report.Failure);
 }

@@ -9,6 +9,8 @@
 
 #include <compare>
 
+#include <set>
+
 namespace launchlint {
 
 enum class Severity : uint8_t { Error, Warning, Remark };
@@ -60,7 +62,7 @@ struct Finding {
   Location Launch;
   std::string Kernel;
   Location KernelBody;
-  /// Entry points that leave a launch unchecked and that other files may call.
+  /// The entry point, if its callers in other files could rule the finding out.
   std::string ExportedBy;
   std::string Fingerprint;
   std::optional<Experiment> Plan;
@@ -99,6 +101,9 @@ struct FileReport {
   std::vector<CallEdge> Calls;
   /// Helpers without a body here that an unknown grid or block may come from.
   std::vector<std::string> Undefined;
+  /// The launches that were examined, and those among them whose sizes, or
+  /// whose kernel's indices, rest on something unknown in some calling context.
+  std::set<Location> Examined, UnknownSizes, UnknownIndices;
   /// Why the file could not be read at all; empty if it was.
   std::string Failure;
 };

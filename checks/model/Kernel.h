@@ -78,7 +78,8 @@ struct Barrier {
 /// A shuffle, vote or reduction across a warp.
 struct WarpOperation {
   Expr Guard, Mask, Width;
-  bool ExchangesValues = false;
+  /// The lane of its group that a thread takes a value from; none for a vote.
+  Expr Source;
   Span Where;
 };
 

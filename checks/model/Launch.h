@@ -48,8 +48,6 @@ struct UncheckedPath {
   Span Exit;
   Span Discarded;    ///< A call that fetched the status and dropped it.
   Span Synchronized; ///< A synchronize that may have been meant as the check.
-  /// The function that leaves it unchecked, if other files can call it.
-  std::string ExportedBy;
 };
 
 struct Launch {
@@ -84,6 +82,11 @@ struct Launch {
   bool Sampled = false;
   /// Already examined under its real callers; here only as a neighbour.
   bool Bystander = false;
+  /// Its function has callers, but what they pass could not be followed.
+  bool CallersUnknown = false;
+  /// In an arm that no call in the whole program takes, so that no input is an
+  /// ordinary one.
+  bool NeverTaken = false;
 };
 
 /// Something else that the host does, in program order.
@@ -110,6 +113,8 @@ struct HostEvent {
 
 /// Everything that follows from calling one entry point of a file.
 struct Program {
+  /// The entry point's name, if other files can call it.
+  std::string ExportedAs;
   std::deque<Buffer> Buffers;
   std::deque<Launch> Launches;
   std::vector<Access> HostAccesses;

@@ -92,7 +92,7 @@ void checkDefaultStream(RuleContext &C) {
                                "missing from its graph"
                              : "this uses the same data, and nothing orders it "
                                "with the launch if its stream is non-blocking");
-  D.fix(passStream(C, Name));
+  D.forAllInputs().fix(passStream(C, Name));
 }
 
 } // namespace launchlint

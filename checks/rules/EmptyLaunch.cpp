@@ -2,13 +2,33 @@
 
 namespace launchlint {
 
+namespace {
+
+/// The path has turned away an empty tensor, whose sides the model does not
+/// tie to its count of elements.
+bool excludesEmptyObjects(const Launch &L, Expr Fault) {
+  return llvm::any_of(conjuncts(L.Condition), [&](Expr Test) {
+    const ExprSet Tested = symbolsOf(Test, kind::Input | kind::Opaque);
+    if (Tested.size() != 1 || !Tested.front().symbol().TellsEmptiness ||
+        contains(Fault, Tested.front()))
+      return false;
+    Assignment Empty;
+    Empty.set(Tested.front(), Tested.front().range().Hi == 1 ? 1 : 0);
+    return Empty[Test] == Int(0);
+  });
+}
+
+} // namespace
+
 void checkEmptyLaunch(RuleContext &C) {
   for (bool IsGrid : {false, true}) {
     const Dim3 &Sizes = IsGrid ? C.L.Grid : C.L.Block;
     const Expr Fault =
         equal(Sizes[0], 0) || equal(Sizes[1], 0) || equal(Sizes[2], 0);
     std::optional<Witness> Found = C.findEdgeInputs(Fault);
-    if (!Found)
+    // Turning away empty work is commonly the caller's job.
+    if (!Found || (Found->Sureness == Certainty::Extreme &&
+                   (C.L.CallersUnknown || excludesEmptyObjects(C.L, Fault))))
       continue;
     const Span &Where = IsGrid ? C.L.Syntax.Grid : C.L.Syntax.Block;
     const char *What = IsGrid ? "grid" : "block";

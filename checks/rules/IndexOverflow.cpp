@@ -6,6 +6,9 @@ namespace launchlint {
 
 namespace {
 
+/// In bytes. An index beyond it is no element of data that fits on a device.
+constexpr Int LargestBuffer = Int(1) << 37;
+
 bool isSum(Expr E) {
   return E.op() == Op::Add || E.op() == Op::Sub || E.op() == Op::Mul ||
          E.op() == Op::Shl || E.op() == Op::Label || E.op() == Op::Wrap ||
@@ -152,7 +155,8 @@ bool checkIndices(RuleContext &C, const Assignment &Scenario,
     const Expr Meant = exactly(Use->Offset, Steps, Exact);
     // The element must be one that the kernel means to reach, or one whose
     // wrapped index slips through the guard.
-    const Expr Fault = Meant > INT32_MAX && Use->Guard && Meant > Use->Offset;
+    const Expr Fault = Meant > INT32_MAX && Use->Guard && Meant > Use->Offset &&
+                       Meant < LargestBuffer;
     std::optional<Witness> Found =
         C.A.findThreadIn(Scenario, Fault, preferLastThread);
     auto [Step, Where] =

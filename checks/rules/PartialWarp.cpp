@@ -16,9 +16,13 @@ Span assumesFullWarps(RuleContext &C, const Assignment &Values) {
   const Int Threads = Values.at(volume(C.L.Block));
   const Expr InLastWarp = threadRank(C.L) >= Threads / WarpSize * WarpSize;
   for (const WarpOperation &Exchange : K.WarpOperations)
-    if (Exchange.ExchangesValues && Exchange.Mask.is(UINT32_MAX) &&
-        Values.holds(Threads % Exchange.Width > 0) &&
-        C.A.findThreadIn(Values, Exchange.Guard && InLastWarp))
+    if (Exchange.Source.valid() && Exchange.Mask.is(UINT32_MAX) &&
+        C.A.findThreadIn(Values,
+                         Exchange.Guard && InLastWarp &&
+                             Exchange.Source < Exchange.Width &&
+                             threadRank(C.L) / Exchange.Width * Exchange.Width +
+                                     Exchange.Source >=
+                                 Threads))
       return Exchange.Where;
   ExprList Used;
   for (const Access &Use : K.Accesses)

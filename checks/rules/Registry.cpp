@@ -182,6 +182,8 @@ void runRules(const Program &P, const RuleOptions &Options,
         if (Options.PlanExperiments)
           D.Found.Plan =
               planExperiment(D.Found, D.Why, A, *Options.PlanExperiments);
+        if (D.NeedsInputs)
+          D.Found.ExportedBy = P.ExportedAs;
         keep(D.Found, Report.Findings);
       }
     }
@@ -192,6 +194,12 @@ void runRules(const Program &P, const RuleOptions &Options,
     if (First)
       Row.Shape = describe(C);
     grade(C, First, Report);
+    const Location Where = locate(L.Syntax.Whole);
+    Report.Examined.insert(Where);
+    if (!A.knowsSizes())
+      Report.UnknownSizes.insert(Where);
+    if (!A.knowsIndices())
+      Report.UnknownIndices.insert(Where);
   }
 }
 

@@ -22,6 +22,11 @@ Diagnosis &Diagnosis::fix(Fix Suggested) {
   return *this;
 }
 
+Diagnosis &Diagnosis::forAllInputs() {
+  NeedsInputs = false;
+  return *this;
+}
+
 Diagnosis &Diagnosis::remark() {
   Found.Level = Severity::Remark;
   return *this;
@@ -96,18 +101,17 @@ Diagnosis &RuleContext::report(const Span &Where, const std::string &Message,
   D.Found.Kernel = L.KernelName;
   if (L.Body)
     D.Found.KernelBody = locate(L.Body->Where);
+  D.NeedsInputs = Found.Sureness != Certainty::Definite && A.hasInputs();
   D.Why.Values = std::move(Found.Values);
   D.Why.Fault = Fault;
   return D;
 }
 
 bool RuleContext::reported(llvm::StringRef CheckName) const {
-  return llvm::any_of(
-      Made, [&](const Diagnosis &D) { // What only an extreme input causes
-                                      // explains no ordinary fault.
-        return D.Found.Check == CheckName &&
-               D.Found.Sureness != Certainty::Extreme;
-      });
+  // What only an extreme input causes explains no ordinary fault.
+  return llvm::any_of(Made, [&](const Diagnosis &D) {
+    return D.Found.Check == CheckName && D.Found.Sureness != Certainty::Extreme;
+  });
 }
 
 llvm::MutableArrayRef<Diagnosis> RuleContext::run(const Check &Rule) {
@@ -116,8 +120,9 @@ llvm::MutableArrayRef<Diagnosis> RuleContext::run(const Check &Rule) {
   Rule.Rule(*this);
   Made.erase(std::remove_if(Made.begin() + First, Made.end(),
                             [&](const Diagnosis &D) {
-                              return D.Found.Sureness == Certainty::Extreme &&
-                                     !Options.Strict;
+                              return (D.Found.Sureness == Certainty::Extreme &&
+                                      !Options.Strict) ||
+                                     (D.NeedsInputs && L.NeverTaken);
                             }),
              Made.end());
   return llvm::MutableArrayRef(Made).drop_front(First);

@@ -34,8 +34,12 @@ public:
   /// Names the access at fault, and the bytes of its buffer that matter.
   Diagnosis &about(const Access &Use, Expr Extent = {});
 
+  /// Says that it holds whichever inputs reach the launch.
+  Diagnosis &forAllInputs();
+
   Finding Found;
   Evidence Why;
+  bool NeedsInputs = false;
 };
 
 class RuleContext {

@@ -74,6 +74,8 @@ void checkIndexing(RuleContext &C) {
 } // namespace
 
 void checkSharedMemorySize(RuleContext &C) {
+  if (C.A.callerSizesSharedMemory())
+    return;
   checkLimit(C);
   if (!C.reported("cuda-shared-memory-size"))
     checkIndexing(C);

@@ -8,12 +8,15 @@ namespace launchlint {
 
 namespace {
 
+bool isLikeABlock(const RuleContext &C, Expr Count) {
+  return C.A.always(equal(Count % WarpSize, 0) && Count <= MaxBlockThreads);
+}
+
 /// A count of blocks is a size divided by the threads of one block, or by the
 /// several items that each of them takes.
 std::optional<GridAxis> blockCountAsBlock(const RuleContext &C) {
   const Launch &L = C.L;
-  const bool LikeABlock = C.A.always(equal(volume(L.Grid) % WarpSize, 0) &&
-                                     volume(L.Grid) <= MaxBlockThreads);
+  const bool LikeABlock = isLikeABlock(C, volume(L.Grid));
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const Expr Threads = L.Grid[Axis];
     std::optional<GridAxis> Divided = findGridAxis(L.Block[Axis], C.A);
@@ -30,10 +33,46 @@ std::optional<GridAxis> blockCountAsBlock(const RuleContext &C) {
   return std::nullopt;
 }
 
+Fix exchange(const LaunchSyntax &Syntax) {
+  Fix Exchanged{.Where = locate(Syntax.Whole),
+                .Message = "give the grid first, then the block"};
+  if (Syntax.Grid.Exact && Syntax.Block.Exact)
+    Exchanged.Edits = {replaceWith(Syntax.Grid, Syntax.Block.text().str()),
+                       replaceWith(Syntax.Block, Syntax.Grid.text().str())};
+  return Exchanged;
+}
+
+/// Why sizes that show no division are in each other's place; empty if nothing
+/// says so. Names count only where the values do not speak for the launch.
+std::string otherSignOfExchange(const RuleContext &C) {
+  const Launch &L = C.L;
+  const Expr Threads = volume(L.Block);
+  if (Threads.constant() || C.A.axis(0) || C.A.axis(1))
+    return "";
+  const Expr Side = L.Block[0].bare();
+  if (Side.op() == Op::Symbol && Side.symbol().Name == "multiProcessorCount" &&
+      volume(L.Grid).constant() && isLikeABlock(C, volume(L.Grid)))
+    return "the block size is the number of SMs";
+  const llvm::StringRef First = L.Syntax.Grid.text(),
+                        Second = L.Syntax.Block.text();
+  auto NamesGrid = [](llvm::StringRef Name) {
+    return Name.contains_insensitive("grid") &&
+           !Name.contains_insensitive("thread");
+  };
+  if (!isName(First) || !isName(Second) || NamesGrid(First) ||
+      !NamesGrid(Second) ||
+      !(First.contains_insensitive("block") ||
+        First.contains_insensitive("thread")))
+    return "";
+  return formatv("'{0}' is given as the grid and '{1}' as the block", First,
+                 Second);
+}
+
 /// One name given twice, where a grid of that size leaves work undone.
 void checkBlockAsGrid(RuleContext &C) {
   const Launch &L = C.L;
-  if (L.Grid != L.Block || !isName(L.Syntax.Grid.text()) ||
+  if (L.Syntax.Grid.text() != L.Syntax.Block.text() ||
+      !isName(L.Syntax.Grid.text()) ||
       llvm::isDigit(L.Syntax.Grid.text().front()) || !C.shortfall())
     return;
   const Shortfall &Missed = *C.shortfall();
@@ -58,8 +97,14 @@ void checkSwappedConfig(RuleContext &C) {
   const bool Twice = !Count && L.Grid == L.Block && C.A.axis(0) &&
                      C.A.axis(0)->RoundsUp && !C.A.axis(0)->PerBlock.is(1) &&
                      !C.A.alwaysEqual(C.A.axis(0)->PerBlock, L.Block[0]);
-  if (!Count && !Twice)
+  if (!Count && !Twice) {
+    if (const std::string Sign = otherSignOfExchange(C); !Sign.empty())
+      C.report(L.Syntax.Whole, "grid and block are exchanged: " + Sign,
+               {C.anyInputs(1).Values, Certainty::Possible})
+          .forAllInputs()
+          .fix(exchange(L.Syntax));
     return checkBlockAsGrid(C);
+  }
   const Expr Rejected = !C.A.legal();
   std::optional<Witness> Found =
       C.A.findInputs(Rejected, LaunchAnalysis::Inputs::Ordinary);
@@ -89,26 +134,22 @@ void checkSwappedConfig(RuleContext &C) {
                                   C.hostText(Divided.Extent),
                                   C.hostText(Divided.PerBlock)),
                           std::move(*Found), Fails ? Rejected : Expr())
+                     .forAllInputs()
                      .note(L.Syntax.Block, Launched);
   if (Twice) {
     D.advise(L.Syntax.Block, formatv("pass {0} as the block size",
                                      C.hostText(Divided.PerBlock)));
     return;
   }
-  Fix Exchange{.Where = locate(L.Syntax.Whole),
-               .Message = "give the grid first, then the block"};
+  Fix Exchange = exchange(L.Syntax);
   // In a wrapper the sizes are parameters, and other callers may have them
   // right.
   const Spelling *Division = C.spelling(Divided.Quotient);
   const bool Named = L.Grid[0].op() == Op::Label && C.spelling(L.Grid[0]) &&
                      L.Syntax.Function.covers(C.spelling(L.Grid[0])->Whole);
-  if (L.Syntax.Grid.Exact && L.Syntax.Block.Exact) {
-    Exchange.Edits = {replaceWith(L.Syntax.Grid, L.Syntax.Block.text().str()),
-                      replaceWith(L.Syntax.Block, L.Syntax.Grid.text().str())};
-    Exchange.Safe =
-        L.Body && !threadsCooperate(*L.Body) && Divided.RoundsUp &&
-        (Named || (Division && L.Syntax.Function.covers(Division->Whole)));
-  }
+  Exchange.Safe =
+      L.Body && !threadsCooperate(*L.Body) && Divided.RoundsUp &&
+      (Named || (Division && L.Syntax.Function.covers(Division->Whole)));
   D.fix(std::move(Exchange));
 }
 

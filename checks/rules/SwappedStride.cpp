@@ -57,6 +57,16 @@ Fix correctStride(const RuleContext &C, const Access &Use, Expr Wrong,
   return Corrected;
 }
 
+/// The data decides whether an element is taken, but not where it lies, unless
+/// it bounds the column.
+Expr withoutDataTests(Expr Guard, Expr Column) {
+  ExprList Parts = conjuncts(Guard);
+  llvm::erase_if(Parts, [&](Expr Part) {
+    return Part.has(kind::Opaque) && !contains(Part, Column);
+  });
+  return allOf(Parts);
+}
+
 bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
                size_t Position) {
   const Coordinate &Inner = Shape.Coordinates[Position],
@@ -68,10 +78,6 @@ bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
         return C.A.alwaysEqual(Ratio, E);
       }))
     return false;
-  // A tile within a row, or a width derived from the stride, is no mistake.
-  if ((Needed.constant() && !Ratio.constant()) ||
-      intersects(inputsOf(Needed), inputsOf(Ratio)))
-    return false;
 
   Expr Wrong;
   bool OwnExtent = false;
@@ -82,13 +88,20 @@ bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
   for (const UpperBound &Bound : upperBounds(Use.Guard))
     if (!Wrong.valid() && sameSize(C, Ratio, Outer.Stride, Bound.Limit))
       Wrong = Bound.Limit;
-  if (!Wrong.valid())
+  // A tile within a row, or a width derived from the stride, is no mistake.
+  if (!Wrong.valid() || (Needed.constant() && Wrong.has(kind::Input)) ||
+      intersects(inputsOf(Needed), inputsOf(Wrong)))
     return false;
 
   // Either rows overlap, or they are spread wider than a dense buffer allows.
   const Expr Bytes = Use.Target->Bytes;
-  Expr Fault = Use.Guard && Inner.Value >= Ratio && Outer.Value >= 1;
+  const Expr Guard = withoutDataTests(Use.Guard, Inner.Value);
+  Expr Fault = Guard && Inner.Value >= Ratio && Outer.Value >= 1;
   std::optional<Witness> Found = C.A.findThread(Fault);
+  if (!Found && Fault.has(kind::Input))
+    if (std::optional<Assignment> Wide =
+            C.A.scenarioNear(SmallStride, Needed > Wrong && Wrong > 1))
+      Found = C.A.findThreadIn(*Wide, Fault);
   const bool Overlaps = Found.has_value();
   Expr Elements = Shape.Coordinates.front().Stride;
   for (const Coordinate &Each : Shape.Coordinates)
@@ -99,14 +112,14 @@ bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
       (Bytes.valid() ? Dense
                      : (OwnExtent && Wrong.op() == Op::Label &&
                         Needed.op() == Op::Label))) {
-    Fault = Use.Guard && Outer.Value >= 1 &&
-            (Bytes.valid() ? Use.Offset >= Bytes : 1);
+    Fault =
+        Guard && Outer.Value >= 1 && (Bytes.valid() ? Use.Offset >= Bytes : 1);
     Found = C.A.findThread(Fault);
   }
   if (!Found)
     return false;
 
-  if (!Overlaps && !Bytes.valid())
+  if ((!Overlaps && !Bytes.valid()) || Use.Guard.has(kind::Opaque))
     Found->Sureness = Certainty::Possible;
   const Assignment Values = Found->Values.fork();
   const std::string Row = C.kernelText(Outer.Value),
@@ -146,6 +159,8 @@ void checkSwappedStride(RuleContext &C) {
     for (Expr Blocks : C.L.Grid)
       if (!Blocks.constant())
         Least = std::min(Least, S.at(Blocks));
+    if (!volume(C.L.Block).constant())
+      Least = std::min(Least, S.at(volume(C.L.Block)) / WarpSize);
     return std::min<Int>(Least, 2);
   };
   const Assignment &Roomy = *llvm::max_element(
@@ -154,7 +169,7 @@ void checkSwappedStride(RuleContext &C) {
       });
 
   for (const Access *Use : C.accesses()) {
-    if (!Use->Target->isGlobal())
+    if (!Use->Target->isGlobal() && !Use->Target->isShared())
       continue;
     const Layout Shape = layoutOf(*Use, C.A, Roomy);
     for (size_t I = 0; I + 1 < Shape.Coordinates.size(); ++I)

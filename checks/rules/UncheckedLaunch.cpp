@@ -70,7 +70,7 @@ void checkUncheckedLaunch(RuleContext &C) {
                       C.kernelName())
                   .str(),
         {C.anyInputs(1).Values, Certainty::Possible});
-    D.Found.ExportedBy = Path.ExportedBy;
+    D.forAllInputs().Found.ExportedBy = C.P.ExportedAs;
     if (Path.Discarded.valid() && !C.L.Syntax.IsApiCall &&
         Path.Discarded.Begin < Path.Exit.Begin)
       D.note(Path.Discarded,

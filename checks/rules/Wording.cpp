@@ -24,7 +24,13 @@ namedValues(const RuleContext &C, const Assignment &Values,
                         (E.symbol().Kind & (kind::Input | kind::Hardware)) != 0;
     const bool Iteration =
         E.has(kind::HostCounter) && C.P.HostNames.contains(E);
-    if (!Innermost && !Chosen && !Iteration)
+    // What was parsed from text has no name but that of the variable it ends
+    // in.
+    const bool Parsed = E.op() == Op::Select && C.P.HostNames.contains(E) &&
+                        llvm::any_of(inputsOf(E), [](Expr Input) {
+                          return Input.symbol().Name.empty();
+                        });
+    if (!Innermost && !Chosen && !Iteration && !Parsed)
       return true;
     std::string Name = C.hostText(E);
     if (Values[E] && Name != "?" &&

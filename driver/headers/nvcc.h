@@ -16,6 +16,9 @@
 #endif
 #pragma clang force_cuda_host_device end
 #include <new>
+// So is placement new, which kernels need too.
+__attribute__((device)) void *operator new(std::size_t, void *) noexcept;
+__attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 
 #pragma clang force_cuda_host_device begin
 

@@ -99,6 +99,12 @@ private:
             Result.Errors.push_back(
                 asUtf8(Error.At.printToString(S.getSourceManager()) + ": " +
                        Error.Message));
+          // The caller's own launches are examined where it is linted itself.
+          llvm::erase_if(Facts.Launches, [&](const LexedLaunch &Lexed) {
+            const SourceManager &SM = S.getSourceManager();
+            return !Unit.Caller.empty() &&
+                   SM.getFilename(SM.getExpansionLoc(Lexed.At)) == Unit.Caller;
+          });
           Result.Report = lint(S, Facts, Options);
           Finished = true;
         });
@@ -160,7 +166,8 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
   LintAction Action(Unit,
                     {{Config.Checks, Config.Strict,
                       findArchitecture(Unit.Flags.Arch), PlanExperiments},
-                     Config.ErrorHandlers},
+                     Config.ErrorHandlers,
+                     /*UnknownsAreInputs=*/!Unit.Caller.empty()},
                     Facts, Result);
   execute(Arguments, Action, Facts, makeSourceOverlay(Unsaved, Result.Inputs),
           [&](CompilerInvocation &Invocation) {

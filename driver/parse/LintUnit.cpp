@@ -69,8 +69,9 @@ void addHostLaunches(FileReport &Device, FileReport Host) {
   append_range(Device.Sources, Host.Sources);
 }
 
-/// The file with its helpers' files included at its end, and all else in those
-/// blanked, so that every location stays true. Records the real contents.
+/// The file with its helpers' files and its caller included at its end. All but
+/// the helpers is blanked in theirs, so that every location stays true. Records
+/// the real contents.
 Overrides withHelpers(const Job &Unit, Overrides Texts,
                       std::map<std::string, uint64_t> &Inputs) {
   auto Read = [&](const std::string &File) {
@@ -92,6 +93,8 @@ Overrides withHelpers(const Job &Unit, Overrides Texts,
                      Helper->Length);
     Includes += "\n\n#include \"" + File + "\"\n";
   }
+  if (!Unit.Caller.empty())
+    Includes += "\n\n#include \"" + Unit.Caller + "\"\n";
   if (!Includes.empty())
     Texts[Unit.File] = Read(Unit.File) + Includes;
   return Texts;

@@ -24,6 +24,8 @@ struct Job {
   std::string Failure;
   /// Parsed as if they followed the file's last line.
   std::vector<Borrowed> Helpers;
+  /// A source that calls into the file, parsed whole after it; empty if none.
+  std::string Caller;
 };
 
 /// Remembers what it has read from disk, so it serves one run.

@@ -94,6 +94,22 @@ size_t findCall(StringRef Text, StringRef Name, size_t From) {
   return None;
 }
 
+bool usesName(StringRef Text, StringRef Name) {
+  auto IsWordAt = [&](size_t At) {
+    return At < Text.size() && (isAlnum(Text[At]) || Text[At] == '_');
+  };
+  for (size_t At = Text.find(Name); At != None; At = Text.find(Name, At + 1)) {
+    const StringRef Before = Text.slice(Text.rfind('\n', At) + 1, At);
+    const bool InBody = Before.starts_with(" ") || Before.starts_with("\t") ||
+                        Before.contains('{');
+    if (InBody && !IsWordAt(At - 1) && !IsWordAt(At + Name.size()) &&
+        !Before.contains("//") && !Before.ltrim().starts_with("* ") &&
+        Before.count('"') % 2 == 0)
+      return true;
+  }
+  return false;
+}
+
 StringRef findDefinition(StringRef Text, StringRef Name) {
   for (size_t At = findCall(Text, Name); At != None;
        At = findCall(Text, Name, At + 1)) {

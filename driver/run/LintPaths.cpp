@@ -1,6 +1,7 @@
 #include "run/LintPaths.h"
 
 #include "project/Selection.h"
+#include "run/Callers.h"
 #include "run/Merge.h"
 #include "run/Neighbours.h"
 #include "run/UnitRunner.h"
@@ -50,9 +51,10 @@ public:
   }
 
 private:
-  void run(ArrayRef<Job> Jobs) {
+  void run(MutableArrayRef<Job> Jobs) {
     std::vector<UnitResult> Done = Runner.run(Jobs);
     retryWithHelpers(Jobs, Done);
+    applyCallers(Jobs, Done, Sources, Nearby, Runner);
     for (auto [Unit, Result] : zip(Jobs, Done)) {
       Files.push_back({Unit.File, Unit.Flags, Result.Report.Sources,
                        Result.MissingHeaders, Result.Report.Failure,
@@ -71,21 +73,24 @@ private:
   }
 
   /// A grid may come from a function that another file defines.
-  void retryWithHelpers(ArrayRef<Job> Jobs, std::vector<UnitResult> &Done) {
+  void retryWithHelpers(MutableArrayRef<Job> Jobs,
+                        std::vector<UnitResult> &Done) {
     std::vector<Job> Retried;
-    std::vector<UnitResult *> Earlier;
+    std::vector<size_t> Earlier;
     for (auto [Unit, Result] : zip(Jobs, Done))
       if (std::vector<Borrowed> Helpers =
               Nearby.definitionsOf(Result.Report.Undefined, Unit);
           !Helpers.empty()) {
         Retried.emplace_back(Unit).Helpers = std::move(Helpers);
-        Earlier.push_back(&Result);
+        Earlier.push_back(&Result - Done.data());
       }
     std::vector<UnitResult> Later = Runner.run(Retried);
-    for (auto [First, Second] : zip(Earlier, Later))
-      if (Second.Errors == First->Errors &&
-          analysedIn(Second.Report) > analysedIn(First->Report))
-        *First = std::move(Second);
+    for (auto [I, Unit, Second] : zip(Earlier, Retried, Later))
+      if (Second.Errors == Done[I].Errors &&
+          analysedIn(Second.Report) > analysedIn(Done[I].Report)) {
+        Jobs[I] = std::move(Unit);
+        Done[I] = std::move(Second);
+      }
   }
 
   /// Programs in one folder often have launchers of one name. A call of a
@@ -94,7 +99,8 @@ private:
     std::set<std::string> Exported;
     for (const FileReport &Report : Reports)
       for (const Finding &F : Report.Findings)
-        Exported.insert(F.ExportedBy);
+        if (callersMayCheck(F))
+          Exported.insert(F.ExportedBy);
     for (auto [File, Report] : zip(Files, Reports))
       erase_if(Report.Calls, [&](const CallEdge &Call) {
         return Exported.contains(Call.Callee) &&
@@ -106,7 +112,7 @@ private:
   Error readCallers() {
     std::set<std::string> Candidates;
     for (const Finding &F : merge().Findings)
-      if (!F.ExportedBy.empty())
+      if (callersMayCheck(F))
         for (std::string &File :
              Nearby.callersOf(F.ExportedBy, projectRoot(F.Where.File)))
           Candidates.insert(std::move(File));

@@ -30,6 +30,10 @@ std::set<StringRef> checkedByCallers(ArrayRef<const FileReport *> Reports) {
 
 } // namespace
 
+bool callersMayCheck(const Finding &F) {
+  return F.Check == "cuda-unchecked-launch" && !F.ExportedBy.empty();
+}
+
 Results mergeReports(ArrayRef<const FileReport *> Reports) {
   const std::set<StringRef> Checked = checkedByCallers(Reports);
   std::map<std::tuple<StringRef, int64_t, int64_t, StringRef>, const Finding *>
@@ -39,7 +43,7 @@ Results mergeReports(ArrayRef<const FileReport *> Reports) {
   std::map<std::pair<Location, unsigned>, const LaunchRow *> Launches;
   for (const FileReport *Report : Reports) {
     for (const Finding &F : Report->Findings) {
-      if (F.Check == "cuda-unchecked-launch" && Checked.contains(F.ExportedBy))
+      if (callersMayCheck(F) && Checked.contains(F.ExportedBy))
         continue;
       const Finding *&Kept =
           Findings[{F.Where.File, F.Where.Line, F.Where.Column, F.Check}];

@@ -9,4 +9,7 @@ namespace launchlint {
 /// the best analysed. Drops unchecked launches that all known callers check.
 Results mergeReports(llvm::ArrayRef<const FileReport *> Reports);
 
+/// An unchecked launch whose status a caller in another file could still read.
+bool callersMayCheck(const Finding &F);
+
 } // namespace launchlint

@@ -12,15 +12,26 @@ StringRef unqualified(StringRef Name) {
   return Name.substr(Name.rfind(':') + 1);
 }
 
+/// The length of the folder that holds both.
+size_t nearness(StringRef A, StringRef B) {
+  return A.take_front(mismatch(A, B).first - A.begin()).rfind('/');
+}
+
+bool isTestOrExample(StringRef Path) {
+  return any_of(
+      std::array{"test", "example", "bench", "demo"},
+      [&](StringRef Word) { return Path.contains_insensitive(Word); });
+}
+
 } // namespace
 
-const std::map<std::string, std::string> &
-Neighbours::textsBelow(StringRef Root) {
-  auto [Entry, Added] = Texts.try_emplace(Root);
+const std::map<std::string, std::string> &Neighbours::textsBelow(StringRef Root,
+                                                                 bool Headers) {
+  auto [Entry, Added] = Texts.try_emplace({Root.str(), Headers});
   if (Added)
     for (const std::string &File : Sources.tree().filesBelow(Root))
-      if ((kindOf(File) == FileKind::Cuda ||
-           kindOf(File) == FileKind::HostSource) &&
+      if (kindOf(File) != FileKind::Other &&
+          (kindOf(File) == FileKind::Header) == Headers &&
           sys::fs::is_regular_file(File))
         Entry->second[canonicalPath(File)] =
             expectedToOptional(readFile(File, Unsaved)).value_or("");
@@ -47,6 +58,40 @@ std::vector<Borrowed> Neighbours::definitionsOf(ArrayRef<std::string> Helpers,
     }
   }
   return Chosen;
+}
+
+std::vector<std::string> Neighbours::onlyUsersOf(StringRef Function,
+                                                 const Job &Unit) {
+  const StringRef Name = unqualified(Function);
+  std::vector<std::string> Users;
+  std::vector<StringRef> Namesakes;
+  for (bool Headers : {false, true})
+    for (const auto &[File, Text] : textsBelow(Unit.Root, Headers)) {
+      if (Unit.Reads.Files.contains(File) || !StringRef(Text).contains(Name))
+        continue;
+      if (!findDefinition(Text, Name).empty())
+        Namesakes.push_back(File);
+      else if (usesName(Text, Name))
+        Users.push_back(File);
+    }
+  erase_if(Users, [&](StringRef User) {
+    const size_t Shared = nearness(User, Unit.File);
+    if (isTestOrExample(User.substr(Shared)) ||
+        (Sources.tree().facts(User).MayDefineMain &&
+         Sources.tree().facts(Unit.File).MayDefineMain))
+      return true;
+    const std::optional<Job> Own =
+        Namesakes.empty() ? std::nullopt
+                          : expectedToOptional(Sources.jobFor(User));
+    return any_of(Namesakes, [&](StringRef Other) {
+      return nearness(User, Other) > Shared ||
+             (Own && Own->Reads.Files.contains(Other.str()));
+    });
+  });
+  if (any_of(Users,
+             [](StringRef User) { return kindOf(User) == FileKind::Header; }))
+    return {};
+  return Users;
 }
 
 bool Neighbours::defines(StringRef File, StringRef Function) const {

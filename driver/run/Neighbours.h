@@ -19,14 +19,22 @@ public:
   std::vector<std::string> callersOf(llvm::StringRef Function,
                                      llvm::StringRef Root);
 
+  /// The sources that are all the users of the \p Function that \p Unit has.
+  /// None if there are none, or if the text cannot tell. Tests and examples are
+  /// left out: they show some of the uses, not all.
+  std::vector<std::string> onlyUsersOf(llvm::StringRef Function,
+                                       const Job &Unit);
+
   bool defines(llvm::StringRef File, llvm::StringRef Function) const;
 
 private:
-  const std::map<std::string, std::string> &textsBelow(llvm::StringRef Root);
+  const std::map<std::string, std::string> &textsBelow(llvm::StringRef Root,
+                                                       bool Headers = false);
 
   Project &Sources;
   const Overrides &Unsaved;
-  llvm::StringMap<std::map<std::string, std::string>> Texts;
+  std::map<std::pair<std::string, bool>, std::map<std::string, std::string>>
+      Texts;
 };
 
 } // namespace launchlint

@@ -55,7 +55,7 @@ std::string UnitRunner::entryFor(const Job &Unit) const {
   const Configuration &Config = *Unit.Config;
   Arguments Key = preludeArguments(Unit, Cuda, Side::Device);
   append_range(Key, folderArguments(Unit.Flags, Cuda));
-  append_values(Key, Unit.File, Unit.Root, Unit.Flags.Arch,
+  append_values(Key, Unit.File, Unit.Caller, Unit.Root, Unit.Flags.Arch,
                 filePreamble(Unit.Flags), join(Unit.Flags.LateFolders, "\n"),
                 join(Unit.Reads.Files, "\n"), join(Unit.Reads.Unresolved, "\n"),
                 join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),

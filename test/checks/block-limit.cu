@@ -60,3 +60,8 @@ void okOccupancyApi(float *a, int n) {
   cudaOccupancyMaxPotentialBlockSize(&grid, &block, work);
   work<<<grid, block>>>(a, n);
 }
+
+__global__ void perElement() {}
+// EXPECT: :[[@LINE+1]]:{{.*}} warning: the block can be
+void badDataShape(int rows, int channels, int samples) { perElement<<<32, dim3(rows, channels, samples)>>>(); }
+void okCallersBlock(dim3 threads) { perElement<<<32, threads>>>(); }

@@ -28,3 +28,20 @@ void okSynchronizedFirst(float *a, const float *host) {
   cudaStreamSynchronize(stream);
   work<<<1, 32>>>(a);
 }
+
+__global__ void gather(float *a) { a[threadIdx.x] = 0; }
+void okJoinedByEvent(float *a, cudaEvent_t done) {
+  cudaStream_t side;
+  cudaStreamCreate(&side);
+  gather<<<1, 32, 0, side>>>(a);
+  cudaEventRecord(done, 0);
+  gather<<<1, 32>>>(a);
+}
+void badEventJoinsNothing(float *a, cudaEvent_t done) {
+  cudaStream_t side;
+  cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
+  gather<<<1, 32, 0, side>>>(a);
+  cudaEventRecord(done, 0);
+  // EXPECT: :[[@LINE+1]]:3: warning: 'gather' runs on the default stream
+  gather<<<1, 32>>>(a);
+}

@@ -61,3 +61,18 @@ void okSecondLaunch(float *a, int n) {
 void okChunks(float *a, int n) { for (int first = 0; first < n; first += 512) from<<<2, 256>>>(a, first, n); }
 void okTailHandled(float *a, int n) { withTail<<<(n + 1023) / 1024, 256>>>(a, n); }
 void okDivisible(float *a, int n) { if (n % 256 == 0) fill<<<n / 256, 256>>>(a, n); }
+
+__global__ void paintPitched(char *surface, int w, int h, size_t pitch) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < w && y < h) ((float4 *)(surface + y * pitch))[x] = {};
+}
+void badFloorWithPitch(char *surface, int w, int h, size_t pitch) {
+  // EXPECT: :[[@LINE+1]]:18: warning: part of 'surface' is never written
+  paintPitched<<<dim3(w / 16, (h + 15) / 16), dim3(16, 16)>>>(surface, w, h, pitch);
+}
+
+__global__ void sumForProduct(const float *a, float *total, int n) {
+  for (int i = threadIdx.x + blockDim.x + blockIdx.x; i < n; i += gridDim.x * blockDim.x) atomicAdd(total, a[i]);
+}
+// EXPECT: :[[@LINE+1]]:{{.*}} error: part of 'a' is never read
+void badPlusForTimes(const float *a, float *total) { sumForProduct<<<128, 128>>>(a, total, 1 << 18); }

@@ -125,3 +125,33 @@ void okPaddedInput(float *in, float *out, int n) { halo<<<(n + 255) / 256, 256>>
 
 __global__ void twoSizes(float *a, int n) { int i = GLOBAL_X; if (i < n) a[i] = 0; }
 void okSizesTiedByCaller(float *a, int total, int n) { twoSizes<<<(total + 255) / 256, 256>>>(a, n); }
+
+__global__ void badPlanes(float *out, int channels) {
+  int id = (blockIdx.x + blockIdx.y * gridDim.x) * blockDim.x + threadIdx.x;
+  // EXPECT: :[[@LINE+1]]:3: warning: {{.*}} is written past the size that the grid was computed from
+  out[id % channels + channels * (id / channels)] = 0;
+}
+void runPlanes(float *out, int channels, int batch) { badPlanes<<<(channels * batch + 255) / 256, 256>>>(out, channels); }
+
+__global__ void badPairsAlongY(float *out, int n, int first) {
+  int i = 2 * (blockIdx.y * blockDim.y + threadIdx.y);
+  // EXPECT: :[[@LINE+1]]:19: warning: {{.*}} is written past the size that the grid was computed from
+  if (i >= first) out[blockIdx.x * n + i / 2] = 0;
+}
+void runPairs(float *out, int rows, int n, int first) { badPairsAlongY<<<dim3(rows, (n + 511) / 512), dim3(1, 256)>>>(out, n, first); }
+
+__global__ void badEitherArm(float *out, int n, int filled) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i > n) return;
+  // EXPECT: :[[@LINE+1]]:19: warning: 'out[i]' is written past
+  if (i < filled) out[i] = 1;
+  else out[i] = 0;
+}
+__global__ void okOneArm(float *out, int n, int filled) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < filled) out[i] = 1;
+}
+void runArms(float *out, int n, int filled) {
+  badEitherArm<<<(n + 255) / 256, 256>>>(out, n, filled);
+  okOneArm<<<(n + 255) / 256, 256>>>(out, n, filled);
+}

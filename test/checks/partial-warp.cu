@@ -38,3 +38,8 @@ void okSmallSwitchArm(float *a, int n, int threads) {
   case 64: fill<<<n, 64>>>(a, n); break;
   }
 }
+
+// Lanes that read only lanes before them, or their neighbour, miss no one.
+__global__ void scanUp(int *a) { a[threadIdx.x] += __shfl_up_sync(~0u, a[threadIdx.x], 1) + __shfl_xor_sync(~0u, 1, 1); }
+// EXPECT: :[[@LINE+1]]:{{.*}} remark: a block of 120 threads
+void badOnlyIdleLanes(int *a) { scanUp<<<1000, 120>>>(a); }

@@ -25,3 +25,12 @@ void okFourItemsEach(float *a, int n) { add<<<128, min((n + 3) / 4, 1024)>>>(a, 
 void okOrdinary(float *a, int n) { add<<<(n + 255) / 256, 256>>>(a, n); }
 void okFixedSplit(float *a) { const int n = 8192, blocks = 32; add<<<blocks, n / blocks>>>(a, n); }
 void okSquareByChance(float *a) { const int n = 65536; add<<<n / 256, 256>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:68: warning: grid and block are exchanged: 'blockSize' is given as the grid and 'gridSize' as the block
+void badHandedIn(float *a, int n, dim3 gridSize, dim3 blockSize) { add<<<blockSize, gridSize>>>(a, n); }
+void okHandedIn(float *a, int n, dim3 blocksPerGrid, dim3 threads) { add<<<blocksPerGrid, threads>>>(a, n); }
+void okNamedBackwards(float *a, int n) { dim3 grid(256), block((n + 255) / 256); add<<<block, grid>>>(a, n); }
+// EXPECT: :[[@LINE+1]]:69: warning: grid and block are exchanged: the block size is the number of SMs
+void badBlockPerSm(float *a, int n, const cudaDeviceProp &device) { add<<<256, device.multiProcessorCount>>>(a, n); }
+#define BLOCKS 128
+#define THREADS 128
+void okEqualByChance(float *a, int n) { add<<<BLOCKS, THREADS>>>(a, n); }

@@ -73,3 +73,21 @@ void okInterior(float *in, float *out, int w, int h) { interior<<<tiles(w, h), d
 
 __global__ void planes(float *p, int n) { int i = X; if (i < n) for (int c = 0; c < 3; ++c) p[c * n + i] = 0; }
 void okStructOfArrays(float *p, int n) { planes<<<(n + 63) / 64, 64>>>(p, n); }
+
+__global__ void badBehindDataTest(const float *grad, const int *rows, float *out, int columns, int count) {
+  int column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (column >= columns) return;
+  for (int i = 0; i < count; ++i)
+    // EXPECT: :[[@LINE+1]]:47: warning: 'grad[i * count + column]' steps by 'count'
+    if (rows[i] == blockIdx.y) out[column] += grad[i * count + column];
+}
+void runBehindDataTest(const float *grad, const int *rows, float *out, int columns, int count) {
+  badBehindDataTest<<<(columns + 255) / 256, 256>>>(grad, rows, out, columns, count);
+}
+
+__global__ void badSharedTile(float *out, int warps) {
+  __shared__ float tile[1024];
+  // EXPECT: :[[@LINE+1]]:{{.*}} 'tile[j * warps + threadIdx.x % 32]' steps by 'warps'
+  for (int j = 0; j < warps; ++j) out[threadIdx.x] += tile[j * warps + threadIdx.x % 32];
+}
+void runSharedTile(float *out) { const int warps = 4; badSharedTile<<<1, warps * 32>>>(out, warps); }

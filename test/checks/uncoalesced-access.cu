@@ -26,3 +26,22 @@ void okBroadcast(float *row, float *out) { broadcast<<<dim3(32, 128), dim3(32, 8
 
 __global__ void gather(const int *index, const float *in, float *out) { out[X] = in[index[X]]; }
 void okDependsOnData(int *index, float *in, float *out, int n) { gather<<<n / 256, 256>>>(index, in, out); }
+
+__global__ void okCallersIncrement(float *x, int n, int increment) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) x[i * increment] = 0;
+}
+__global__ void badLeadingDimension(float *x, int rows, int columns, int leading) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  // EXPECT: :[[@LINE+1]]:{{.*}} remark: a warp touches 32 sectors
+  if (row < rows) for (int c = 0; c < columns; ++c) x[row * leading + c] = 0;
+}
+__global__ void okHeadsOfUnknownSize(float *x, int n, int size) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) x[i / size * size * 48 + i % size] = 0;
+}
+void runStrides(float *x, int n, int m, int stride) {
+  okCallersIncrement<<<(n + 255) / 256, 256>>>(x, n, stride);
+  badLeadingDimension<<<(n + 255) / 256, 256>>>(x, n, m, stride);
+  okHeadsOfUnknownSize<<<(n + 255) / 256, 256>>>(x, n, n / m);
+}

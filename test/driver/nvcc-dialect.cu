@@ -24,6 +24,7 @@ template <class T> struct Box {
 
 __global__ void child(float *out) {
   cooperative_groups::this_thread_block().sync();
+  new (out) float(1);
   __stcs(out, __shfl_down(tex2D(image, 0, 0), 1) + min(1, 2u));
   asm volatile("bar.sync %0;" ::"h"((short)1));
 }
