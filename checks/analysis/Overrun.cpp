@@ -201,7 +201,14 @@ std::optional<Overrun> findBeyondValidThreads(unsigned Along, const Access &Use,
   const Expr Extent = Top->at(Use.Offset) + Use.Bytes;
   const Expr Fault = Use.Guard && Surplus && Use.Offset >= Extent;
   std::optional<Witness> Found = A.findThreadIn(S, Fault);
-  if (!Found || !isImpossible(Valid && Use.Offset >= Extent, S, A.budget()))
+  // The buffer is as long as the furthest access of any valid thread needs.
+  if (!Found ||
+      llvm::any_of(A.launch().Body->Accesses, [&](const Access &Other) {
+        return Other.Target == Use.Target &&
+               !isImpossible(A.started() && Other.Guard && !Surplus &&
+                                 Other.Offset >= Extent,
+                             S, A.budget());
+      }))
     return std::nullopt;
   Found->Sureness = Certainty::Possible;
   return Overrun{&Use, std::move(*Found), Fault, Extent, Use.Offset};

@@ -14,9 +14,9 @@ bool sameSize(const RuleContext &C, Expr Ratio, Expr Stride, Expr Extent) {
   if (!C.A.alwaysEqual(Ratio, Extent))
     return false;
   // Equal constants must be the same constant, or at least large.
-  return !Ratio.constant() ||
+  return !Extent.constant() ||
          (Extent.op() == Op::Literal
-              ? *Ratio.constant() > SmallStride && contains(Stride, Extent)
+              ? *Extent.constant() > SmallStride && contains(Stride, Extent)
               : contains(Stride, Extent));
 }
 
