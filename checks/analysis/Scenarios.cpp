@@ -307,7 +307,8 @@ llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   if (Huge)
     return *Huge;
   Huge.emplace();
-  if (!hasInputs())
+  // A kernel's parameters come from a launch, not from just any caller.
+  if (!hasInputs() || L.FromDevice)
     return *Huge;
   // All sizes large together, or one of them alone.
   ExprList Alone{Expr()};

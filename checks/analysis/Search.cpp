@@ -81,6 +81,8 @@ void load(Tape &T, Expr Condition, llvm::function_ref<Expr(Expr)> Prepare) {
 
 /// Coarse variables go first: they decide the most.
 int splitOrder(Expr Sym) {
+  if (Sym.has(kind::Input | kind::Opaque) && Range{0, 1}.contains(Sym.range()))
+    return -1;
   constexpr Kinds Order[] = {kind::Input | kind::Hardware, kind::Opaque,
                              kind::BlockIdx, kind::Counter, kind::ThreadIdx};
   return llvm::find_if(Order,
@@ -100,8 +102,10 @@ public:
   }
 
   SearchResult run(const Assignment &Known) {
-    if (!explore(Start))
+    if (!explore(Start)) {
+      Work.LeftUndecided |= BoxesLeft < 0;
       return {.Witness = std::nullopt, .Impossible = !GaveUp};
+    }
     Assignment Witness = Known.fork();
     for (auto [I, Sym] : llvm::enumerate(T.variables()))
       Witness.set(Sym, Solution[I].clamp(Preferred[I]));

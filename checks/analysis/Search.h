@@ -10,6 +10,8 @@ namespace launchlint {
 /// Work left for all the searches of one launch, in evaluated operations.
 struct Budget {
   int64_t Left = 6'000'000;
+  /// Some search ended with neither a witness nor a proof that there is none.
+  bool LeftUndecided = false;
   bool spent() const { return Left <= 0; }
 };
 

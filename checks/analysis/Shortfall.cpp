@@ -87,6 +87,16 @@ private:
            Shape.Coordinates.back().Extents.front();
   }
 
+  /// A guard on `i` does not say that `i + 256` exists, where `i` is used too.
+  bool liesAheadOfAnother() const {
+    return llvm::any_of(L.Body->Accesses, [&](const Access &Other) {
+      if (Other.Target != Use.Target || Other.writes() != Use.writes())
+        return false;
+      const Linear Gap = linearize(Use.Offset - Other.Offset, kind::Varying, S);
+      return Gap.Terms.empty() && S.holds(Gap.Constant > 0);
+    });
+  }
+
   /// The size that the grid was divided from, or that size cut to whole parts.
   bool isPartOfExtent(Expr Limit, unsigned Axis) const {
     return A.axis(Axis) && A.always(Limit <= A.axis(Axis)->Extent) &&
@@ -135,6 +145,8 @@ private:
                         Found->Values[E] != Found->Values[E.operand(0)]);
     });
     if (!Offset || Wraps)
+      return std::nullopt;
+    if (liesAheadOfAnother())
       return std::nullopt;
     std::optional<Shortfall> Missed =
         ifMissed({&Use,

@@ -237,9 +237,16 @@ llvm::SmallVector<unsigned> Tape::openVariables(const Box &B) {
       const Step &S = Steps[I];
       if (S.Operator == Op::Symbol && !B[S.Operands[0]].isPoint())
         Unsettled.push_back(S.Operands[0]);
-      if (S.Operator != Op::Symbol && S.Operator != Op::Literal)
+      if (S.Operator == Op::Select) {
+        // An arm matters only once it is taken.
+        const Range Taken = Values[S.Operands[0]];
+        Needed.set(S.Operands[0]);
+        if (Taken.isPoint())
+          Needed.set(S.Operands[Taken.Lo != 0 ? 1 : 2]);
+      } else if (S.Operator != Op::Symbol && S.Operator != Op::Literal) {
         for (unsigned Operand : S.Operands)
           Needed.set(Operand);
+      }
     }
     if (!Unsettled.empty() &&
         (Fewest.empty() || Unsettled.size() < Fewest.size()))

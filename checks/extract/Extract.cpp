@@ -136,7 +136,7 @@ private:
       }
     for (Launch &L : P.Launches) {
       L.Bystander = SecondLook && !needsAnotherLook(L.Site, F);
-      L.CallersUnknown = SecondLook;
+      L.CallersUnknown = Info.HasCaller;
       L.NeverTaken =
           SecondLook && Called && HasMain && Seen[L.Site].Contexts == 0;
       // Its callers have the last word on whether it is checked, and those
@@ -174,6 +174,9 @@ private:
         Row.Reason = llvm::formatv(
             "the kernel was followed in {0} of {1} calling contexts",
             Site.Contexts - Site.Sampled, Total);
+      if (Row.Status == Coverage::Analysed && Row.Undecided)
+        Row.Reason += std::string(Row.Reason.empty() ? "" : "; ") +
+                      "some searches for a fault reached their limit undecided";
       if (Site.Contexts > 0)
         continue;
       const std::string Error = U.Sources.errorNear(Site.At);

@@ -3,6 +3,7 @@
 // more, for the record, in terms of an iteration counter.
 
 #include "analysis/Linear.h"
+#include "analysis/Search.h"
 #include "extract/Evaluator.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -16,6 +17,7 @@ constexpr Int MaxTrips = Int(1) << 40;
 /// Enough for any value to be halved or doubled out of its type.
 constexpr int MaxGeometricTrips = 64;
 constexpr unsigned AssumedTrips = 64;
+constexpr int MaxOptionDepth = 12;
 
 /// A scalar that the loop changes.
 struct Carried {
@@ -439,7 +441,51 @@ private:
     return S.TestsFirst ? Count : Count + 1;
   }
 
+  /// The input that \p Value is or may be set to, and when; none if the loop
+  /// changes the variable in any other way.
+  std::optional<std::pair<Expr, Expr>> pickedInput(Expr Value, const Carried &C,
+                                                   int Depth = 0) const {
+    Value = Value.bare();
+    if (Value.op() != Op::Select || Depth > MaxOptionDepth) {
+      if (Value != C.Head && isFresh(Value))
+        return std::nullopt;
+      const bool Parsed = Value.op() == Op::Symbol && Value.has(kind::Input) &&
+                          Value.node()->Id >= FirstId;
+      return std::pair(Parsed ? Value : Expr(), Expr(1));
+    }
+    auto Then = pickedInput(Value.operand(1), C, Depth + 1);
+    auto Else =
+        Then ? pickedInput(Value.operand(2), C, Depth + 1) : std::nullopt;
+    if (!Else)
+      return std::nullopt;
+    return Then->first.valid()
+               ? std::pair(Then->first, Then->second && Value.operand(0))
+               : std::pair(Else->first, Else->second && !Value.operand(0));
+  }
+
+  /// After a loop over options, a variable has its default or any value that
+  /// the loop lets through. None for a variable of another kind.
+  Expr optionValue(const Carried &C) const {
+    const Expr Next = valueIn(Last.Backedge, C);
+    if (E.Running || !Next.valid() || C.Start.Type.Kind != Element::Integer)
+      return {};
+    const auto Picked = pickedInput(Next, C);
+    if (!Picked || !Picked->first.valid())
+      return {};
+    const Range Accepted = boundWhere(
+        Picked->first, Picked->second && allOf(Last.Backedge.Path), {});
+    if (Accepted.empty())
+      return {};
+    return select(
+        makeSymbol({.Kind = kind::Input, .Domain = {0, 1}}),
+        makeSymbol({.Kind = kind::Input,
+                    .Name = E.Mem.object(C.Start.Object).Name,
+                    .Domain = Accepted.meet(C.Start.Type.Width.range())}),
+        C.Start.Value);
+  }
+
   void leave() {
+
     const Expr Count = finalCount();
     enter([&](const Carried &C) {
       const bool Untouched = C.Rule && C.Rule->Step.is(0) &&
@@ -452,10 +498,11 @@ private:
         return C.Start;
       if (C.Rule && Count.valid() && !ChangedByTest)
         return C.holding(wrap(C.Rule->Type, C.at(Count)));
+      if (const Expr Option = optionValue(C); Option.valid())
+        return C.holding(Option);
       return C.holding(C.Within ? makeOpaque(Int64.range()) : unknownLike(C));
     });
     E.Now.Dead = Last.Left.Dead && Last.Breaks.empty();
-
     // Facts such as "this launch is unchecked" are as the last pass left them.
     const Iteration &Final = Recorded ? *Recorded : Last;
     const State &Ended = Final.Backedge.Dead && !Final.Breaks.empty()

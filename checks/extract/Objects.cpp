@@ -267,6 +267,11 @@ Expr Evaluator::load(Expr Address, QualType Type, const Syntax *Where) {
                ? Object->Name
                : Text;
   });
+  // Where branches have met, the value has no name but what it is read as.
+  if (!Running && Where && Value.op() == Op::Select &&
+      Scalar->Kind == Element::Integer)
+    if (std::string Text = U.Sources.shortText(Where); !Text.empty())
+      P.HostNames[Value] = std::move(Text);
   record(Address, Type, Access::Read, Where, Value);
   return Value;
 }

@@ -64,6 +64,9 @@ struct Finding {
   Location KernelBody;
   /// The entry point, if its callers in other files could rule the finding out.
   std::string ExportedBy;
+  /// Where the mistake is written, if several launches can share it. Not
+  /// stored.
+  Location Cause;
   std::string Fingerprint;
   std::optional<Experiment> Plan;
   std::optional<llvm::json::Object> Probe;
@@ -76,6 +79,8 @@ struct LaunchRow {
   std::string Reason;
   /// Every context so far had a grid or block that is not known. Not stored.
   bool SizesUnknown = false;
+  /// A search reached its limit on ranges. Not stored.
+  bool Undecided = false;
   Location KernelBody;
   /// Grid, block, warps and occupancy, in words.
   std::vector<std::string> Shape;

@@ -67,21 +67,29 @@ void checkGridCoverage(RuleContext &C) {
       "the grid has too few blocks for", "a block has too few threads for",
       "the grid stops short of", "whole vectors do not add up to"};
   const Int Index = Missed->Offset / Use.Bytes;
-  C.report(Missed->Why == Shortfall::VectorTail      ? Use.Where
-           : Missed->Why == Shortfall::TooFewThreads ? C.L.Syntax.Block
-                                                     : C.L.Syntax.Grid,
-           formatv("part of '{0}' is never {1}: {2} '{3}'",
-                   bufferName(*Use.Target), Use.writes() ? "written" : "read",
-                   Causes[Missed->Why], C.hostText(Missed->Limit)),
-           {Values.fork(kind::Varying), Missed->Found.Sureness})
-      .about(Use, Missed->Extent)
-      .fact("index", Index)
-      .note(Missed->Why == Shortfall::VectorTail ? C.L.Syntax.Whole : Use.Where,
-            formatv(
-                "{0}the launch starts {1}, and none of them reaches index {2}",
-                C.with(Values, {Missed->Limit, volume(C.L.Grid)}),
-                C.shape(Values), Index))
-      .fix(roundUp(C, *Missed));
+  Diagnosis &D =
+      C.report(Missed->Why == Shortfall::VectorTail      ? Use.Where
+               : Missed->Why == Shortfall::TooFewThreads ? C.L.Syntax.Block
+                                                         : C.L.Syntax.Grid,
+               formatv("part of '{0}' is never {1}: {2} '{3}'",
+                       bufferName(*Use.Target),
+                       Use.writes() ? "written" : "read", Causes[Missed->Why],
+                       C.hostText(Missed->Limit)),
+               {Values.fork(kind::Varying), Missed->Found.Sureness})
+          .about(Use, Missed->Extent)
+          .fact("index", Index)
+          .note(Missed->Why == Shortfall::VectorTail ? C.L.Syntax.Whole
+                                                     : Use.Where,
+                formatv("{0}the launch starts {1}, and none of them reaches "
+                        "index {2}",
+                        C.with(Values, {Missed->Limit, volume(C.L.Grid)}),
+                        C.shape(Values), Index))
+          .fix(roundUp(C, *Missed));
+  const std::optional<GridAxis> &Axis = C.A.axis(Missed->Axis);
+  if (const Spelling *Division =
+          Axis && !Axis->RoundsUp ? C.spelling(Axis->Quotient) : nullptr;
+      Division && C.L.Syntax.Function.covers(Division->Whole))
+    D.Found.Cause = locate(Division->Whole);
 }
 
 } // namespace launchlint

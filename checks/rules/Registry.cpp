@@ -77,12 +77,15 @@ void grade(RuleContext &C, bool First, FileReport &Report) {
     Set("the search for witnesses used up its budget", false);
   else if (First || (Unknown.empty() && C.L.Body))
     Set(Unknown, !Unknown.empty());
+  Row.Undecided |= C.A.budget().LeftUndecided;
 }
 
-/// One finding for each place and check: the most certain.
+/// One finding for each check and place or cause: the most certain.
 void keep(Finding New, std::vector<Finding> &All) {
   auto Same = llvm::find_if(All, [&](const Finding &Old) {
-    return Old.Where == New.Where && Old.Check == New.Check;
+    return Old.Check == New.Check &&
+           (Old.Where == New.Where ||
+            (!New.Cause.File.empty() && Old.Cause == New.Cause));
   });
   if (Same == All.end())
     All.push_back(std::move(New));

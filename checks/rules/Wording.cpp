@@ -9,6 +9,14 @@ namespace {
 
 constexpr size_t MaxValuesShown = 5;
 
+/// A variable that an option may set says more than the option's own symbols.
+bool isOption(const RuleContext &C, Expr E) {
+  return E.op() == Op::Select && C.P.HostNames.contains(E) &&
+         llvm::any_of(inputsOf(E), [](Expr Input) {
+           return Input.symbol().Name.empty() && Input.range().Hi == 1;
+         });
+}
+
 /// The inputs and the innermost named constants that values are built from.
 std::vector<std::pair<std::string, Int>>
 namedValues(const RuleContext &C, const Assignment &Values,
@@ -24,13 +32,7 @@ namedValues(const RuleContext &C, const Assignment &Values,
                         (E.symbol().Kind & (kind::Input | kind::Hardware)) != 0;
     const bool Iteration =
         E.has(kind::HostCounter) && C.P.HostNames.contains(E);
-    // What was parsed from text has no name but that of the variable it ends
-    // in.
-    const bool Parsed = E.op() == Op::Select && C.P.HostNames.contains(E) &&
-                        llvm::any_of(inputsOf(E), [](Expr Input) {
-                          return Input.symbol().Name.empty();
-                        });
-    if (!Innermost && !Chosen && !Iteration && !Parsed)
+    if (!Innermost && !Chosen && !Iteration && !isOption(C, E))
       return true;
     std::string Name = C.hostText(E);
     if (Values[E] && Name != "?" &&
@@ -140,6 +142,8 @@ std::string RuleContext::with(const Assignment &Values,
       continue;
     if (E.op() == Op::Symbol)
       Chosen.insert_range(inputsOf(E));
+    else if (isOption(*this, E))
+      Chosen.insert(E);
     else if (E.op() == Op::Select && Values[E.operand(0)])
       Pending.insert(deciding(E, Values));
     else

@@ -65,3 +65,24 @@ __global__ void perElement() {}
 // EXPECT: :[[@LINE+1]]:{{.*}} warning: the block can be
 void badDataShape(int rows, int channels, int samples) { perElement<<<32, dim3(rows, channels, samples)>>>(); }
 void okCallersBlock(dim3 threads) { perElement<<<32, threads>>>(); }
+
+__global__ void perRow(int rows) {}
+int nextOption(char **value);
+void badFromOptions() {
+  int rows = 16;
+  char *value;
+  for (int option; (option = nextOption(&value)) != -1;)
+    if (option == 'r') rows = atoi(value);
+  // EXPECT: :[[@LINE+1]]:{{.*}} warning: the block can be
+  perRow<<<1, dim3(rows, 8)>>>(rows);
+}
+void okOptionRefused() {
+  int rows = 16;
+  char *value;
+  for (int option; (option = nextOption(&value)) != -1;)
+    if (option == 'r') {
+      rows = atoi(value);
+      if (rows > 128) exit(1);
+    }
+  perRow<<<1, dim3(rows, 8)>>>(rows);
+}

@@ -76,3 +76,16 @@ __global__ void sumForProduct(const float *a, float *total, int n) {
 }
 // EXPECT: :[[@LINE+1]]:{{.*}} error: part of 'a' is never read
 void badPlusForTimes(const float *a, float *total) { sumForProduct<<<128, 128>>>(a, total, 1 << 18); }
+
+__global__ void clearSome(float *a, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) a[i] = 0; }
+void badOneCauseTwoLaunches(float *a, float *b, int n) {
+  int blocks = n / 256;
+  // EXPECT: :[[@LINE+1]]:15: warning: part of 'a' is never written
+  clearSome<<<blocks, 256>>>(a, n);
+  clearSome<<<blocks, 256>>>(b, n);
+}
+
+__global__ void sumTwoEach(const float *a, float *total, int n) {
+  for (int i = blockIdx.x * 512 + threadIdx.x; i < n; i += 512 * gridDim.x) atomicAdd(total, a[i] + a[i + 256]);
+}
+void okSecondHalfUnguarded(const float *a, float *total) { sumTwoEach<<<1, 256>>>(a, total, 512); }
