@@ -254,6 +254,12 @@ std::vector<AxisPosition> positionsOf(const Access &Use,
       continue;
     AxisPosition P{
         .Axis = Axis, .Position = {}, .Stride = BlockBytes / PerBlock};
+    // Blocks that stride over the items keep results of their own, not an
+    // item's.
+    if (P.Stride < Use.Bytes && Use.Type != Element::Aggregate &&
+        !Use.Offset.has(kind::GridDim) && L.Body &&
+        (L.Body->Reads & kind::gridDim(Axis)) != 0)
+      continue;
     P.Position = Block * PerBlock + positionInBlock(Index, Use, P, A, Scenario);
     Positions.push_back(P);
   }

@@ -77,6 +77,18 @@ std::vector<Expr> independentGroups(Expr Condition) {
   return Conditions;
 }
 
+/// A test on a size is not to be passed by letting the size wrap.
+Expr productsFit(Expr Condition) {
+  Expr Fit = 1;
+  walk(Condition, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.operand(0).op() == Op::Mul &&
+        !E.has(kind::Opaque))
+      Fit = Fit && E.operand(0) <= E.node()->Type.range().Hi;
+    return E.has(kind::Input);
+  });
+  return Fit;
+}
+
 /// A dim3 that the caller filled in, not three sizes of the data.
 bool isWholeArgument(const Dim3 &Sides) {
   return llvm::all_of(std::array{0U, 1U, 2U}, [&](unsigned Axis) {
@@ -129,13 +141,15 @@ void LaunchAnalysis::classifyInputs() {
 }
 
 void LaunchAnalysis::findTuningInputs(llvm::ArrayRef<Expr> Passed) {
-  // An input that the grid only divides by sizes no data.
+  // An input that other sizes are divided by sizes no data.
   ExprSet Divisors, Sizes;
-  walk(L.Grid, [&](Expr E) {
+  auto CollectDivisors = [&](Expr E) {
     if (E.op() == Op::Div)
       Divisors.insert(E.operand(1).bare());
     return true;
-  });
+  };
+  walk(L.Grid, CollectDivisors);
+  walk(Passed, CollectDivisors);
   auto Collect = [&](Expr E) {
     if (E.op() == Op::Symbol && !Divisors.contains(E))
       Sizes.insert(E);
@@ -230,7 +244,9 @@ LaunchAnalysis::scenario(llvm::function_ref<Int(size_t)> SizeOf,
       Choice C = ordinary(Sym, SizeOf(Position.lookup(Sym)));
       return AnyValue ? Choice{{}, C.Preferred} : C;
     };
-    if (std::optional<Assignment> Found = reach(Reached && Condition, Choose))
+    if (std::optional<Assignment> Found =
+            reach(Reached && Condition && (AnyValue ? 1 : productsFit(Reached)),
+                  Choose))
       return Found;
   }
   return std::nullopt;

@@ -70,6 +70,9 @@ Evaluator::Call Evaluator::callWithUnknowns(const FunctionDecl *F,
     std::optional<ScalarType> Scalar = U.Types.scalar(Type);
     C.Values.push_back(Scalar ? Mem.unknown(*Scalar, Own, plainName(Parameter))
                               : automatic(plainName(Parameter), Type, Own));
+    // Read now, its sides are named after it wherever they are first used.
+    if (plainName(Type->getAsCXXRecordDecl()) == "dim3")
+      readDim3(C.Values.back());
   }
   return C;
 }

@@ -30,6 +30,10 @@ Expr Evaluator::eval(const Syntax *E) {
 
 Expr Evaluator::value(const Syntax *E) {
   Expr Result = eval(E);
+  // What an error left without a type was not read, and stands for no address.
+  if (E && Result.node()->IsPointer && !E->getType().isNull() &&
+      E->isTypeDependent())
+    return makeOpaque();
   return E && E->isGLValue() && U.Types.scalar(E->getType())
              ? load(Result, E->getType(), E)
              : Result;

@@ -196,7 +196,17 @@ Expr Evaluator::callHostLibrary(const Call &C) {
   // Text that the user typed, or a file that the user chose.
   if (isAnyOf(Name, {"atoi", "atol", "atoll", "strtol", "strtoul", "strtoll",
                      "strtoull", "stoi", "stol", "stoul", "stoll", "stoull"})) {
-    Expr Number = unknownResult(C.Site, Content::Input);
+    // The same text gives the same number.
+    const Buffer *Text = soleTarget(C[0]);
+    const std::vector<const void *> Key{
+        C.Callee, C[0].node(),
+        Text ? Now.fact(*Text, Fact::Epoch).node() : nullptr};
+    const bool Unchanging =
+        Text && Text->Where == Space::Unknown && C.Values.size() == 1;
+    if (auto Known = PureResults.find(Key);
+        Unchanging && Known != PureResults.end())
+      return Known->second;
+    Expr Number = PureResults[Key] = unknownResult(C.Site, Content::Input);
     if (Number.op() == Op::Symbol)
       Number.node()->Sym->Name.clear(); // Better known by its variable.
     return Number;

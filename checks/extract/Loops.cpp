@@ -433,7 +433,7 @@ private:
     if (Trips.valid() || Repeats != Last.Tested || Repeats.is(1))
       return Trips;
     Expr First = inIteration(Repeats, 0);
-    if (isFresh(First))
+    if (isFresh(First) || (!E.Running && First.has(kind::Opaque)))
       return {};
     Expr Count = newCounter(E.Running ? kind::TripCount : kind::HostCounter,
                             First.node()->Contains);

@@ -281,6 +281,10 @@ void Evaluator::store(Expr Address, QualType Type, Expr Value,
   std::optional<ScalarType> Scalar = U.Types.scalar(Type);
   if (!Scalar)
     return copy(Address, Value, Type, Where);
+  // Only after an error does an address become an integer without a cast.
+  if (Scalar->Kind == Element::Integer && Scalar->Width.Bits < 64 &&
+      Value.node()->IsPointer)
+    Value = Mem.unknown(*Scalar, Content::Opaque);
   record(Address, Type, Access::Write, Where, Value);
   write(Address, *Scalar, Value);
 }

@@ -57,6 +57,19 @@ const FunctionDecl *usedFunction(const Stmt *S) {
   return F && F->getDefinition() ? F->getDefinition() : F;
 }
 
+/// A parameter, what another object holds or tells, or the 0 of "not set yet".
+bool isPassedOn(const clang::Expr *Value) {
+  Value = Value->IgnoreParenCasts();
+  if (const auto *Zero = dyn_cast<IntegerLiteral>(Value))
+    return Zero->getValue().isZero();
+  if (const auto *Asked = dyn_cast<CXXMemberCallExpr>(Value))
+    return Asked->getNumArgs() == 0 && isPassedOn(Asked->getCallee());
+  if (const auto *Member = dyn_cast<MemberExpr>(Value))
+    return !isa<CXXThisExpr>(Member->getBase()->IgnoreImpCasts());
+  const auto *Reference = dyn_cast<DeclRefExpr>(Value);
+  return Reference && isa<ParmVarDecl>(Reference->getDecl());
+}
+
 const FunctionDecl *patternOf(const FunctionDecl *F) {
   const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
   return (Pattern ? Pattern : F)->getCanonicalDecl();
@@ -161,11 +174,7 @@ void Survey::noteAssignment(const FieldDecl *Member, const clang::Expr *Value) {
       List && List->getNumInits() == 1)
     Value = List->getInit(0);
   Value = Value->IgnoreParenImpCasts();
-  const auto *Copied = dyn_cast<MemberExpr>(Value);
-  if (Copied && Copied->getMemberDecl() == Member)
-    return;
-  const auto *Reference = dyn_cast<DeclRefExpr>(Value);
-  if (!Reference || !isa<ParmVarDecl>(Reference->getDecl()))
+  if (!isPassedOn(Value))
     Computed.insert(Member);
 }
 

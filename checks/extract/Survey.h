@@ -51,7 +51,7 @@ public:
   bool isModified(const clang::VarDecl *V) const {
     return Modified.contains(V->getCanonicalDecl());
   }
-  /// Some code gives the member a value other than a parameter's.
+  /// Some code computes the member's value, rather than pass one on.
   bool isComputed(const clang::FieldDecl *F) const {
     return Computed.contains(F);
   }

@@ -18,7 +18,11 @@ void checkLimit(RuleContext &C) {
   const bool Ordinary = C.A.scenarios().front().holds(Fault);
   std::optional<Witness> Found =
       Ordinary ? C.findAnyInputs(Fault) : C.findEdgeInputs(Fault);
-  if (!Found)
+  // The block that a caller would usually pick says nothing of this kernel's.
+  const ExprSet Sizing = inputsOf(Total);
+  if (!Found || (!Sizing.empty() && llvm::all_of(Sizing, [&](Expr E) {
+        return C.A.isTuningInput(E);
+      })))
     return;
   const Assignment &Values = Found->Values;
   const bool Impossible = Values.holds(Unavailable);

@@ -86,3 +86,4 @@ void okOptionRefused() {
     }
   perRow<<<1, dim3(rows, 8)>>>(rows);
 }
+void okUsersBlock(int n, int threads) { perRow<<<1, threads>>>((n + threads - 1) / threads * threads); }

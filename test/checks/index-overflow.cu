@@ -33,3 +33,9 @@ void okWidenedFirst(char *m) { const int w = 60000, h = 50000; wide<<<dim3((w + 
 void okLoopEndsFirst(float *a) { breaks<<<132, 256>>>(a); }
 void okHash(int *table) { hashed<<<4096, 256>>>(table, 1 << 20); }
 void okOnlyForHugeInputs(char *m, int w, int h) { matrix<<<dim3((w + 255) / 256, h), 256>>>(m, w, h); }
+
+__global__ void onlyCounts(int n) {}
+void okSizeLostToAnError(Missing **blobs) {
+  const int count = blobs[0]->count();
+  onlyCounts<<<(count + 511) / 512, 512>>>(count);
+}

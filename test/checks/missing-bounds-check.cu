@@ -155,3 +155,40 @@ void runArms(float *out, int n, int filled) {
   badEitherArm<<<(n + 255) / 256, 256>>>(out, n, filled);
   okOneArm<<<(n + 255) / 256, 256>>>(out, n, filled);
 }
+
+__global__ void okCountsOfEachBlock(const float *in, unsigned *counts, int n) {
+  int seen = 0;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) seen += in[i] > 0;
+  for (int i = threadIdx.x; i < 1024; i += blockDim.x) counts[blockIdx.x * 1024 + i] = seen;
+}
+void runCounts(const float *in, unsigned *counts, int n) { okCountsOfEachBlock<<<(n - 1) / 4096 + 1, 32>>>(in, counts, n); }
+
+__global__ void okParsedTwice(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+void runParsedTwice(float *a, char **argv) {
+  if (atoi(argv[1]) % 256 != 0) return;
+  okParsedTwice<<<(atoi(argv[1]) + 255) / 256, 256>>>(a);
+}
+
+// EXPECT: :[[@LINE+1]]:{{.*}} warning: {{.*}} is written past
+__global__ void badMemberSize(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+__global__ void okPaddedMember(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+struct Atoms { int count; };
+struct Field {
+  int size = 0, padded = 0;
+  Field() : size(0) {}
+  void attach(const Atoms &atoms) { size = atoms.count; padded = (atoms.count + 255) / 256 * 256; }
+  void clear(float *a) {
+    badMemberSize<<<(size + 255) / 256, 256>>>(a);
+    okPaddedMember<<<(padded + 255) / 256, 256>>>(a);
+  }
+};
+
+int imageWidth();
+__global__ void okPaddedToUnknownWidth(float *row) { row[threadIdx.x] = 0; }
+void runPaddedToUnknownWidth() {
+  int padded = 1;
+  for (int width = imageWidth(); padded < width;) padded *= 2;
+  float *row;
+  cudaMalloc(&row, padded * sizeof(float));
+  okPaddedToUnknownWidth<<<1, 32>>>(row);
+}

@@ -33,3 +33,14 @@ void okExact(float *out, int threads) { stage<<<1, threads, threads * sizeof(flo
 void okAtTheLimit(float *out) { stage<<<1, 32, 48 * 1024>>>(out); }
 void okOptedInElsewhere(float *out) { prepared<<<1, 32, 96 << 10>>>(out); }
 void okCallersSize(float *out, size_t bytes) { stage<<<1, 256, bytes>>>(out); }
+
+__global__ void fillRows(int pitch, int rows) {
+  extern __shared__ char tile[];
+  for (int row = threadIdx.x; row < rows; row += blockDim.x) tile[row * pitch] = 0;
+}
+void okTestedProduct(int pitch, int rows) {
+  int bytes = pitch * rows;
+  if (bytes <= 49152) fillRows<<<1, 32, bytes>>>(pitch, rows);
+}
+#define PRODUCT(a, b) a * b
+void okCallersBlockSizesIt(dim3 threads) { fillRows<<<1, threads, PRODUCT(threads.x, threads.y) * 512>>>(1, 1); }
