@@ -8,6 +8,12 @@
 
 namespace launchlint {
 
+namespace kind {
+/// What a scenario gives values to.
+inline constexpr Kinds OfHost =
+    Input | Hardware | HostCounter | Address | Opaque;
+} // namespace kind
+
 /// How one axis of the grid was derived from a problem size.
 struct GridAxis {
   Expr Extent;   ///< The size that was divided.
@@ -27,7 +33,11 @@ struct Witness {
 class LaunchAnalysis {
 public:
   /// Which inputs a search over the host's values may choose.
-  enum class Inputs : uint8_t { Ordinary, Extreme };
+  enum class Inputs : uint8_t {
+    Ordinary,
+    Extreme,
+    AnyBlock, ///< Extreme ones, and a block size that the caller hands in.
+  };
 
   explicit LaunchAnalysis(const Launch &L);
 

@@ -10,8 +10,6 @@
 namespace launchlint {
 namespace {
 
-constexpr Kinds HostKinds = kind::Input | kind::Hardware | kind::HostCounter |
-                            kind::Address | kind::Opaque;
 /// Beyond this, one input is huge unless the source itself asks for more.
 constexpr Int LargestOrdinary = 1 << 24;
 /// The same for a size that stands beside others, as an image's height does.
@@ -19,21 +17,6 @@ constexpr Int LargestSide = 8192;
 /// No device has the memory for a longer one.
 constexpr Int LargestExtreme = Int(1) << 33;
 constexpr Int ShortLoop = 16;
-
-/// The opaque symbols that are computed with, not merely tested.
-ExprSet opaqueOperands(llvm::ArrayRef<Expr> Values) {
-  ExprSet Operands, Pending(Values.begin(), Values.end());
-  for (size_t Done = 0; Done < Pending.size(); ++Done) {
-    Expr E = Pending[Done];
-    if (!E.valid() || !E.has(kind::Opaque))
-      continue;
-    if (E.op() == Op::Symbol)
-      Operands.insert(E);
-    for (unsigned I = E.op() == Op::Select ? 1 : 0; I < 3; ++I)
-      Pending.insert(E.operand(I));
-  }
-  return Operands;
-}
 
 unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
   if (!E.valid() || !E.has(kind::Input | kind::BlockIdx | kind::Counter))
@@ -62,7 +45,7 @@ unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
 std::vector<Expr> independentGroups(Expr Condition) {
   std::vector<std::pair<Expr, ExprSet>> Groups;
   for (Expr Part : conjuncts(Condition)) {
-    ExprSet Symbols = symbolsOf(Part, HostKinds);
+    ExprSet Symbols = symbolsOf(Part, kind::OfHost);
     llvm::erase_if(Groups, [&](const auto &Group) {
       if (!intersects(Symbols, Group.second))
         return false;
@@ -89,92 +72,11 @@ Expr productsFit(Expr Condition) {
   return Fit;
 }
 
-/// A dim3 that the caller filled in, not three sizes of the data.
-bool isWholeArgument(const Dim3 &Sides) {
-  return llvm::all_of(std::array{0U, 1U, 2U}, [&](unsigned Axis) {
-    return Sides[Axis].op() == Op::Symbol &&
-           Sides[Axis].symbol().Name.ends_with(std::string(".") +
-                                               axisName(Axis));
-  });
-}
-
 Int root(double Total, unsigned Degree) {
   return static_cast<Int>(std::pow(Total, 1.0 / Degree));
 }
 
 } // namespace
-
-void LaunchAnalysis::classifyInputs() {
-  ExprList Shape(L.Grid.begin(), L.Grid.end()), Passed;
-  Shape.append(L.Block.begin(), L.Block.end());
-  for (const Argument &Arg : L.Arguments)
-    for (const Field &F : Arg.Fields)
-      Passed.push_back(F.Value);
-  Modelled = Shape;
-  Modelled.append(Passed);
-  Modelled.append({L.SharedBytes, L.SharedOptIn});
-  for (const BufferState &State : L.Buffers)
-    Modelled.append({State.Target->Bytes, State.Target->Pitch});
-  Reached = L.Condition && (L.Body ? L.Body->Requires : 1);
-
-  ExprSet Operands = opaqueOperands(Modelled);
-  Modelled.push_back(Reached);
-  for (const BufferState &State : L.Buffers)
-    Modelled.append({State.Freed, State.Registered});
-  Symbols = symbolsOf(Modelled, HostKinds);
-  ShapeInputs = inputsOf(Shape);
-
-  // A branch on something unknown can go either way, unless it is a verdict on
-  // an input: then nobody knows which inputs get past it.
-  ExprSet Tested = symbolsOf(Reached, kind::Opaque);
-  for (Expr Sym : Symbols) {
-    if (Sym.symbol().Kind != kind::Opaque)
-      continue;
-    ExprSet Judged = inputsOf(Sym.symbol().Sources);
-    if (Tested.contains(Sym))
-      Vetted.insert_range(Judged);
-    if (Judged.empty() && !Operands.contains(Sym))
-      Flags.insert(Sym);
-  }
-
-  findTuningInputs(Passed);
-}
-
-void LaunchAnalysis::findTuningInputs(llvm::ArrayRef<Expr> Passed) {
-  // An input that other sizes are divided by sizes no data.
-  ExprSet Divisors, Sizes;
-  auto CollectDivisors = [&](Expr E) {
-    if (E.op() == Op::Div)
-      Divisors.insert(E.operand(1).bare());
-    return true;
-  };
-  walk(L.Grid, CollectDivisors);
-  walk(Passed, CollectDivisors);
-  auto Collect = [&](Expr E) {
-    if (E.op() == Op::Symbol && !Divisors.contains(E))
-      Sizes.insert(E);
-    return !Divisors.contains(E);
-  };
-  walk(Passed, Collect);
-  for (Expr Side : L.Block)
-    Divisors.insert(Side.bare());
-  walk(L.Grid, Collect);
-
-  // Three sides from three separate inputs are the shape of some data.
-  const bool DataShape =
-      llvm::all_of(L.Block,
-                   [](Expr Side) { return Side.bare().op() == Op::Symbol; }) &&
-      inputsOf(L.Block).size() == 3;
-  for (Expr Input : inputsOf(L.Block))
-    if ((!Sizes.contains(Input) && !DataShape) || isWholeArgument(L.Block))
-      Tuning.insert(Input);
-
-  HandedIn = Tuning;
-  const bool Counted = L.Grid[0].bare().op() == Op::Symbol &&
-                       (L.Grid[1] * L.Grid[2]).is(1) && !isPassed(L.Grid[0]);
-  if ((Counted && !Tuning.empty()) || isWholeArgument(L.Grid))
-    HandedIn.insert_range(inputsOf(L.Grid));
-}
 
 unsigned LaunchAnalysis::degree() const {
   llvm::DenseMap<Expr, unsigned> Done;
@@ -206,7 +108,7 @@ std::optional<Assignment> LaunchAnalysis::reach(Expr Condition,
                                                 Chooser Choose) {
   Assignment Chosen;
   ExprSet Wanted = Symbols;
-  Wanted.insert_range(symbolsOf(Condition, HostKinds));
+  Wanted.insert_range(symbolsOf(Condition, kind::OfHost));
   for (Expr Sym : Wanted)
     if (Sym.symbol().Constraint.valid())
       Condition = Condition && Sym.symbol().Constraint;
@@ -352,7 +254,7 @@ std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
   if (Fault.is(0) || Scenarios.empty() || !mayChoose(Fault))
     return std::nullopt;
   const ExprSet Involved = inputsOf(Fault);
-  const bool Extreme = Allowed == Inputs::Extreme;
+  const bool Extreme = Allowed != Inputs::Ordinary;
   // Held near the first scenario, so that only what the fault needs is unusual.
   auto Choose = [&](Expr Sym) -> Choice {
     Int Usual = Scenarios.front().lookup(Sym).value_or(0);
@@ -360,7 +262,7 @@ std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
       return {Range::point(Usual), Usual};
     if (!Involved.contains(Sym))
       return {{}, Usual};
-    if (HandedIn.contains(Sym))
+    if (HandedIn.contains(Sym) && Allowed != Inputs::AnyBlock)
       return {Range::point(Usual), Usual};
     if (Extreme)
       return {{0, LargestExtreme}, Usual};

@@ -165,10 +165,13 @@ private:
     const GridAxis &Axis = *A.axis(Along.Axis);
     const Int Items = S.at(Axis.Extent);
     const bool Guarded = Use.Guard.has(kind::blockIdx(Along.Axis));
-    // A size that the kernel is not even told is divisible by contract.
-    const bool Short =
-        !Guarded && S.holds(L.Grid[Along.Axis] * Axis.PerBlock < Items) &&
-        (!Axis.Extent.has(kind::Input) || A.isPassed(Axis.Extent));
+    // A size that the kernel is not even told is divisible by contract, which
+    // callers that could not be followed are taken to keep.
+    const bool Contract =
+        Axis.Extent.has(kind::Input) && !A.isPassed(Axis.Extent);
+    const bool Short = !Guarded &&
+                       S.holds(L.Grid[Along.Axis] * Axis.PerBlock < Items) &&
+                       !(Contract && L.CallersUnknown);
     const bool Tail = Guarded && Axis.RoundsUp && Items % Along.Step != 0 &&
                       Items > Along.Step &&
                       A.boundsFollowShape(Use.Guard, kind::BlockIdx);
@@ -186,6 +189,8 @@ private:
     if (!mayTouch(L, OffsetOf(Short ? 1 : Items - Items % Along.Step - 1)))
       return std::nullopt;
     const Int Missed = OffsetOf(Items - 1);
+    if (Short && Contract)
+      Found->Sureness = Certainty::Extreme;
 
     return ifMissed({&Use,
                      Short ? Shortfall::RoundedDown : Shortfall::VectorTail,

@@ -11,7 +11,8 @@ void checkLaunchBounds(RuleContext &C) {
   }
   const Expr Threads = volume(C.L.Block);
   const Expr Fault = Threads > *C.L.MaxThreads;
-  std::optional<Witness> Found = C.findAnyInputs(Fault);
+  std::optional<Witness> Found =
+      C.findAnyInputs(Fault, LaunchAnalysis::Inputs::AnyBlock);
   if (!Found)
     return;
   // The block that a caller would usually pick says nothing of this kernel's.

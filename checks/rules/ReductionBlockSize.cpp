@@ -40,7 +40,8 @@ void checkReductionBlockSize(RuleContext &C) {
           continue;
         const Expr Fault = Width > 2 && Width <= MaxBlockThreads &&
                            apply(Op::BitAnd, Width, Width - 1) > 0;
-        std::optional<Witness> Found = C.findAnyInputs(Fault);
+        std::optional<Witness> Found =
+            C.findAnyInputs(Fault, LaunchAnalysis::Inputs::AnyBlock);
         if (!Found || !C.A.findThreadIn(Found->Values, Partner->Guard))
           continue;
         const Int Threads = Found->Values.at(Width);

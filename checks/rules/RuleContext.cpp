@@ -64,14 +64,15 @@ const std::optional<Shortfall> &RuleContext::shortfall() {
   return *Missed;
 }
 
-std::optional<Witness> RuleContext::findAnyInputs(Expr Fault) {
+std::optional<Witness>
+RuleContext::findAnyInputs(Expr Fault, LaunchAnalysis::Inputs Unusual) {
   std::optional<Witness> Found =
       A.findInputs(Fault, LaunchAnalysis::Inputs::Ordinary);
   // A kernel's parameters come from a launch, not from just any caller.
   if (Found && L.FromDevice && Fault.has(kind::Input))
     Found->Sureness = Certainty::Extreme;
   if (!Found && Options.Strict)
-    Found = A.findInputs(Fault, LaunchAnalysis::Inputs::Extreme);
+    Found = A.findInputs(Fault, Unusual);
   return Found;
 }
 

@@ -59,7 +59,9 @@ public:
   llvm::ArrayRef<const Access *> accesses();
   const std::optional<Shortfall> &shortfall();
   /// Inputs for \p Fault: ordinary ones if there are any, else extreme ones.
-  std::optional<Witness> findAnyInputs(Expr Fault);
+  std::optional<Witness> findAnyInputs(
+      Expr Fault,
+      LaunchAnalysis::Inputs Unusual = LaunchAnalysis::Inputs::Extreme);
   /// The same for a fault that only a size at the edge of its range causes.
   std::optional<Witness> findEdgeInputs(Expr Fault);
   /// The first scenario, as the witness of something that holds in all.

@@ -1,7 +1,7 @@
 // Findings that a project has accepted for now.
 #pragma once
 
-#include "gate/IndexedText.h"
+#include "support/IndexedText.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"

@@ -3,7 +3,7 @@
 // version.
 #pragma once
 
-#include "gate/IndexedText.h"
+#include "support/IndexedText.h"
 
 namespace launchlint {
 

@@ -1,6 +1,6 @@
 // Workflow commands, which GitHub Actions shows as annotations.
 #include "gate/Formats.h"
-#include "gate/IndexedText.h"
+#include "support/IndexedText.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

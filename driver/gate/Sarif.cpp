@@ -1,8 +1,8 @@
 // SARIF 2.1.0.
 #include "gate/Formats.h"
-#include "gate/IndexedText.h"
 #include "gate/Suppressions.h"
 #include "rules/Registry.h"
+#include "support/IndexedText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

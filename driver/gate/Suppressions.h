@@ -1,8 +1,8 @@
 // NOLINT comments, with the syntax that clang-tidy gives them.
 #pragma once
 
-#include "gate/IndexedText.h"
 #include "project/CheckNames.h"
+#include "support/IndexedText.h"
 
 namespace launchlint {
 

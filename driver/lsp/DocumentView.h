@@ -1,7 +1,7 @@
 // What a report says about one document, in the protocol's terms.
 #pragma once
 
-#include "gate/IndexedText.h"
+#include "support/IndexedText.h"
 #include "support/Results.h"
 
 #include "llvm/Support/LSP/Protocol.h"

@@ -1,7 +1,7 @@
 #include "probe/Html.h"
 
 #include "probe/Pictures.h"
-#include "support/Files.h"
+#include "support/IndexedText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -147,20 +147,14 @@ private:
   }
 
   void excerpt(const Location &Where) {
-    if (Where.File != Path) {
-      Path = Where.File;
-      Text = expectedToOptional(readFile(Path)).value_or("");
-      StringRef Body = Text;
-      Body.consume_front("\xEF\xBB\xBF");
-      Source = to_vector(split(Body, '\n'));
-    }
+    const IndexedText &Source = Texts[Where.File];
     const int64_t Last = std::min<int64_t>(
         std::min(Where.EndLine, Where.Line + MostMarkedLines) + ContextLines,
-        std::ssize(Source));
+        Source.lineCount());
     Out << "<pre>";
     for (int64_t Number = std::max<int64_t>(Where.Line - ContextLines, 1);
          Number <= Last; ++Number) {
-      const StringRef Line = Source[Number - 1].rtrim();
+      const StringRef Line = Source.line(Number).rtrim();
       Out << formatv("<i>{0,4}  </i>", Number);
       if (Number < Where.Line || Number > Where.EndLine) {
         Out << escaped(Line) << '\n';
@@ -177,8 +171,7 @@ private:
   }
 
   raw_ostream &Out;
-  std::string Path, Text;
-  SmallVector<StringRef> Source;
+  TextCache Texts;
 };
 
 } // namespace

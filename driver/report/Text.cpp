@@ -1,6 +1,6 @@
 #include "report/Reports.h"
 
-#include "support/Files.h"
+#include "support/IndexedText.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -80,16 +80,10 @@ private:
   }
 
   void snippet(const Location &Where) {
-    if (Where.File != Path) {
-      Path = Where.File;
-      Text = expectedToOptional(readFile(Path)).value_or("");
-      StringRef Body = Text;
-      Body.consume_front("\xEF\xBB\xBF");
-      Lines = to_vector(split(Body, '\n'));
-    }
-    if (Where.Line < 1 || Where.Line > std::ssize(Lines))
+    const IndexedText &Source = Texts[Where.File];
+    if (Where.Line < 1 || Where.Line > Source.lineCount())
       return;
-    StringRef Line = Lines[Where.Line - 1].rtrim();
+    StringRef Line = Source.line(Where.Line).rtrim();
     StringRef Marked = Line.slice(Where.Column - 1, Where.EndLine == Where.Line
                                                         ? Where.EndColumn - 1
                                                         : StringRef::npos);
@@ -102,8 +96,7 @@ private:
   }
 
   raw_ostream &Out;
-  std::string Path, Text;
-  SmallVector<StringRef> Lines;
+  TextCache Texts;
 };
 
 } // namespace

@@ -46,11 +46,15 @@ def median(costs: Sequence[Cost]) -> Cost:
     return Cost(statistics.median(c.wall for c in costs), statistics.median(c.cpu for c in costs))
 
 
-def tidy_command(file: Path, samples: Path) -> Command:
+def cuda_flags() -> list[str]:
+    """What clang-tidy needs to parse CUDA."""
     toolkit = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve().parent.parent
     flags = ["-xcuda", "--cuda-host-only", "-std=c++17", "-fgpu-rdc", "-nocudalib"]
-    flags += [f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl"]
-    flags += [f"-I{samples}/Common", f"-I{file.parent}", f"-I{file.parent.parent}/inc"]
+    return [*flags, f"--cuda-path={toolkit}", f"-isystem{toolkit}/include/cccl"]
+
+
+def tidy_command(file: Path, samples: Path) -> Command:
+    flags = [*cuda_flags(), f"-I{samples}/Common", f"-I{file.parent}", f"-I{file.parent.parent}/inc"]
     return ["clang-tidy-22", "-checks=-*,bugprone-*", file, "--", *flags]
 
 

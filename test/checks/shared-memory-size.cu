@@ -38,9 +38,8 @@ __global__ void fillRows(int pitch, int rows) {
   extern __shared__ char tile[];
   for (int row = threadIdx.x; row < rows; row += blockDim.x) tile[row * pitch] = 0;
 }
-void okTestedProduct(int pitch, int rows) {
-  int bytes = pitch * rows;
-  if (bytes <= 49152) fillRows<<<1, 32, bytes>>>(pitch, rows);
+void okTestedProduct(int side, int rows) {
+  int pitch = ~63 & (side * side + 63), bytes = pitch * (rows + 8);
+  if (bytes > 0 && bytes <= 49152) fillRows<<<1, 32, bytes>>>(pitch, rows);
 }
-#define PRODUCT(a, b) a * b
-void okCallersBlockSizesIt(dim3 threads) { fillRows<<<1, threads, PRODUCT(threads.x, threads.y) * 512>>>(1, 1); }
+void okCallersBlockSizesIt(int threads) { fillRows<<<1, threads, threads * 256>>>(1, 1); }

@@ -16,3 +16,16 @@ void broken(float *a) {
   Absent other(1, 2);
   clear<<<1, 32>>>(a, 32);
 }
+
+// What this kernel alone asks of its block or its size is worth a word.
+// RUN: %exits 1 launchlint --strict --checks=-*,cuda-reduction-block-size,cuda-grid-coverage %s \
+// RUN:   | FileCheck %s --check-prefix=ASKS
+__global__ void halve(float *a) {
+  for (int s = blockDim.x / 2; s > 0; s /= 2)
+    if (threadIdx.x < s) a[threadIdx.x] += a[threadIdx.x + s];
+}
+// ASKS: :[[@LINE+1]]:{{.*}} is not a power of two
+void sum(float *a, int threads) { halve<<<1, threads>>>(a); }
+__global__ void clearWhole(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+// ASKS: :[[@LINE+1]]:{{.*}} the grid stops short
+void clearBlocks(float *a, int n) { clearWhole<<<n / 256, 256>>>(a); }

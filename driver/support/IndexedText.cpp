@@ -1,4 +1,4 @@
-#include "gate/IndexedText.h"
+#include "support/IndexedText.h"
 
 #include "llvm/Support/ConvertUTF.h"
 
