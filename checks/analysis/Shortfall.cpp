@@ -93,7 +93,10 @@ private:
       if (Other.Target != Use.Target || Other.writes() != Use.writes())
         return false;
       const Linear Gap = linearize(Use.Offset - Other.Offset, kind::Varying, S);
-      return Gap.Terms.empty() && S.holds(Gap.Constant > 0);
+      return S.holds(Gap.Constant > 0) &&
+             llvm::all_of(Gap.Terms, [&](const Term &T) {
+               return S[T.Coefficient] == Int(0);
+             });
     });
   }
 

@@ -120,7 +120,8 @@ private:
 
     ExprArena Arena;
     Program P;
-    P.ExportedAs = F->isMain() ? "" : exportedName(F);
+    P.ExportedAs =
+        F->isMain() || (HasMain && Info.HasCaller) ? "" : exportedName(F);
     P.ErrorHandler = U.Code.errorHandler();
     Evaluator E(U, P);
     // The limits on contexts start afresh for a second look.

@@ -119,10 +119,14 @@ llvm::MutableArrayRef<Diagnosis> RuleContext::run(const Check &Rule) {
   const size_t First = Made.size();
   Running = Rule.Name;
   Rule.Rule(*this);
+  // A program whose own sizes could not be followed gives no sign of extreme
+  // ones.
+  const bool ShowsExtreme =
+      Options.Strict && !(L.CallersUnknown && P.ExportedAs.empty());
   Made.erase(std::remove_if(Made.begin() + First, Made.end(),
                             [&](const Diagnosis &D) {
                               return (D.Found.Sureness == Certainty::Extreme &&
-                                      !Options.Strict) ||
+                                      !ShowsExtreme) ||
                                      (D.NeedsInputs && L.NeverTaken);
                             }),
              Made.end());

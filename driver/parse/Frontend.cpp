@@ -167,7 +167,7 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
                     {{Config.Checks, Config.Strict,
                       findArchitecture(Unit.Flags.Arch), PlanExperiments},
                      Config.ErrorHandlers,
-                     /*UnknownsAreInputs=*/!Unit.Caller.empty()},
+                     Unit.UnknownsAreInputs},
                     Facts, Result);
   execute(Arguments, Action, Facts, makeSourceOverlay(Unsaved, Result.Inputs),
           [&](CompilerInvocation &Invocation) {

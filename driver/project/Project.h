@@ -26,6 +26,7 @@ struct Job {
   std::vector<Borrowed> Helpers;
   /// A source that calls into the file, parsed whole after it; empty if none.
   std::string Caller;
+  bool UnknownsAreInputs = false; ///< As in ExtractOptions.
 };
 
 /// Remembers what it has read from disk, so it serves one run.

@@ -10,6 +10,10 @@ namespace {
 /// Each costs a parse, and a function with more is a library's anyway.
 constexpr size_t MaxCallers = 3;
 
+bool needsInputs(const Finding &F) {
+  return !F.ExportedBy.empty() && !callersMayCheck(F);
+}
+
 std::optional<Job> together(Job Unit, const std::string &File,
                             Project &Sources) {
   const std::optional<Job> Caller = expectedToOptional(Sources.jobFor(File));
@@ -33,14 +37,16 @@ const Finding *sameIn(const FileReport &Report, const Finding &F) {
   return Same == Report.Findings.end() ? nullptr : &*Same;
 }
 
-bool rulesOut(const FileReport &Joint, const Finding &F) {
+bool rulesOut(const Job &Both, const FileReport &Joint, const Finding &F) {
+  if (!Joint.Failure.empty() || !Joint.Examined.contains(F.Launch) ||
+      sameIn(Joint, F))
+    return false;
   const bool AboutKernel =
       F.Witness.get("buffer") || F.Where.File != F.Launch.File ||
       F.Where.Line < F.Launch.Line || F.Where.Line > F.Launch.EndLine;
-  return Joint.Failure.empty() && Joint.Examined.contains(F.Launch) &&
-         !Joint.UnknownSizes.contains(F.Launch) &&
-         !(AboutKernel && Joint.UnknownIndices.contains(F.Launch)) &&
-         !sameIn(Joint, F);
+  return !Both.UnknownsAreInputs ||
+         (!Joint.UnknownSizes.contains(F.Launch) &&
+          !(AboutKernel && Joint.UnknownIndices.contains(F.Launch)));
 }
 
 } // namespace
@@ -52,9 +58,11 @@ void applyCallers(ArrayRef<Job> Jobs, MutableArrayRef<UnitResult> Done,
   std::vector<StringMap<std::vector<size_t>>> Callers(Jobs.size());
   for (auto [Unit, Result, OfEntry] : zip(Jobs, Done, Callers)) {
     StringMap<size_t> Places;
+    const bool Ordinary = any_of(Result.Report.Findings, [](const Finding &F) {
+      return needsInputs(F) && F.Sureness != Certainty::Extreme;
+    });
     for (const Finding &F : Result.Report.Findings) {
-      if (F.ExportedBy.empty() || callersMayCheck(F) ||
-          OfEntry.contains(F.ExportedBy))
+      if (!needsInputs(F) || OfEntry.contains(F.ExportedBy))
         continue;
       std::vector<size_t> &Own = OfEntry[F.ExportedBy];
       const std::vector<std::string> Files =
@@ -68,6 +76,10 @@ void applyCallers(ArrayRef<Job> Jobs, MutableArrayRef<UnitResult> Done,
             Own.clear();
             break;
           }
+          // An ordinary fault stands unless it is ruled out. In a program, an
+          // extreme one stands only if the program's own inputs lead to it.
+          Both->UnknownsAreInputs =
+              Ordinary || !Sources.tree().facts(File).MayDefineMain;
           Places[File] = Joint.size();
           Joint.push_back(std::move(*Both));
         }
@@ -80,9 +92,9 @@ void applyCallers(ArrayRef<Job> Jobs, MutableArrayRef<UnitResult> Done,
   for (auto [Result, OfEntry] : zip(Done, Callers))
     erase_if(Result.Report.Findings, [&](const Finding &F) {
       const std::vector<size_t> Own = OfEntry.lookup(F.ExportedBy);
-      return !callersMayCheck(F) && !Own.empty() && all_of(Own, [&](size_t I) {
-        return rulesOut(Verdicts[I].Report, F);
-      });
+      return needsInputs(F) && !Own.empty() && all_of(Own, [&](size_t I) {
+               return rulesOut(Joint[I], Verdicts[I].Report, F);
+             });
     });
 }
 

@@ -59,7 +59,8 @@ std::string UnitRunner::entryFor(const Job &Unit) const {
                 filePreamble(Unit.Flags), join(Unit.Flags.LateFolders, "\n"),
                 join(Unit.Reads.Files, "\n"), join(Unit.Reads.Unresolved, "\n"),
                 join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),
-                join(Config.AssertMacros, "\n"), utostr(Config.Strict));
+                join(Config.AssertMacros, "\n"), utostr(Config.Strict),
+                utostr(Unit.UnknownsAreInputs));
   for (const Borrowed &Helper : Unit.Helpers)
     append_values(Key, Helper.File, utostr(Helper.Offset),
                   utostr(Helper.Length));

@@ -86,6 +86,8 @@ void badOneCauseTwoLaunches(float *a, float *b, int n) {
 }
 
 __global__ void sumTwoEach(const float *a, float *total, int n) {
-  for (int i = blockIdx.x * 512 + threadIdx.x; i < n; i += 512 * gridDim.x) atomicAdd(total, a[i] + a[i + 256]);
+  for (unsigned i = blockIdx.x * 512 + threadIdx.x; i < n; i += 512 * gridDim.x) *total += a[i] + a[i + 256];
 }
-void okSecondHalfUnguarded(const float *a, float *total) { sumTwoEach<<<1, 256>>>(a, total, 512); }
+void okSecondHalfUnguarded(const float *a, float *total) {
+  for (int n = 512; n <= 4096; n *= 2) sumTwoEach<<<max(1, n / 512), 256>>>(a, total, n);
+}
