@@ -19,8 +19,9 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["LAUNCHLINT_CACHE"] = f"{config.build_folder}/test/cache"
 config.environment["HOME"] = os.environ.get("HOME", "/")
-# Clang's prebuilt libraries do not unpoison the memory that its headers poison.
-config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"
+# Clang's prebuilt libraries do not unpoison the memory that its headers poison,
+# and they replace the signal stack that ASan would unmap.
+config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:use_sigaltstack=0"
 config.substitutions += [
     ("%python", config.python),
     ("%root", str(Path(__file__).parent.parent)),

@@ -268,8 +268,10 @@ Expr Evaluator::load(Expr Address, QualType Type, const Syntax *Where) {
                : Text;
   });
   // Where branches have met, the value has no name but what it is read as.
+  // The entry point's name for it is the one that its user knows.
   if (!Running && Where && Value.op() == Op::Select &&
-      Scalar->Kind == Element::Integer)
+      Scalar->Kind == Element::Integer &&
+      (frame().Function == Entry || !P.HostNames.contains(Value)))
     if (std::string Text = U.Sources.shortText(Where); !Text.empty())
       P.HostNames[Value] = std::move(Text);
   record(Address, Type, Access::Read, Where, Value);

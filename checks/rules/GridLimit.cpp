@@ -6,7 +6,11 @@ void checkGridLimit(RuleContext &C) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const Expr Blocks = C.L.Grid[Axis];
     const Expr Fault = Blocks > MaxGridDim[Axis];
-    std::optional<Witness> Found = C.findEdgeInputs(Fault);
+    // With the other axes small, the data of the witness fits on a device.
+    std::optional<Witness> Found =
+        C.findEdgeInputs(Fault && volume(C.L.Grid) <= UINT32_MAX);
+    if (!Found || Found->Sureness != Certainty::Extreme)
+      Found = C.findEdgeInputs(Fault);
     if (!Found)
       continue;
     const std::string Rejected = formatv(

@@ -119,7 +119,9 @@ void describe(RuleContext &C, const char *What, Expr Step, const Span &Where,
 }
 
 bool checkSizes(RuleContext &C, const Assignment &Scenario, Certainty AtLeast) {
-  ExprList Sizes(C.L.Grid.begin(), C.L.Grid.end());
+  // A grid's y and z are rejected long before an input makes them overflow.
+  ExprList Sizes(llvm::ArrayRef(C.L.Grid).take_front(
+      AtLeast == Certainty::Extreme ? 1 : 3));
   for (const BufferState &Passed : C.L.Buffers)
     if (Passed.Target->Bytes.valid())
       Sizes.push_back(Passed.Target->Bytes);

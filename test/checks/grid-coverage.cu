@@ -85,9 +85,11 @@ void badOneCauseTwoLaunches(float *a, float *b, int n) {
   clearSome<<<blocks, 256>>>(b, n);
 }
 
-__global__ void sumTwoEach(const float *a, float *total, int n) {
-  for (unsigned i = blockIdx.x * 512 + threadIdx.x; i < n; i += 512 * gridDim.x) *total += a[i] + a[i + 256];
+__global__ void sumTwoEach(const float *a, float *total, unsigned n) {
+  float sum = 0;
+  for (unsigned i = blockIdx.x * 512 + threadIdx.x; i < n; i += 512 * gridDim.x) sum += a[i] + a[i + 256];
+  *total = sum;
 }
-void okSecondHalfUnguarded(const float *a, float *total) {
-  for (int n = 512; n <= 4096; n *= 2) sumTwoEach<<<max(1, n / 512), 256>>>(a, total, n);
+void okSecondHalfUnguarded(const float *a, float *total, int n) {
+  if (n % 512 == 0) sumTwoEach<<<min(64, n / 512), 256>>>(a, total, n);
 }

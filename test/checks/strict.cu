@@ -29,3 +29,12 @@ void sum(float *a, int threads) { halve<<<1, threads>>>(a); }
 __global__ void clearWhole(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
 // ASKS: :[[@LINE+1]]:{{.*}} the grid stops short
 void clearBlocks(float *a, int n) { clearWhole<<<n / 256, 256>>>(a); }
+
+// A grid's y is rejected long before it overflows, and a witness fits on a device.
+// RUN: %exits 1 launchlint --strict --checks=-*,cuda-grid-limit,cuda-index-overflow %s \
+// RUN:   | FileCheck %s --check-prefix=GRID --implicit-check-not='this size'
+__global__ void tick() {}
+// GRID: :[[@LINE+1]]:{{.*}} gridDim.y can be 65536
+void alongY(long rows) { tick<<<dim3(4, rows), 32>>>(); }
+// GRID: the grid is 2147483648, so
+void alongX(unsigned rows, unsigned short planes) { tick<<<dim3(rows, planes), 32>>>(); }
