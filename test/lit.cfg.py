@@ -36,3 +36,6 @@ for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy", "
 
 if Path("/dev/nvidiactl").exists() and "nvcc" in config.available_features:
     config.available_features.add("gpu")
+
+if config.sanitized:
+    config.available_features.add("sanitizers")

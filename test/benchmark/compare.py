@@ -49,9 +49,13 @@ def main() -> None:
         results = list(pool.map(lambda case: diagnostics(case, args.linter), cases))
 
     for label, kind in (("// expect:", "faulty"), ("// expect-not:", "correct")):
-        chosen = {c: r for c, r in zip(cases, results, strict=True) if c.read_text().startswith(label)}
+        chosen = {
+            c: r for c, r in zip(cases, results, strict=True) if c.read_text().startswith(label)
+        }
         for tool in results[0]:
-            print(f"{tool}: speaks on {sum(bool(r[tool]) for r in chosen.values())} of {len(chosen)} {kind} cases")
+                        spoken = sum(bool(said[tool]) for said in chosen.values())
+            print(f"{tool}: speaks on {spoken} of {len(chosen)} {kind} cases")
+
             for name, count in Counter(n for r in chosen.values() for n in r[tool]).most_common():
                 where = [case.stem for case, said in chosen.items() if name in said[tool]]
                 print(f"  {count} {name}: {', '.join(where[:6])}")

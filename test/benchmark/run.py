@@ -3,6 +3,7 @@
 
 import argparse
 import csv
+import hashlib
 import json
 from collections import Counter
 from pathlib import Path
@@ -12,6 +13,7 @@ import speed
 from linting import Json, lint, share
 
 PARTS = ["reach", "precision", "recall", "speed"]
+SAMPLE = 50
 LABELS = Path(__file__).with_name("labels.csv")
 
 Key = tuple[str, str, str, str]
@@ -33,6 +35,11 @@ def group_of(finding: Json) -> str:
     return "unchecked-launch" if finding["check"] == "cuda-unchecked-launch" else "default"
 
 
+def sample(keys: list[Key]) -> list[Key]:
+    """Random, but by hash, so that a change to the linter keeps most of the labels useful."""
+    return sorted(keys, key=lambda key: hashlib.sha256(":".join(key).encode()).digest())[:SAMPLE]
+
+
 def print_reach(reports: dict[str, Json]) -> None:
     total: Counter[str] = Counter()
     for name, report in reports.items():
@@ -48,12 +55,16 @@ def print_precision(reports: dict[str, Json]) -> None:
             (row["repository"], row["file"], row["line"], row["check"]): row["verdict"]
             for row in csv.DictReader(file)
         }
-    groups: dict[str, Counter[str]] = {}
+    groups: dict[str, list[Key]] = {}
     for key, finding in keyed(reports).items():
-        groups.setdefault(group_of(finding), Counter())[verdicts.get(key, "unlabelled")] += 1
-    for group, counts in sorted(groups.items()):
+        groups.setdefault(group_of(finding), []).append(key)
+    for group, keys in sorted(groups.items()):
+        chosen = keys if group == "default" else sample(keys)
+        for key in sorted(set(chosen) - verdicts.keys()):
+            print("unlabelled: {}/{}:{}: {}".format(*key))
+        counts = Counter(verdicts.get(key) for key in chosen)
         labelled = counts["true"] + counts["false"]
-        print(f"precision, {group}: {share(counts['true'], labelled)} of {counts.total()} findings")
+        print(f"precision, {group}: {share(counts['true'], labelled)} of {len(keys)} findings")
 
 
 def print_changes(old: dict[str, Json], new: dict[str, Json]) -> None:

@@ -54,7 +54,12 @@ def cuda_flags() -> list[str]:
 
 
 def tidy_command(file: Path, samples: Path) -> Command:
-    flags = [*cuda_flags(), f"-I{samples}/Common", f"-I{file.parent}", f"-I{file.parent.parent}/inc"]
+    flags = [
+        *cuda_flags(),
+        f"-I{samples}/Common",
+        f"-I{file.parent}",
+        f"-I{file.parent.parent}/inc",
+    ]
     return ["clang-tidy-22", "-checks=-*,bugprone-*", file, "--", *flags]
 
 
