@@ -53,7 +53,7 @@ def main() -> None:
             c: r for c, r in zip(cases, results, strict=True) if c.read_text().startswith(label)
         }
         for tool in results[0]:
-                        spoken = sum(bool(said[tool]) for said in chosen.values())
+            spoken = sum(bool(said[tool]) for said in chosen.values())
             print(f"{tool}: speaks on {spoken} of {len(chosen)} {kind} cases")
 
             for name, count in Counter(n for r in chosen.values() for n in r[tool]).most_common():
