@@ -222,7 +222,11 @@ Expr Evaluator::callDeviceLibrary(const Call &C) {
       noteWarpOperation(C, C[0], Shuffles ? C[3] : WarpSize, C[2]);
     return unknownResult(C.Site);
   }
+  kernel().UsesImage |=
+      Name.starts_with("tex2D") || Name.starts_with("tex3D") ||
+      Name.starts_with("surf2D") || Name.starts_with("surf3D");
   if (Name == "printf")
+
     return unknownResult(C.Site);
   if (Name.starts_with("__pipeline_wait") || Name.ends_with("wait") ||
       Name.ends_with("_matrix_sync") || Name.starts_with("__barrier")) {

@@ -138,6 +138,8 @@ struct Kernel {
   /// Conditions on the arguments that the kernel itself asserts.
   Expr Requires = 1;
   bool SynchronizesWarps = false;
+  bool UsesImage = false; ///< A texture or a surface with rows.
+
   /// Calls something that may wait for other threads and is not modelled.
   bool MayWait = false;
   unsigned Cost = 0; ///< As in Branch.
