@@ -233,8 +233,10 @@ llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   const unsigned Degree = degree();
   if (ShapeInputs.size() > 1)
     llvm::append_range(Alone, ShapeInputs.getArrayRef().take_front(2));
-  for (Expr Only : Alone)
-    for (double Elements : {2e9, 6e9}) {
+  // Smallest first: constant factors may take a modest size over the limit, and
+  // a greater one beyond any device's memory.
+  for (double Elements : {2e7, 2e9, 6e9})
+    for (Expr Only : Alone) {
       auto Choose = [&](Expr Sym) {
         const Int Size = HandedIn.contains(Sym) ? 1000
                          : !Only.valid()        ? root(Elements, Degree)

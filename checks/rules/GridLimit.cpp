@@ -27,7 +27,7 @@ void checkGridLimit(RuleContext &C) {
     // With the other axes small, the data of the witness fits on a device.
     std::optional<Witness> Found =
 
-        C.findEdgeInputs(Possible && volume(C.L.Grid) <= UINT32_MAX);
+        C.findEdgeInputs(Possible && within(volume(C.L.Grid), {1, UINT32_MAX}));
     if (!Found || Found->Sureness != Certainty::Extreme)
       Found = C.findEdgeInputs(Possible);
 
