@@ -129,7 +129,6 @@ std::optional<Witness> LaunchAnalysis::findThreadIn(const Assignment &Scenario,
 
 std::optional<Witness> LaunchAnalysis::findThread(Expr Fault, Chooser Choose) {
   // One scenario is as good as another for a fault that no input affects.
-
   bool Fixed = !(started(Fault.node()->Contains) && Fault).has(kind::OfHost);
   for (const Assignment &Scenario : Scenarios) {
     if (std::optional<Witness> Found = findThreadIn(Scenario, Fault, Choose))

@@ -1,5 +1,6 @@
 // Built-in indices, barriers, warp operations, atomics and cooperative groups.
 
+#include "analysis/OtherThread.h"
 #include "extract/Evaluator.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -63,9 +64,7 @@ void Evaluator::noteWarpOperation(const Call &C, Expr Mask, Expr Width,
                                   Expr Operand) {
   if (!Recording)
     return;
-  const Dim3 &Thread = Running->ThreadIdx, &Block = Running->Block;
-  const Expr Lane =
-      (Thread[0] + Block[0] * (Thread[1] + Block[1] * Thread[2])) % Width;
+  const Expr Lane = threadRank(*Running) % Width;
   Expr Source;
   if (C.Name.contains("shfl_up"))
     Source = Lane - Operand;
@@ -226,7 +225,6 @@ Expr Evaluator::callDeviceLibrary(const Call &C) {
       Name.starts_with("tex2D") || Name.starts_with("tex3D") ||
       Name.starts_with("surf2D") || Name.starts_with("surf3D");
   if (Name == "printf")
-
     return unknownResult(C.Site);
   if (Name.starts_with("__pipeline_wait") || Name.ends_with("wait") ||
       Name.ends_with("_matrix_sync") || Name.starts_with("__barrier")) {

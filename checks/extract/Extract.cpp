@@ -115,9 +115,7 @@ private:
 
   void runEntry(const FunctionDecl *F, bool SecondLook) {
     const Survey::Function &Info = U.Code.functions().find(F)->second;
-
     const bool Called = U.Inlined.contains(F);
-
     ExprArena Arena;
     Program P;
     P.ExportedAs =

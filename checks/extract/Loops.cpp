@@ -485,7 +485,6 @@ private:
   }
 
   void leave() {
-
     const Expr Count = finalCount();
     enter([&](const Carried &C) {
       const bool Untouched = C.Rule && C.Rule->Step.is(0) &&

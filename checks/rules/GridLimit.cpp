@@ -21,16 +21,13 @@ void checkGridLimit(RuleContext &C) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const Expr Blocks = C.L.Grid[Axis];
     const Expr Fault = Blocks > MaxGridDim[Axis];
-
     const Expr Possible =
         C.A.always(Fault) ? Fault : Fault && fitsImage(C.L, Axis);
     // With the other axes small, the data of the witness fits on a device.
     std::optional<Witness> Found =
-
         C.findEdgeInputs(Possible && within(volume(C.L.Grid), {1, UINT32_MAX}));
     if (!Found || Found->Sureness != Certainty::Extreme)
       Found = C.findEdgeInputs(Possible);
-
     if (!Found)
       continue;
     const std::string Rejected = formatv(
