@@ -9,9 +9,19 @@ namespace launchlint {
 LaunchAnalysis::LaunchAnalysis(const Launch &L) : L(L) {
   classifyInputs();
   chooseScenarios();
-  if (!Scenarios.empty())
-    for (unsigned Axis = 0; Axis < 3; ++Axis)
-      Axes[Axis] = findGridAxis(L.Grid[Axis], *this);
+  if (Scenarios.empty())
+    return;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Axes[Axis] = findGridAxis(L.Grid[Axis], *this);
+  addUnevenSizes();
+}
+
+LaunchAnalysis LaunchAnalysis::supposing(Expr Unknown, Int Value) const {
+  LaunchAnalysis Copy = *this;
+  Copy.Supposed.set(Unknown, Value);
+  for (Assignment &Scenario : Copy.Scenarios)
+    Scenario.set(Unknown, Value);
+  return Copy;
 }
 
 Expr LaunchAnalysis::started(Kinds Indices) const {
@@ -43,6 +53,15 @@ Certainty LaunchAnalysis::certaintyOf(Expr Fault) const {
 
 bool LaunchAnalysis::mayChoose(Expr Fault) const {
   return Vetted.empty() || !intersects(inputsOf(Fault), Vetted);
+}
+
+bool LaunchAnalysis::isComparedWithUnknown(Expr Size) const {
+  const ExprSet Sizing = inputsOf(Size);
+  return llvm::any_of(conjuncts(L.Condition), [&](Expr Test) {
+    const ExprSet Tested = inputsOf(Test);
+    return isSubset(Sizing, Tested) &&
+           (Test.has(kind::Opaque) || !isSubset(Tested, Sizing));
+  });
 }
 
 bool LaunchAnalysis::knowsSizes() const {

@@ -47,10 +47,12 @@ public:
   /// Values for all the inputs that reach the launch. They differ in size,
   /// order and divisibility; with no inputs there is one.
   llvm::ArrayRef<Assignment> scenarios() const { return Scenarios; }
-  /// Scenarios with about 2^31 elements or more.
+  /// Scenarios with as many elements as overflow 32 bits or fill a device.
   llvm::ArrayRef<Assignment> hugeScenarios();
   /// One scenario, with inputs near \p Size, that also meets \p Condition.
   std::optional<Assignment> scenarioNear(Int Size, Expr Condition = 1);
+  /// This analysis, with a value for one opaque symbol in every scenario.
+  LaunchAnalysis supposing(Expr Unknown, Int Value) const;
   /// Neither a scenario nor a proof that there is none was found.
   bool unexplored() const { return Unexplored; }
 
@@ -90,6 +92,9 @@ public:
   bool callerSizesSharedMemory() const;
   /// False if code that is not visible may rule some of their values out.
   bool mayChoose(Expr Fault) const;
+  /// The host compares this size with a value that is out of sight, such as a
+  /// device limit that it has stored.
+  bool isComparedWithUnknown(Expr Size) const;
 
   const std::optional<GridAxis> &axis(unsigned Axis) const {
     return Axes[Axis];
@@ -100,6 +105,9 @@ private:
   void findTuningInputs(llvm::ArrayRef<Expr> Passed);
   void chooseScenarios();
   void addTableEntries();
+  void addUnevenSizes();
+  std::optional<Assignment> hugeScenario(double Elements, Expr Only);
+  Expr fitsImage() const;
   std::optional<Assignment> reach(Expr Condition, Chooser Choose);
   std::optional<Assignment> scenario(llvm::function_ref<Int(size_t)> SizeOf,
                                      Expr Condition = 1);
@@ -114,6 +122,7 @@ private:
   /// would be the caller's fault.
   ExprSet HandedIn;
   Expr Reached;
+  Assignment Supposed;
   std::vector<Assignment> Scenarios;
   std::optional<std::vector<Assignment>> Huge;
   std::array<std::optional<GridAxis>, 3> Axes;

@@ -39,6 +39,15 @@ Expr extractStride(Linear &Index, const Linear &Parts,
   return Stride;
 }
 
+/// The quotient, as the other factor where the product shows one.
+Expr withoutFactor(Expr Product, Expr Factor) {
+  const Expr Bare = Product.bare();
+  for (unsigned I = 0; Bare.op() == Op::Mul && I < 2; ++I)
+    if (Bare.operand(I).bare() == Factor.bare())
+      return Bare.operand(1 - I);
+  return Product / Factor;
+}
+
 Layout readLayout(Linear Index, llvm::ArrayRef<UpperBound> Bounds,
                   Kinds Varying, const Assignment &Scenario) {
   struct Candidate {
@@ -71,7 +80,7 @@ Layout readLayout(Linear Index, llvm::ArrayRef<UpperBound> Bounds,
     if (T.Atom.op() == Op::Div && !T.Atom.operand(1).has(Varying))
       for (const UpperBound &Bound : Bounds)
         if (Bound.Value.bare() == T.Atom.operand(0).bare())
-          Offer(T.Atom, Bound.Limit / T.Atom.operand(1));
+          Offer(T.Atom, withoutFactor(Bound.Limit, T.Atom.operand(1)));
   }
   sortStably(Candidates, [](const Candidate &L, const Candidate &R) {
     return L.Parts.Terms.size() > R.Parts.Terms.size();

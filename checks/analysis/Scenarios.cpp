@@ -1,5 +1,6 @@
 // The part of LaunchAnalysis that chooses the host's inputs.
 
+#include "analysis/Footprint.h"
 #include "analysis/LaunchAnalysis.h"
 #include "model/Architecture.h"
 
@@ -17,6 +18,8 @@ constexpr Int LargestSide = 8192;
 /// No device has the memory for a longer one.
 constexpr Int LargestExtreme = Int(1) << 33;
 constexpr Int ShortLoop = 16;
+constexpr int TriesToFit = 3;
+constexpr std::array<Int, 2> LongestImageSide{131072, 65536};
 
 unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
   if (!E.valid() || !E.has(kind::Input | kind::BlockIdx | kind::Counter))
@@ -106,7 +109,7 @@ Choice LaunchAnalysis::ordinary(Expr Sym, Int Size) const {
 
 std::optional<Assignment> LaunchAnalysis::reach(Expr Condition,
                                                 Chooser Choose) {
-  Assignment Chosen;
+  Assignment Chosen = Supposed.fork();
   ExprSet Wanted = Symbols;
   Wanted.insert_range(symbolsOf(Condition, kind::OfHost));
   for (Expr Sym : Wanted)
@@ -119,7 +122,7 @@ std::optional<Assignment> LaunchAnalysis::reach(Expr Condition,
       return std::nullopt;
     Chosen = std::move(*Solved);
   }
-  Assignment Scenario;
+  Assignment Scenario = Supposed.fork();
   for (Expr Sym : Wanted) {
     if (Sym.symbol().Kind == kind::Opaque && !Flags.contains(Sym))
       continue;
@@ -221,6 +224,45 @@ void LaunchAnalysis::addTableEntries() {
     }
 }
 
+/// Small sizes are raised until the grid has a block, which a floored grid then
+/// covers exactly.
+void LaunchAnalysis::addUnevenSizes() {
+  for (const std::optional<GridAxis> &Axis : Axes) {
+    if (!Axis || !Axis->Extent.has(kind::Input) ||
+        !always(equal(Axis->Extent % Axis->PerBlock, 0)))
+      continue;
+    if (std::optional<Assignment> Uneven =
+            scenarioNear(13, Axis->Extent > Axis->PerBlock &&
+                                 Axis->Extent % Axis->PerBlock > 0))
+      Scenarios.push_back(std::move(*Uneven));
+  }
+}
+
+/// A grid over a texture or a surface has no more to cover than one can hold.
+Expr LaunchAnalysis::fitsImage() const {
+  Expr Fits = 1;
+  if (!L.Body || !L.Body->UsesImage || L.Grid[1].is(1))
+    return Fits;
+  for (auto [Blocks, Longest] : llvm::zip(L.Grid, LongestImageSide))
+    for (Expr Input : inputsOf(Blocks))
+      Fits = Fits && Input <= Longest;
+  return Fits;
+}
+
+/// With \p Only, that size alone is large; without, all are large together.
+std::optional<Assignment> LaunchAnalysis::hugeScenario(double Elements,
+                                                       Expr Only) {
+  const Int Large = root(Elements, Only.valid() ? 1 : degree());
+  return reach(Reached && legal() && fitsImage(), [&](Expr Sym) {
+    const Int Size = HandedIn.contains(Sym)         ? 1000
+                     : !Only.valid() || Sym == Only ? Large
+                                                    : 2;
+    // Short of an int's limit, so that rounding the size up does not wrap.
+    return ordinary(Sym,
+                    Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15 : Size);
+  });
+}
+
 llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   if (Huge)
     return *Huge;
@@ -228,27 +270,26 @@ llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   // A kernel's parameters come from a launch, not from just any caller.
   if (!hasInputs() || L.FromDevice)
     return *Huge;
-  // All sizes large together, or one of them alone.
-  ExprList Alone{Expr()};
-  const unsigned Degree = degree();
+  ExprList Growing{Expr()};
   if (ShapeInputs.size() > 1)
-    llvm::append_range(Alone, ShapeInputs.getArrayRef().take_front(2));
-  // Smallest first: constant factors may take a modest size over the limit, and
-  // a greater one beyond any device's memory.
-  for (double Elements : {2e7, 2e9, 6e9})
-    for (Expr Only : Alone) {
-      auto Choose = [&](Expr Sym) {
-        const Int Size = HandedIn.contains(Sym) ? 1000
-                         : !Only.valid()        ? root(Elements, Degree)
-                         : Sym == Only          ? root(Elements, 1)
-                                                : 2;
-        // Short of an int's limit, so that rounding the size up does not wrap.
-        return ordinary(Sym, Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15
-                                                   : Size);
-      };
-      if (std::optional<Assignment> Found = reach(Reached && legal(), Choose))
-        Huge->push_back(std::move(*Found));
-    }
+    llvm::append_range(Growing, ShapeInputs.getArrayRef().take_front(2));
+  // Smallest first: constant factors may take a modest size over the limit.
+  for (const double Step : {2e7, 2e9, 6e9})
+    llvm::erase_if(Growing, [&](Expr Only) {
+      double Elements = Step;
+      for (int Try = 0; Try < TriesToFit; ++Try) {
+        std::optional<Assignment> Found = hugeScenario(Elements, Only);
+        if (!Found)
+          break;
+        const Int Needed = footprint(L, *Found);
+        if (Needed < DeviceBytes) {
+          Huge->push_back(std::move(*Found));
+          break;
+        }
+        Elements *= 0.9 * double(DeviceBytes) / double(Needed);
+      }
+      return Elements < Step; // The device is full.
+    });
   return *Huge;
 }
 
@@ -277,12 +318,28 @@ std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
       Exact = Exact && within(E.operand(0), E.node()->Type.range());
     return true;
   });
+  const Expr Wanted = Reached && Exact && Fault && (Extreme ? fitsImage() : 1);
   std::optional<Assignment> Values;
   for (const Assignment &Scenario : Scenarios)
     if (!Values && Scenario.holds(Fault && Exact))
       Values = Scenario.fork();
   if (!Values)
-    Values = reach(Reached && Exact && Fault, Choose);
+    Values = reach(Wanted, Choose);
+  auto TooLarge = [&] {
+    return Extreme && Values && !Involved.empty() &&
+           footprint(L, *Values) >= DeviceBytes;
+  };
+  // Beside one huge size, the others may have to be small.
+  if (TooLarge()) {
+    Values = reach(Wanted, [&](Expr Sym) {
+      Choice Small = Choose(Sym);
+      if (Sym.symbol().Kind == kind::Input && !isTuningInput(Sym))
+        Small.Preferred = std::min<Int>(Small.Preferred, 2);
+      return Small;
+    });
+    if (TooLarge())
+      return std::nullopt;
+  }
   if (!Values || !Values->holds(Fault))
     return std::nullopt;
   Certainty Sureness = certaintyOf(Fault);

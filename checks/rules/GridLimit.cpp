@@ -2,32 +2,11 @@
 
 namespace launchlint {
 
-namespace {
-
-constexpr Int MaxImageRows = 65536;
-
-/// A grid over a texture or a surface has no more rows to cover than one has.
-Expr fitsImage(const Launch &L, unsigned Axis) {
-  Expr Fits = 1;
-  if (Axis == 1 && L.Body && L.Body->UsesImage)
-    for (Expr Input : inputsOf(L.Grid[Axis]))
-      Fits = Fits && Input <= MaxImageRows;
-  return Fits;
-}
-
-} // namespace
-
 void checkGridLimit(RuleContext &C) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const Expr Blocks = C.L.Grid[Axis];
     const Expr Fault = Blocks > MaxGridDim[Axis];
-    const Expr Possible =
-        C.A.always(Fault) ? Fault : Fault && fitsImage(C.L, Axis);
-    // With the other axes small, the data of the witness fits on a device.
-    std::optional<Witness> Found =
-        C.findEdgeInputs(Possible && within(volume(C.L.Grid), {1, UINT32_MAX}));
-    if (!Found || Found->Sureness != Certainty::Extreme)
-      Found = C.findEdgeInputs(Possible);
+    std::optional<Witness> Found = C.findEdgeInputs(Fault);
     if (!Found)
       continue;
     const std::string Rejected = formatv(

@@ -1,13 +1,11 @@
 #include "rules/Rules.h"
 
+#include "analysis/Footprint.h"
 #include "rules/Fixes.h"
 
 namespace launchlint {
 
 namespace {
-
-/// In bytes. An index beyond it is no element of data that fits on a device.
-constexpr Int LargestBuffer = Int(1) << 37;
 
 bool isSum(Expr E) {
   return E.op() == Op::Add || E.op() == Op::Sub || E.op() == Op::Mul ||
@@ -118,6 +116,15 @@ void describe(RuleContext &C, const char *What, Expr Step, const Span &Where,
   Finish(D);
 }
 
+/// The other launches of the same call get their data from the same inputs.
+bool neighboursFit(const RuleContext &C, const Assignment &Scenario) {
+  return llvm::none_of(C.P.Launches, [&](const Launch &Other) {
+    return &Other != &C.L && Other.Call == C.L.Call &&
+           Scenario.holds(Other.Condition) &&
+           footprint(Other, Scenario) >= DeviceBytes;
+  });
+}
+
 bool checkSizes(RuleContext &C, const Assignment &Scenario, Certainty AtLeast) {
   // A grid's y and z are rejected long before an input makes them overflow.
   ExprList Sizes(llvm::ArrayRef(C.L.Grid).take_front(
@@ -158,7 +165,7 @@ bool checkIndices(RuleContext &C, const Assignment &Scenario,
     // The element must be one that the kernel means to reach, or one whose
     // wrapped index slips through the guard.
     const Expr Fault = Meant > INT32_MAX && Use->Guard && Meant > Use->Offset &&
-                       Meant < LargestBuffer;
+                       Meant < DeviceBytes;
     std::optional<Witness> Found =
         C.A.findThreadIn(Scenario, Fault, preferLastThread);
     auto [Step, Where] =
@@ -224,7 +231,7 @@ void checkIndexOverflow(RuleContext &C) {
       !C.Options.Strict)
     return;
   for (const Assignment &Scenario : C.A.hugeScenarios())
-    if (Check(Scenario, Certainty::Extreme))
+    if (neighboursFit(C, Scenario) && Check(Scenario, Certainty::Extreme))
       return;
 }
 

@@ -6,16 +6,6 @@ namespace launchlint {
 
 namespace {
 
-/// The host compares the size with a value that is out of sight, such as a
-/// device limit that it has stored.
-bool isTestedAgainstUnknown(const Launch &L, const ExprSet &Sizing) {
-  return llvm::any_of(conjuncts(L.Condition), [&](Expr Test) {
-    const ExprSet Tested = inputsOf(Test);
-    return isSubset(Sizing, Tested) &&
-           (Test.has(kind::Opaque) || !isSubset(Tested, Sizing));
-  });
-}
-
 void checkLimit(RuleContext &C) {
   const Launch &L = C.L;
   const Expr Total = L.SharedBytes + (L.Body ? L.Body->StaticSharedBytes : 0);
@@ -34,8 +24,7 @@ void checkLimit(RuleContext &C) {
         return C.A.isTuningInput(E);
       })))
     return;
-  if (Found->Sureness == Certainty::Extreme &&
-      isTestedAgainstUnknown(L, Sizing))
+  if (Found->Sureness == Certainty::Extreme && C.A.isComparedWithUnknown(Total))
     return;
   const Assignment &Values = Found->Values;
   const bool Impossible = Values.holds(Unavailable);

@@ -93,3 +93,11 @@ __global__ void sumTwoEach(const float *a, float *total, unsigned n) {
 void okSecondHalfUnguarded(const float *a, float *total, int n) {
   if (n % 512 == 0) sumTwoEach<<<min(64, n / 512), 256>>>(a, total, n);
 }
+
+// With four sizes, each is small, and the least width that launches at all divides exactly.
+__global__ void fourSides(float *a, int w, int h, int d) {
+  int x = X;
+  if (x < w) a[(blockIdx.z * h + blockIdx.y) * w + x] = 0;
+}
+// EXPECT: :[[@LINE+1]]:{{.*}} part of 'a' is never written: the grid has too few blocks for 'w'
+void badFourSides(float *a, int w, int h, int d, int n) { fourSides<<<dim3(w / 256, h, d * n), 256>>>(a, w, h, d); }

@@ -1,7 +1,30 @@
-// An overflow is shown with a size whose data a device can hold.
-// RUN: %exits 1 launchlint --strict --checks='-*,cuda-index-overflow' %s 2>&1 | FileCheck %s
-// CHECK: warning: this index can overflow 32 bits
-// CHECK: note: with rows = 20000000 in
+// An overflow is shown with a size whose data a device can hold, or not at all.
+// RUN: %exits 1 launchlint --strict --checks='-*,cuda-index-overflow' %s 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
 
+// CHECK: :[[@LINE+2]]:{{.*}} warning: this index can overflow 32 bits
+// CHECK: note: with rows = 20000000 in
 __global__ void clear(float *out) { out[blockIdx.x * 256 + threadIdx.x] = 0; }
 void clearRows(float *out, int rows) { clear<<<rows, 256>>>(out); }
+
+// Twenty million rows of both would take 100 GB; half as many overflow too.
+__global__ void average(float *out, const float4 *in) {
+  // CHECK: :[[@LINE+2]]:{{.*}} warning: this index can overflow 32 bits
+  // CHECK: note: with rows = {{1.......}} in
+  out[int(blockIdx.x) * 256 + int(threadIdx.x)] = in[blockIdx.x * 256ul + threadIdx.x].x;
+}
+void averageRows(float *out, const float4 *in, int rows) { average<<<rows, 256>>>(out, in); }
+
+// The index of `out` would overflow only beside 4 TB of `in`.
+__global__ void firstOfEach(float *out, const float *in) {
+  out[blockIdx.x * 256 + threadIdx.x] = in[(blockIdx.x * 256ul + threadIdx.x) * 256];
+}
+void okTooLarge(float *out, const float *in, int rows) { firstOfEach<<<rows, 256>>>(out, in); }
+
+// The same where the larger buffer is another launch's.
+__global__ void clearSums(float *out) { out[blockIdx.x * 256 + threadIdx.x] = 0; }
+__global__ void clearTerms(float *in) { in[(blockIdx.x * 256ul + threadIdx.x) * 256] = 0; }
+void okNeighbourTooLarge(float *out, float *in, int rows) {
+  clearSums<<<rows, 256>>>(out);
+  clearTerms<<<rows, 256>>>(in);
+}

@@ -32,9 +32,12 @@ void clearBlocks(float *a, int n) { clearWhole<<<n / 256, 256>>>(a); }
 
 // A grid's y is rejected long before it overflows, and a witness fits on a device.
 // RUN: %exits 1 launchlint --strict --checks=-*,cuda-grid-limit,cuda-index-overflow %s \
-// RUN:   | FileCheck %s --check-prefix=GRID --implicit-check-not='this size'
+// RUN:   | FileCheck %s --check-prefix=GRID --implicit-check-not='this size' --implicit-check-not='gridDim.x can'
 __global__ void tick() {}
 // GRID: :[[@LINE+1]]:{{.*}} gridDim.y can be 65536
 void alongY(long rows) { tick<<<dim3(4, rows), 32>>>(); }
-// GRID: the grid is 2147483648, so
-void alongX(unsigned rows, unsigned short planes) { tick<<<dim3(rows, planes), 32>>>(); }
+void okNoDataIsThatLong(unsigned rows, unsigned short planes) { tick<<<dim3(rows, planes), 32>>>(); }
+__global__ void mark(char *seen) { seen[size_t(blockIdx.y) * gridDim.x + blockIdx.x] = 1; }
+// GRID: :[[@LINE+2]]:{{.*}} gridDim.x can be 2147483648
+// GRID: the grid is (2147483648, 2), so
+void alongX(char *seen, unsigned rows, unsigned short planes) { mark<<<dim3(rows, planes), 1>>>(seen); }
