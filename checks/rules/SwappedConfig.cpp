@@ -12,6 +12,12 @@ bool isLikeABlock(const RuleContext &C, Expr Count) {
   return C.A.always(equal(Count % WarpSize, 0) && Count <= MaxBlockThreads);
 }
 
+/// A fixed quotient, such as half a tile, says nothing of where the data went.
+bool gridIsDivided(const RuleContext &C, unsigned Axis) {
+  return C.A.axis(Axis) &&
+         (!C.L.Grid[Axis].constant() || C.L.Block[Axis].constant());
+}
+
 /// A count of blocks is a size divided by the threads of one block, or by the
 /// several items that each of them takes.
 std::optional<GridAxis> blockCountAsBlock(const RuleContext &C) {
@@ -20,7 +26,7 @@ std::optional<GridAxis> blockCountAsBlock(const RuleContext &C) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const Expr Threads = L.Grid[Axis];
     std::optional<GridAxis> Divided = findGridAxis(L.Block[Axis], C.A);
-    if (!Divided || C.A.axis(Axis) || Threads.is(1) ||
+    if (!Divided || gridIsDivided(C, Axis) || Threads.is(1) ||
         L.Block[Axis].bare().op() == Op::Min)
       continue;
     const bool PaddedUp = Divided->Extent != Divided->Quotient.operand(0);
@@ -42,27 +48,64 @@ Fix exchange(const LaunchSyntax &Syntax) {
   return Exchanged;
 }
 
-/// Why sizes that show no division are in each other's place; empty if nothing
-/// says so. Names count only where the values do not speak for the launch.
-std::string otherSignOfExchange(const RuleContext &C) {
+/// A loop that starts at threadIdx shows which block the kernel expects.
+bool stepsThroughBlockBy(const RuleContext &C, Expr Step) {
+  return C.L.Body && llvm::any_of(C.L.Body->Loops, [&](const Loop &Over) {
+           return llvm::any_of(Over.Inductions, [&](const Induction &Index) {
+             return Index.Changes == Induction::Adds &&
+                    Index.Start.bare() == C.L.ThreadIdx[0] &&
+                    C.A.alwaysEqual(Index.Step, Step) &&
+                    !Index.Step.has(kind::GridDim | kind::BlockDim) &&
+                    contains(Over.Guard, Index.Value);
+           });
+         });
+}
+
+/// What shows that a grid of a block's size was meant as the block.
+std::string signInValues(const RuleContext &C) {
   const Launch &L = C.L;
-  const Expr Threads = volume(L.Block);
-  if (Threads.constant() || C.A.axis(0) || C.A.axis(1))
+  const Expr Threads = volume(L.Block), Blocks = volume(L.Grid);
+  if (!isLikeABlock(C, Blocks) || C.A.axis(0) || C.A.axis(1))
     return "";
-  const Expr Side = L.Block[0].bare();
-  if (Side.op() == Op::Symbol && Side.symbol().Name == "multiProcessorCount" &&
-      volume(L.Grid).constant() && isLikeABlock(C, volume(L.Grid)))
-    return "the block size is the number of SMs";
-  const llvm::StringRef First = L.Syntax.Grid.text(),
-                        Second = L.Syntax.Block.text();
-  auto NamesGrid = [](llvm::StringRef Name) {
-    return Name.contains_insensitive("grid") &&
-           !Name.contains_insensitive("thread");
+  if (Threads.is(1) && L.Body && (L.Body->Reads & kind::BlockIdx) == 0 &&
+      llvm::any_of(L.Body->Accesses, [](const Access &Use) {
+        return Use.Offset.has(kind::threadIdx(0));
+      }))
+    return "a block has one thread, and the kernel indexes by threadIdx alone";
+  if (Threads.constant() && !Threads.is(1))
+    return "";
+  const ExprSet Sources = symbolsOf(Threads, kind::OfHost);
+  if (Blocks.constant() && Sources.size() == 1 &&
+      Sources.front().symbol().Name == "multiProcessorCount")
+    return "the block size comes from the number of SMs";
+  if (stepsThroughBlockBy(C, Blocks))
+    return formatv("the kernel's threads step by {0}, which is the size of the "
+                   "grid",
+                   C.A.scenarios().front().at(Blocks));
+  return "";
+}
+
+/// Names count only where the values do not speak for the launch.
+std::string signInNames(const RuleContext &C) {
+  const llvm::StringRef First = C.L.Syntax.Grid.text(),
+                        Second = C.L.Syntax.Block.text();
+  if (volume(C.L.Block).constant() || C.A.axis(0) || C.A.axis(1) ||
+      !isName(First) || !isName(Second))
+    return "";
+  auto NamesThreads = [](llvm::StringRef Name) {
+    return Name.contains_insensitive("thread");
   };
-  if (!isName(First) || !isName(Second) || NamesGrid(First) ||
-      !NamesGrid(Second) ||
-      !(First.contains_insensitive("block") ||
-        First.contains_insensitive("thread")))
+  auto NamesGrid = [&](llvm::StringRef Name) {
+    return Name.contains_insensitive("grid") && !NamesThreads(Name);
+  };
+  const bool Exchanged =
+      NamesThreads(First)
+          ? NamesGrid(Second) ||
+                (Second.contains_insensitive("blocks") &&
+                 !Second.contains_insensitive("size") && !NamesThreads(Second))
+          : First.contains_insensitive("block") && !NamesGrid(First) &&
+                NamesGrid(Second);
+  if (!Exchanged)
     return "";
   return formatv("'{0}' is given as the grid and '{1}' as the block", First,
                  Second);
@@ -98,7 +141,10 @@ void checkSwappedConfig(RuleContext &C) {
                      C.A.axis(0)->RoundsUp && !C.A.axis(0)->PerBlock.is(1) &&
                      !C.A.alwaysEqual(C.A.axis(0)->PerBlock, L.Block[0]);
   if (!Count && !Twice) {
-    if (const std::string Sign = otherSignOfExchange(C); !Sign.empty())
+    std::string Sign = signInValues(C);
+    if (Sign.empty())
+      Sign = signInNames(C);
+    if (!Sign.empty())
       C.report(L.Syntax.Whole, "grid and block are exchanged: " + Sign,
                {C.anyInputs(1).Values, Certainty::Possible})
           .forAllInputs()

@@ -9,9 +9,11 @@ namespace {
 
 /// A fixed stride this small equals some extent by chance too often.
 constexpr int SmallStride = 8;
+/// The least count of rows that can overlap.
+constexpr int FewRows = 2;
 
-bool sameSize(const RuleContext &C, Expr Ratio, Expr Stride, Expr Extent) {
-  if (!C.A.alwaysEqual(Ratio, Extent))
+bool sameSize(const LaunchAnalysis &A, Expr Ratio, Expr Stride, Expr Extent) {
+  if (!A.alwaysEqual(Ratio, Extent))
     return false;
   // Equal constants must be the same constant, or at least large.
   return !Extent.constant() ||
@@ -59,95 +61,182 @@ Fix correctStride(const RuleContext &C, const Access &Use, Expr Wrong,
 
 /// The data decides whether an element is taken, but not where it lies, unless
 /// it bounds the column.
-Expr withoutDataTests(Expr Guard, Expr Column) {
+Expr withoutDataTests(Expr Guard, Expr Column, const Assignment &Scenario) {
   ExprList Parts = conjuncts(Guard);
   llvm::erase_if(Parts, [&](Expr Part) {
-    return Part.has(kind::Opaque) && !contains(Part, Column);
+    return !contains(Part, Column) &&
+           llvm::any_of(symbolsOf(Part, kind::Opaque),
+                        [&](Expr Data) { return !Scenario.lookup(Data); });
   });
   return allOf(Parts);
 }
 
-bool checkPair(RuleContext &C, const Access &Use, const Layout &Shape,
-               size_t Position) {
+/// Two sizes that each have an input of their own are free of each other,
+/// whatever else they share.
+bool areRelated(Expr Size, Expr Other) {
+  const ExprSet Own = inputsOf(Size), Others = inputsOf(Other);
+  return intersects(Own, Others) &&
+         (isSubset(Own, Others) || isSubset(Others, Own));
+}
+
+struct WrongStride {
+  Coordinate Inner, Outer;
+  Expr Wrong; ///< The extent that the outer coordinate steps by.
+  Witness Found;
+  Expr Fault;
+  Expr Bytes; ///< Of a dense buffer with these coordinates.
+  bool Overlaps = false, Dense = false;
+
+  Expr needed() const { return Inner.Extents.front(); }
+  Expr ratio() const { return Outer.Stride / Inner.Stride; }
+};
+
+/// A thread whose column lies in the next row, with other sizes if need be.
+std::optional<Witness> findOverlap(LaunchAnalysis &A, Expr Fault, Expr Wider) {
+  std::optional<Witness> Found = A.findThread(Fault);
+  for (Expr Wanted : {Wider, Wider && A.started() && Fault})
+    if (!Found && Fault.has(kind::Input))
+      if (std::optional<Assignment> Wide = A.scenarioNear(SmallStride, Wanted))
+        Found = A.findThreadIn(*Wide, Fault);
+  return Found;
+}
+
+std::optional<WrongStride> findInPair(LaunchAnalysis &A, const Access &Use,
+                                      const Layout &Shape, size_t Position) {
   const Coordinate &Inner = Shape.Coordinates[Position],
                    &Outer = Shape.Coordinates[Position + 1];
   const Expr Ratio = Outer.Stride / Inner.Stride,
              Needed = Inner.Extents.front();
-  if (!C.A.always(equal(Outer.Stride % Inner.Stride, 0)) ||
-      C.A.always(equal(Ratio, 1)) || llvm::any_of(Inner.Extents, [&](Expr E) {
-        return C.A.alwaysEqual(Ratio, E);
+  if (!A.always(equal(Outer.Stride % Inner.Stride, 0)) ||
+      A.always(equal(Ratio, 1)) || llvm::any_of(Inner.Extents, [&](Expr E) {
+        return A.alwaysEqual(Ratio, E);
       }))
-    return false;
+    return std::nullopt;
 
   Expr Wrong;
   bool OwnExtent = false;
   for (const Coordinate &Other : Shape.Coordinates)
     if (&Other != &Inner &&
-        sameSize(C, Ratio, Outer.Stride, Other.Extents.front()))
+        sameSize(A, Ratio, Outer.Stride, Other.Extents.front()))
       std::tie(Wrong, OwnExtent) = std::pair(Other.Extents.front(), true);
   for (const UpperBound &Bound : upperBounds(Use.Guard))
-    if (!Wrong.valid() && sameSize(C, Ratio, Outer.Stride, Bound.Limit))
+    if (!Wrong.valid() && sameSize(A, Ratio, Outer.Stride, Bound.Limit))
       Wrong = Bound.Limit;
   // A tile within a row, or a width derived from the stride, is no mistake.
   if (!Wrong.valid() || (Needed.constant() && Wrong.has(kind::Input)) ||
-      intersects(inputsOf(Needed), inputsOf(Wrong)))
-    return false;
+      areRelated(Needed, Wrong))
+    return std::nullopt;
 
   // Either rows overlap, or they are spread wider than a dense buffer allows.
   const Expr Bytes = Use.Target->Bytes;
-  const Expr Guard = withoutDataTests(Use.Guard, Inner.Value);
+  const Expr Guard =
+      withoutDataTests(Use.Guard, Inner.Value, A.scenarios().front());
   Expr Fault = Guard && Inner.Value >= Ratio && Outer.Value >= 1;
-  std::optional<Witness> Found = C.A.findThread(Fault);
-  if (!Found && Fault.has(kind::Input))
-    if (std::optional<Assignment> Wide =
-            C.A.scenarioNear(SmallStride, Needed > Wrong && Wrong > 1))
-      Found = C.A.findThreadIn(*Wide, Fault);
+  std::optional<Witness> Found =
+      findOverlap(A, Fault, Needed > Wrong && Wrong > 1);
   const bool Overlaps = Found.has_value();
   Expr Elements = Shape.Coordinates.front().Stride;
   for (const Coordinate &Each : Shape.Coordinates)
     Elements = Elements * Each.Extents.front();
   const bool Dense =
-      Shape.Complete && Bytes.valid() && C.A.alwaysEqual(Bytes, Elements);
+      Shape.Complete && Bytes.valid() && A.alwaysEqual(Bytes, Elements);
   if (!Found && Ratio.constant() && Shape.Complete &&
       (Bytes.valid() ? Dense
                      : (OwnExtent && Wrong.op() == Op::Label &&
                         Needed.op() == Op::Label))) {
     Fault =
         Guard && Outer.Value >= 1 && (Bytes.valid() ? Use.Offset >= Bytes : 1);
-    Found = C.A.findThread(Fault);
+    Found = A.findThread(Fault);
   }
   if (!Found)
-    return false;
+    return std::nullopt;
 
   if ((!Overlaps && !Bytes.valid()) || Use.Guard.has(kind::Opaque))
     Found->Sureness = Certainty::Possible;
-  const Assignment Values = Found->Values.fork();
-  const std::string Row = C.kernelText(Outer.Value),
-                    Column = C.kernelText(Inner.Value);
-  C.report(
-       Use.Where,
-       formatv(
-           "'{0}' steps by '{1}' for each '{2}', but '{3}' runs up to '{4}'",
-           accessText(Use), C.kernelText(Wrong), Row, Column,
-           C.kernelText(Needed)),
-       std::move(*Found), Fault)
-      .about(Use, Bytes.valid() ? Bytes : Elements)
-      .note(C.L.Syntax.Whole,
-            Overlaps ? formatv("{0}({1}, {2}) = ({3}, {4}) and ({5}, {6}) are "
-                               "the same element",
-                               C.with(Values, {Needed, Wrong}), Row, Column,
-                               Values.at(Outer.Value), Values.at(Inner.Value),
-                               Values.at(Outer.Value) + 1,
-                               Values.at(Inner.Value - Ratio))
-                           .str()
-                     : formatv("{0}rows of {1} elements lie {2} apart",
-                               C.with(Values, {Needed, Wrong}),
-                               Values.at(Needed), Values.at(Ratio))
-                           .str())
-      .fix(correctStride(C, Use, Wrong, Needed,
-                         Dense && Shape.Coordinates.size() == 2 &&
-                             Inner.Value.has(kind::threadIdx(0))));
-  return true;
+  return WrongStride{Inner, Outer,    Wrong,    std::move(*Found),
+                     Fault, Elements, Overlaps, Dense};
+}
+
+Diagnosis &report(RuleContext &C, const Access &Use, const WrongStride &S) {
+  const Assignment &Values = S.Found.Values;
+  const std::string Row = C.kernelText(S.Outer.Value),
+                    Column = C.kernelText(S.Inner.Value),
+                    With = C.with(Values, {S.needed(), S.Wrong});
+  const std::string Effect =
+      S.Overlaps
+          ? formatv("({0}, {1}) = ({2}, {3}) and ({4}, {5}) are the same "
+                    "element",
+                    Row, Column, Values.at(S.Outer.Value) - 1,
+                    Values.at(S.Inner.Value), Values.at(S.Outer.Value),
+                    Values.at(S.Inner.Value - S.ratio()))
+                .str()
+          : formatv("rows of {0} elements lie {1} apart", Values.at(S.needed()),
+                    Values.at(S.ratio()))
+                .str();
+  return C
+      .report(Use.Where,
+              formatv("'{0}' steps by '{1}' for each '{2}', but '{3}' runs up "
+                      "to '{4}'",
+                      accessText(Use), C.kernelText(S.Wrong), Row, Column,
+                      C.kernelText(S.needed())),
+              {Values.fork(), S.Found.Sureness}, S.Fault)
+      .note(C.L.Syntax.Whole, With + Effect);
+}
+
+bool checkExtents(RuleContext &C, const Access &Use,
+                  const Assignment &Scenario) {
+  const Layout Shape = layoutOf(Use, C.A, Scenario);
+  for (size_t I = 0; I + 1 < Shape.Coordinates.size(); ++I) {
+    const std::optional<WrongStride> S = findInPair(C.A, Use, Shape, I);
+    if (!S)
+      continue;
+    report(C, Use, *S)
+        .about(Use, Use.Target->Bytes.valid() ? Use.Target->Bytes : S->Bytes)
+        .fix(correctStride(C, Use, S->Wrong, S->needed(),
+                           S->Dense && Shape.Coordinates.size() == 2 &&
+                               S->Inner.Value.has(kind::threadIdx(0))));
+    return true;
+  }
+  return false;
+}
+
+/// The count of rows is read from data, and the index steps by it too. No
+/// contract is likely to keep such a count at or above the length of a row.
+bool checkCountFromData(RuleContext &C, const Access &Use,
+                        const Assignment &Scenario) {
+  for (Expr Part : conjuncts(Use.Guard)) {
+    const Expr Count = Part.op() == Op::Less ? Part.operand(1).bare() : Expr(0);
+    if (!Count.has(kind::Opaque) || Scenario[Count] ||
+        !contains(Use.Offset, Count))
+      continue;
+    const Expr Rows = makeOpaque({0, INT32_MAX}, C.kernelText(Part.operand(1)));
+    Substitution Named;
+    Named.replace(Count, Rows);
+    Access Supposed = Use;
+    Supposed.Offset = Named(Use.Offset);
+    Supposed.Guard = Named(Use.Guard);
+    LaunchAnalysis A = C.A.supposing(Rows, FewRows);
+    Assignment Values = Scenario.fork();
+    Values.set(Rows, FewRows);
+    const Layout Shape = layoutOf(Supposed, A, Values);
+    for (size_t I = 1; I < Shape.Coordinates.size(); ++I) {
+      const Coordinate &Outer = Shape.Coordinates[I];
+      if (Outer.Extents.front().bare() != Rows || !contains(Outer.Stride, Rows))
+        continue;
+      const std::optional<WrongStride> S =
+          findInPair(A, Supposed, Shape, I - 1);
+      if (!S)
+        continue;
+      // No access is named to the probe, whose data would hold another count.
+      report(C, Use, *S)
+          .note(Use.Where,
+                formatv("'{0}' is read from data; this takes it as {1}",
+                        Rows.symbol().Name, FewRows))
+          .advise(Use.Where, "multiply by '" + C.kernelText(S->needed()) + "'");
+      return true;
+    }
+  }
+  return false;
 }
 
 } // namespace
@@ -171,10 +260,8 @@ void checkSwappedStride(RuleContext &C) {
   for (const Access *Use : C.accesses()) {
     if (!Use->Target->isGlobal() && !Use->Target->isShared())
       continue;
-    const Layout Shape = layoutOf(*Use, C.A, Roomy);
-    for (size_t I = 0; I + 1 < Shape.Coordinates.size(); ++I)
-      if (checkPair(C, *Use, Shape, I))
-        return;
+    if (checkExtents(C, *Use, Roomy) || checkCountFromData(C, *Use, Roomy))
+      return;
   }
   checkSilentTranspose(C);
 }

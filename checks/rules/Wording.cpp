@@ -102,15 +102,16 @@ std::string RuleContext::hostText(Expr Value) const {
 
 std::string RuleContext::kernelText(Expr Value) const {
   return print(Value, [&](Expr E) {
-    if (L.Body)
-      for (const Variable &V : L.Body->Variables)
-        if (V.Value == E)
-          return V.Name;
-    if (L.Body)
-      for (const Loop &Around : L.Body->Loops)
-        for (const Induction &Index : Around.Inductions)
-          if (Index.Value == E)
-            return Index.Name;
+    if (!L.Body)
+      return std::string();
+    // Before the parameters of the functions that the counter is passed to.
+    for (const Loop &Around : L.Body->Loops)
+      for (const Induction &Index : Around.Inductions)
+        if (Index.Value == E)
+          return Index.Name;
+    for (const Variable &V : L.Body->Variables)
+      if (V.Value == E)
+        return V.Name;
     return std::string();
   });
 }

@@ -29,8 +29,30 @@ void okSquareByChance(float *a) { const int n = 65536; add<<<n / 256, 256>>>(a, 
 void badHandedIn(float *a, int n, dim3 gridSize, dim3 blockSize) { add<<<blockSize, gridSize>>>(a, n); }
 void okHandedIn(float *a, int n, dim3 blocksPerGrid, dim3 threads) { add<<<blocksPerGrid, threads>>>(a, n); }
 void okNamedBackwards(float *a, int n) { dim3 grid(256), block((n + 255) / 256); add<<<block, grid>>>(a, n); }
-// EXPECT: :[[@LINE+1]]:69: warning: grid and block are exchanged: the block size is the number of SMs
+// EXPECT: :[[@LINE+1]]:69: warning: grid and block are exchanged: the block size comes from the number of SMs
 void badBlockPerSm(float *a, int n, const cudaDeviceProp &device) { add<<<256, device.multiProcessorCount>>>(a, n); }
 #define BLOCKS 128
 #define THREADS 128
 void okEqualByChance(float *a, int n) { add<<<BLOCKS, THREADS>>>(a, n); }
+
+// EXPECT: :[[@LINE+1]]:{{.*}} the block size comes from the number of SMs
+void badTwoPerSm(float *a, int n, const cudaDeviceProp &d) { add<<<256, 2 * d.multiProcessorCount>>>(a, n); }
+void okTwoPerSm(float *a, int n, const cudaDeviceProp &d) { add<<<2 * d.multiProcessorCount, 256>>>(a, n); }
+const int Tile = 512;
+// EXPECT: :[[@LINE+1]]:{{.*}} the block size is 'n' divided by Tile
+void badHalfTile(float *a, int n) { add<<<Tile / 2, n / Tile>>>(a, n); }
+void okHalfTile(float *a, int n) { add<<<n / Tile, Tile / 2>>>(a, n); }
+__global__ void eachRow(float *a, int columns) {
+  for (int c = threadIdx.x; c < columns; c += 128) a[blockIdx.x * columns + c] = 0;
+}
+// EXPECT: :[[@LINE+1]]:{{.*}} the kernel's threads step by 128, which is the size of the grid
+void badRows(float *a, int rows, int columns) { eachRow<<<128, rows>>>(a, columns); }
+void okRows(float *a, int columns) { eachRow<<<128, 128>>>(a, columns); }
+__global__ void oneBlock(float *a) { a[threadIdx.x] = 0; }
+__global__ void firstSpeaks(float *a) { if (threadIdx.x == 0) atomicAdd(a, 1); }
+// EXPECT: :[[@LINE+1]]:{{.*}} a block has one thread, and the kernel indexes by threadIdx alone
+void badOneThread(float *a) { oneBlock<<<64, 1>>>(a); }
+void okOneThread(float *a, int n) { add<<<64, 1>>>(a, n); firstSpeaks<<<64, 1>>>(a); }
+// EXPECT: :[[@LINE+1]]:{{.*}} 'threads' is given as the grid and 'numBlocks' as the block
+void badCounts(float *a, int n, int numBlocks, int threads) { add<<<threads, numBlocks>>>(a, n); }
+void okThreadBlocks(float *a, int n, int threadBlocks, int blockSize) { add<<<threadBlocks, blockSize>>>(a, n); }

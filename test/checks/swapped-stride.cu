@@ -91,3 +91,34 @@ __global__ void badSharedTile(float *out, int warps) {
   for (int j = 0; j < warps; ++j) out[threadIdx.x] += tile[j * warps + threadIdx.x % 32];
 }
 void runSharedTile(float *out) { const int warps = 4; badSharedTile<<<1, warps * 32>>>(out, warps); }
+
+__global__ void badRagged(float *points, const int *lengths, int longest, int dims) {
+  const int length = lengths[blockIdx.x];
+  for (int p = threadIdx.x; p < length; p += blockDim.x)
+    // EXPECT: :[[@LINE+3]]:{{.*}} steps by 'length' for each 'p', but 'd' runs up to 'dims'
+    // EXPECT: note: {{.*}}(p, d) = (0, 2) and (1, 0) are the same element
+    // EXPECT: note: 'length' is read from data; this takes it as 2
+    for (int d = 0; d < dims; ++d) points[blockIdx.x * longest * dims + p * length + d] = 0;
+}
+__global__ void okRagged(float *points, float *pairs, const int *lengths, int longest, int dims) {
+  const int length = lengths[blockIdx.x];
+  for (int p = threadIdx.x; p < length; p += blockDim.x) {
+    for (int d = 0; d < dims; ++d) points[blockIdx.x * longest * dims + d * length + p] = 0;
+    for (int q = 0; q < length; ++q) pairs[p * length + q] = 0;
+    for (int q = 0; q < dims && q <= p; ++q) pairs[p * length + q] = 1;
+  }
+}
+void runRagged(float *points, float *pairs, const int *lengths, int batch, int longest, int dims) {
+  badRagged<<<batch, 64>>>(points, lengths, longest, dims);
+  okRagged<<<batch, 64>>>(points, pairs, lengths, longest, dims);
+}
+
+// Only some sizes let a thread into the second row of the window.
+__global__ void badWindow(float *out, const float *in, int n, int w, int h, int line, int skip) {
+  const int i = X, x = (i - skip) % line, y = (i - skip) / line;
+  // EXPECT: :[[@LINE+1]]:{{.*}} 'in[x + y * h]' steps by 'h' for each 'y', but 'x' runs up to 'w'
+  if (i < n && i >= skip && x < w && y < h) out[i] = in[x + y * h];
+}
+void runWindow(float *out, const float *in, int n, int w, int h, int line, int skip) {
+  badWindow<<<(n + 255) / 256, 256>>>(out, in, n, w, h, line, skip);
+}
