@@ -62,6 +62,10 @@ bool wrapsPointer(const CXXRecordDecl *Class) {
 
 } // namespace
 
+Expr Evaluator::heldPointer(Expr Wrapper) {
+  return read(Wrapper, PointerScalar, [] { return std::string(); });
+}
+
 Expr Evaluator::pointerResult(const Call &C, Expr Pointer) {
   if (!C.Site->getType()->isRecordType() || C.Site->isGLValue())
     return Pointer;
@@ -144,35 +148,29 @@ Expr Evaluator::callVector(const Call &C, const CXXRecordDecl *Class) {
 }
 
 Expr Evaluator::callIterator(const Call &C) {
-  auto Held = [&](Expr Iterator) {
-    return read(Iterator, PointerScalar, [] { return std::string(); });
-  };
   const OverloadedOperatorKind Operator = C.Callee->getOverloadedOperator();
   if (C.Arguments.size() == 2 && isIterator(C.Arguments[0]->getType()) &&
       (Operator == OO_EqualEqual || Operator == OO_ExclaimEqual))
-    return compare(Operator == OO_EqualEqual ? BO_EQ : BO_NE, Held(C[0]),
-                   Held(C[1]), U.Context.VoidPtrTy);
+    return compare(Operator == OO_EqualEqual ? BO_EQ : BO_NE, heldPointer(C[0]),
+                   heldPointer(C[1]), U.Context.VoidPtrTy);
   if (!C.Object || !C.Arguments.empty() || !isIterator(C.ThisType))
     return {};
   if (Operator == OO_Star || Operator == OO_Arrow)
-    return Held(C.This);
+    return heldPointer(C.This);
   const QualType Pointer = typeArgument(C.ThisType->getAsCXXRecordDecl(), 0);
   if (Operator != OO_PlusPlus || Pointer.isNull() || !Pointer->isPointerType())
     return {};
-  write(C.This, PointerScalar, advance(Held(C.This), 1, Pointer));
+  write(C.This, PointerScalar, advance(heldPointer(C.This), 1, Pointer));
   return C.This;
 }
 
 Expr Evaluator::callContainer(const Call &C) {
-  auto Held = [&](Expr Wrapper) {
-    return read(Wrapper, PointerScalar, [] { return std::string(); });
-  };
   if ((C.Name == "raw_pointer_cast" || C.Name == "device_pointer_cast") &&
       C.Arguments.size() == 1) {
     const Syntax *Argument = C.Arguments.front();
     const bool Plain =
         Argument->isPRValue() && Argument->getType()->isPointerType();
-    return pointerResult(C, Plain ? C[0] : Held(C[0]));
+    return pointerResult(C, Plain ? C[0] : heldPointer(C[0]));
   }
   const CXXRecordDecl *Class = C.This.valid() && !C.ThisType.isNull()
                                    ? C.ThisType->getAsCXXRecordDecl()
@@ -191,7 +189,7 @@ Expr Evaluator::callContainer(const Call &C) {
   const bool Unique = plainName(Class) == "unique_ptr";
   if (C.Name == "get" || Operator == OO_Amp ||
       (Unique && (Operator == OO_Arrow || Operator == OO_Star)))
-    return pointerResult(C, Held(C.This));
+    return pointerResult(C, heldPointer(C.This));
   return {};
 }
 

@@ -10,6 +10,8 @@ using namespace clang;
 namespace launchlint {
 namespace {
 
+constexpr int BoundaryModeTrap = 2;
+
 /// The size of a thread_block_tile; 0 for any other group.
 Int tileSize(const CXXRecordDecl *Group) {
   const auto *Tile = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Group);
@@ -78,6 +80,32 @@ void Evaluator::noteWarpOperation(const Call &C, Expr Mask, Expr Width,
     Source = Width - 1;
   kernel().WarpOperations.push_back(
       {pathCondition(), Mask, Width, Source, U.Sources.span(C.Site)});
+}
+
+/// surf2Dwrite(value, surface, x, y, mode) and its kin.
+void Evaluator::noteSurfaceAccess(const Call &C) {
+  llvm::StringRef Name = C.Name;
+  unsigned Dimensions = 0;
+  if (!Recording || Now.Dead || !Name.consume_front("surf") ||
+      Name.consumeInteger(10, Dimensions) ||
+      (Name != "Dread" && Name != "Dwrite"))
+    return;
+  const size_t First = C.Site->getType()->isVoidType() ? 2 : 1;
+  const size_t Mode = First + Dimensions;
+  if (Mode < C.Values.size() && !C[Mode].is(BoundaryModeTrap))
+    return;
+  for (size_t I = First; I < std::min(Mode, C.Values.size()); ++I)
+    kernel().SurfaceCoordinates.push_back(
+        {.Target = &Mem.create(U.Sources.shortText(C.Arguments[First - 1]),
+                               Space::Unknown, Content::Opaque),
+         .Offset = C[I],
+         .Bytes = 1,
+         .Does = Name == "Dread" ? Access::Read : Access::Write,
+         .Guard = pathCondition(),
+         .Phase = 0,
+         .Value = {},
+         .Subscripts = {},
+         .Where = U.Sources.span(C.Arguments[I])});
 }
 
 Expr Evaluator::callMemoryIntrinsic(const Call &C) {
@@ -224,6 +252,7 @@ Expr Evaluator::callDeviceLibrary(const Call &C) {
   kernel().UsesImage |=
       Name.starts_with("tex2D") || Name.starts_with("tex3D") ||
       Name.starts_with("surf2D") || Name.starts_with("surf3D");
+  noteSurfaceAccess(C);
   if (Name == "printf")
     return unknownResult(C.Site);
   if (Name.starts_with("__pipeline_wait") || Name.ends_with("wait") ||

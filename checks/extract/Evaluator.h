@@ -211,6 +211,7 @@ private:
   Expr callContainer(const Call &C);
   Expr callVector(const Call &C, const clang::CXXRecordDecl *Class);
   Expr callIterator(const Call &C);
+  Expr heldPointer(Expr Wrapper);
   Expr pointerResult(const Call &C, Expr Pointer);
   Expr callMaker(const Call &C);
   Expr callDeviceQuery(const Call &C);
@@ -219,6 +220,7 @@ private:
   Expr callMemoryIntrinsic(const Call &C);
   Expr callGroup(const Call &C);
   void noteWarpOperation(const Call &C, Expr Mask, Expr Width, Expr Operand);
+  void noteSurfaceAccess(const Call &C);
   Expr builtinIndex(llvm::StringRef Variable, unsigned Axis);
   void passBarrier(const clang::Stmt *Where, bool Certain);
 

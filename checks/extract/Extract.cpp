@@ -76,6 +76,11 @@ public:
     explainSites();
     listSources();
     Report.Calls = U.Code.calls();
+    for (const auto &[F, Info] : U.Code.functions())
+      if (!HasMain && Info.ReachesLaunch && Info.CallerChecks &&
+          !Info.ChecksErrors && F->isExternallyVisible() && !F->isInlined() &&
+          !F->isTemplateInstantiation() && U.Inlined.contains(F))
+        followStatusOut(F);
     return std::move(Report);
   }
 
@@ -148,6 +153,22 @@ private:
     for (const Launch &L : P.Launches)
       if (!L.Bystander)
         note(L);
+    Inspect(P, Report);
+  }
+
+  /// A check by a caller in this file does nothing for those in other files.
+  void followStatusOut(const FunctionDecl *F) {
+    ExprArena Arena;
+    Program P;
+    P.ExportedAs = exportedName(F);
+    P.ErrorHandler = U.Code.errorHandler();
+    P.OnlyStatus = true;
+    U.Contexts.clear();
+    Evaluator(U, P).run(F);
+    if (llvm::all_of(P.Launches,
+                     [](const Launch &L) { return L.Unchecked.empty(); }))
+      return;
+    Report.LeftToOthers.push_back(P.ExportedAs);
     Inspect(P, Report);
   }
 

@@ -272,7 +272,7 @@ void Evaluator::launch(
                   ? "the kernel has a parse error: " +
                         U.Sources.errorNear(F->getLocation())
                   : "the kernel's body is not in this file";
-    else if (++Count.OfKernel[F] > MaxBodiesPerKernel ||
+    else if (P.OnlyStatus || ++Count.OfKernel[F] > MaxBodiesPerKernel ||
              ++Count.WithBody > MaxBodiesPerSite || Count.Steps > StepsPerSite)
       L.Sampled = true;
     else

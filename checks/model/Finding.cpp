@@ -185,6 +185,7 @@ Value toJSON(const FileReport &Report) {
                 {"launches", Report.Launches},
                 {"sources", Report.Sources},
                 {"calls", Report.Calls},
+                {"leftToOthers", Report.LeftToOthers},
                 {"examined", llvm::json::Array(Report.Examined)},
                 {"unknownSizes", llvm::json::Array(Report.UnknownSizes)},
                 {"unknownIndices", llvm::json::Array(Report.UnknownIndices)},
@@ -197,6 +198,7 @@ bool fromJSON(const Value &Json, FileReport &Report, Path At) {
          Fields.map("launches", Report.Launches) &&
          Fields.map("sources", Report.Sources) &&
          Fields.map("calls", Report.Calls) &&
+         Fields.map("leftToOthers", Report.LeftToOthers) &&
          Fields.map("examined", Report.Examined) &&
          Fields.map("unknownSizes", Report.UnknownSizes) &&
          Fields.map("unknownIndices", Report.UnknownIndices) &&

@@ -104,6 +104,9 @@ struct FileReport {
   /// The files that were read, apart from system headers.
   std::vector<std::string> Sources;
   std::vector<CallEdge> Calls;
+  /// Functions that leave a launch to their caller, and whose callers in this
+  /// file have been judged already. Only a caller elsewhere can be at fault.
+  std::vector<std::string> LeftToOthers;
   /// Helpers without a body here that an unknown grid or block may come from.
   std::vector<std::string> Undefined;
   /// The launches that were examined, and those among them whose sizes, or

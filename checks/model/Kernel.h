@@ -144,6 +144,9 @@ struct Kernel {
   bool MayWait = false;
   unsigned Cost = 0; ///< As in Branch.
   std::vector<Access> Accesses;
+  /// Each coordinate of a surface access that traps outside the surface, as an
+  /// offset of its own.
+  std::vector<Access> SurfaceCoordinates;
   std::vector<Barrier> Barriers;
   std::vector<WarpOperation> WarpOperations;
   std::vector<Loop> Loops;

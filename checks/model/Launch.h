@@ -115,6 +115,8 @@ struct HostEvent {
 struct Program {
   /// The entry point's name, if other files can call it.
   std::string ExportedAs;
+  /// Run only to see whether callers in other files are left a status to check.
+  bool OnlyStatus = false;
   std::deque<Buffer> Buffers;
   std::deque<Launch> Launches;
   std::vector<Access> HostAccesses;

@@ -73,6 +73,30 @@ void report(RuleContext &C, Overrun Past) {
              "test the index against the array's size before this access");
 }
 
+void checkSurfaces(RuleContext &C) {
+  for (const Access &Use : C.L.Body->SurfaceCoordinates) {
+    std::optional<Overrun> Past = findOverrun(Use, C.A);
+    if (!Past)
+      continue;
+    const Assignment Values = Past->Found.Values.fork();
+    C.report(Use.Where,
+             formatv("the coordinate '{0}' of surface '{1}' is {2}",
+                     accessText(Use), bufferName(*Use.Target),
+                     Past->BeforeStart
+                         ? "negative"
+                         : "past the size that the grid was computed from"),
+             std::move(Past->Found), Past->Fault)
+        .note(
+            C.L.Syntax.Whole,
+            formatv("{0}this launch starts {1}; in {2} it is {3}, which traps",
+                    C.with(Values, {Past->Extent, volume(C.L.Grid)}),
+                    C.shape(Values), C.thread(Values), Values.at(Use.Offset)))
+        .advise(Use.Where, "test the coordinate against the surface's size, "
+                           "or pass cudaBoundaryModeZero");
+    return;
+  }
+}
+
 } // namespace
 
 void checkMissingBoundsCheck(RuleContext &C) {
@@ -99,6 +123,8 @@ void checkMissingBoundsCheck(RuleContext &C) {
     Seen.insert(Cause);
     report(C, std::move(*Past));
   }
+  if (C.L.Body && !Seen.contains(nullptr))
+    checkSurfaces(C);
 }
 
 } // namespace launchlint

@@ -179,7 +179,8 @@ void runRules(const Program &P, const RuleOptions &Options,
     LaunchAnalysis A(L);
     RuleContext C(P, A, Options);
     for (const Check &Rule : allChecks()) {
-      if (A.scenarios().empty() || !Options.Enabled.contains(Rule.Name))
+      if (A.scenarios().empty() || !Options.Enabled.contains(Rule.Name) ||
+          (P.OnlyStatus && Rule.Rule != checkUncheckedLaunch))
         continue;
       for (Diagnosis &D : C.run(Rule)) {
         if (Options.PlanExperiments)
@@ -190,6 +191,8 @@ void runRules(const Program &P, const RuleOptions &Options,
         keep(D.Found, Report.Findings);
       }
     }
+    if (P.OnlyStatus)
+      continue;
     LaunchRow &Row = Report.Launches[L.Site];
     if (Options.PlanExperiments && L.Body && !A.scenarios().empty())
       Row.Plans.push_back(planLaunch(A, *Options.PlanExperiments));

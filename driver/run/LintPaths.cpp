@@ -111,22 +111,32 @@ private:
   /// A file that was not linted may check the launches of what it calls.
   Error readCallers() {
     std::set<std::string> Candidates;
+    auto AddCallers = [&](const Finding &F) {
+      for (std::string &File :
+           Nearby.callersOf(F.ExportedBy, projectRoot(F.Where.File)))
+        Candidates.insert(std::move(File));
+    };
+    for (const FileReport &Report : Reports)
+      for (const Finding &F : Report.Findings)
+        if (callersMayCheck(F) &&
+            is_contained(Report.LeftToOthers, F.ExportedBy))
+          AddCallers(F);
+    // Those callers are the evidence, so they matter even if they check
+    // nothing.
+    bool MustRead = !Candidates.empty();
     for (const Finding &F : merge().Findings)
       if (callersMayCheck(F))
-        for (std::string &File :
-             Nearby.callersOf(F.ExportedBy, projectRoot(F.Where.File)))
-          Candidates.insert(std::move(File));
+        AddCallers(F);
     for (const LintedFile &File : Files)
       Candidates.erase(File.Path);
     std::vector<Job> Callers;
-    bool AnyChecks = false;
     for (const std::string &File : Candidates) {
       if (Error E = Sources.jobFor(File).moveInto(Callers.emplace_back()))
         return E;
-      AnyChecks |= Callers.back().Reads.MayFetchError ||
-                   !Callers.back().Config->ErrorHandlers.empty();
+      MustRead |= Callers.back().Reads.MayFetchError ||
+                  !Callers.back().Config->ErrorHandlers.empty();
     }
-    if (AnyChecks)
+    if (MustRead)
       for (UnitResult &Result : Runner.run(Callers))
         Reports.push_back({.Calls = std::move(Result.Report.Calls)});
     return Error::success();

@@ -28,6 +28,14 @@ std::set<StringRef> checkedByCallers(ArrayRef<const FileReport *> Reports) {
   return Checked;
 }
 
+bool isCalled(StringRef Function, ArrayRef<const FileReport *> Reports) {
+  return any_of(Reports, [&](const FileReport *Report) {
+    return any_of(Report->Calls, [&](const CallEdge &Call) {
+      return Call.Callee == Function;
+    });
+  });
+}
+
 } // namespace
 
 bool callersMayCheck(const Finding &F) {
@@ -43,7 +51,10 @@ Results mergeReports(ArrayRef<const FileReport *> Reports) {
   std::map<std::pair<Location, unsigned>, const LaunchRow *> Launches;
   for (const FileReport *Report : Reports) {
     for (const Finding &F : Report->Findings) {
-      if (callersMayCheck(F) && Checked.contains(F.ExportedBy))
+      if (callersMayCheck(F) &&
+          (Checked.contains(F.ExportedBy) ||
+           (is_contained(Report->LeftToOthers, F.ExportedBy) &&
+            !isCalled(F.ExportedBy, Reports))))
         continue;
       const Finding *&Kept =
           Findings[{F.Where.File, F.Where.Line, F.Where.Column, F.Check}];

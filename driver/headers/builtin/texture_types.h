@@ -86,4 +86,7 @@ template <class T> T texCubemap(unsigned long long, ...);
 template <class T> T surf1Dread(unsigned long long, ...);
 template <class T> T surf2Dread(unsigned long long, ...);
 template <class T> T surf3Dread(unsigned long long, ...);
+template <class T> void surf1Dread(T *, unsigned long long, ...);
+template <class T> void surf2Dread(T *, unsigned long long, ...);
+template <class T> void surf3Dread(T *, unsigned long long, ...);
 void surf1Dwrite(...), surf2Dwrite(...), surf3Dwrite(...);
