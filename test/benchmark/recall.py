@@ -5,7 +5,7 @@ import os
 import random
 import shutil
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -92,15 +92,12 @@ def report(roots: list[Path], linter: Path, each: int, seed: int) -> None:
     for mutant in missed:
         if mutant.key() not in labelled:
             print("missed: {}/{}:{}: {}".format(*mutant.key()))
-    all_planted = Counter(m.edit.kind for m in mutants)
-    caught = all_planted - Counter(m.edit.kind for m in missed)
-    bugs = all_planted - Counter(m.edit.kind for m in missed if m.key() in labelled)
-    for kind in sorted(all_planted):
+    caught = [m for m in mutants if m not in missed]
+    bugs = [m for m in mutants if m.key() not in labelled]
+    for kind in (*sorted({m.edit.kind for m in mutants}), "all"):
+        planted_here = [m for m in mutants if kind in (m.edit.kind, "all")]
+        real = [m for m in planted_here if m in bugs]
         print(
-            f"recall, {kind}: {share(caught[kind], bugs[kind])}; "
-            f"with the harmless ones {share(caught[kind], all_planted[kind])}"
+            f"recall, {kind}: {share(sum(m in caught for m in real), len(real))}; with the "
+            f"harmless ones {share(sum(m in caught for m in planted_here), len(planted_here))}"
         )
-    print(
-        f"recall: {share(caught.total(), bugs.total())}; "
-        f"with the harmless ones {share(caught.total(), len(mutants))}"
-    )

@@ -35,9 +35,13 @@ def group_of(finding: Json) -> str:
     return "unchecked-launch" if finding["check"] == "cuda-unchecked-launch" else "default"
 
 
-def sample(keys: list[Key]) -> list[Key]:
+def sample(keys: list[Key], seed: int) -> list[Key]:
     """Random, but by hash, so that a change to the linter keeps most of the labels useful."""
-    return sorted(keys, key=lambda key: hashlib.sha256(":".join(key).encode()).digest())[:SAMPLE]
+
+    def rank(key: Key) -> bytes:
+        return hashlib.sha256(":".join((str(seed), *key)).encode()).digest()
+
+    return sorted(keys, key=rank)[:SAMPLE]
 
 
 def print_reach(reports: dict[str, Json]) -> None:
@@ -49,7 +53,7 @@ def print_reach(reports: dict[str, Json]) -> None:
     print(f"reach: {share(total['analysed'], total.total())}")
 
 
-def print_precision(reports: dict[str, Json]) -> None:
+def print_precision(reports: dict[str, Json], seed: int) -> None:
     with LABELS.open(newline="") as file:
         verdicts = {
             (row["repository"], row["file"], row["line"], row["check"]): row["verdict"]
@@ -59,7 +63,7 @@ def print_precision(reports: dict[str, Json]) -> None:
     for key, finding in keyed(reports).items():
         groups.setdefault(group_of(finding), []).append(key)
     for group, keys in sorted(groups.items()):
-        chosen = keys if group == "default" else sample(keys)
+        chosen = keys if group == "default" else sample(keys, seed)
         for key in sorted(set(chosen) - verdicts.keys()):
             print("unlabelled: {}/{}:{}: {}".format(*key))
         counts = Counter(verdicts.get(key) for key in chosen)
@@ -81,7 +85,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--flag", action="append", default=[], help="an option for the linter")
     parser.add_argument("--mutants", type=int, default=60, help="at most this many of each kind")
-    parser.add_argument("--seed", type=int, default=1, help="chooses the mutants")
+    parser.add_argument("--seed", type=int, default=4, help="chooses the samples and mutants")
     parser.add_argument("--save", type=Path, help="keep the findings in this file")
     parser.add_argument("--against", type=Path, help="list what changed since these findings")
     args = parser.parse_args()
@@ -98,7 +102,7 @@ def main() -> None:
     if "reach" in args.only:
         print_reach(reports)
     if "precision" in args.only:
-        print_precision(reports)
+        print_precision(reports, args.seed)
     if "recall" in args.only:
         recall.report(roots, linter, args.mutants, args.seed)
     if "speed" in args.only:
