@@ -6,7 +6,8 @@
 
 namespace launchlint {
 
-LaunchAnalysis::LaunchAnalysis(const Launch &L) : L(L) {
+LaunchAnalysis::LaunchAnalysis(const Launch &L, ExprSet Guessed)
+    : L(L), Guessed(std::move(Guessed)) {
   classifyInputs();
   chooseScenarios();
   if (Scenarios.empty())
@@ -70,6 +71,23 @@ bool LaunchAnalysis::knowsSizes() const {
            return S[volume(L.Grid) * volume(L.Block) + L.SharedBytes]
                .has_value();
          });
+}
+
+ExprSet LaunchAnalysis::unknownSizes() const {
+  ExprSet Unknown = symbolsOf(volume(L.Grid) * volume(L.Block), kind::Opaque);
+  Unknown.remove_if([&](Expr Sym) {
+    return Sym.symbol().Kind != kind::Opaque || Sym.node()->IsPointer ||
+           Scenarios.empty() || Scenarios.front().lookup(Sym);
+  });
+  return Unknown;
+}
+
+ExprSet LaunchAnalysis::chosenIn(Expr Value) const {
+  ExprSet Chosen = inputsOf(Value);
+  for (Expr Unknown : symbolsOf(Value, kind::Opaque))
+    if (Guessed.contains(Unknown))
+      Chosen.insert(Unknown);
+  return Chosen;
 }
 
 bool LaunchAnalysis::knowsIndices() const {

@@ -39,7 +39,9 @@ public:
     AnyBlock, ///< Extreme ones, and a block size that the caller hands in.
   };
 
-  explicit LaunchAnalysis(const Launch &L);
+  /// \p Guessed are opaque sizes that scenarios choose as they do inputs. That
+  /// is evidence only of what is wrong whatever the size.
+  explicit LaunchAnalysis(const Launch &L, ExprSet Guessed = {});
 
   const Launch &launch() const { return L; }
   Budget &budget() { return Work; }
@@ -61,6 +63,8 @@ public:
   /// in the launch's configuration, or in what its kernel accesses.
   bool knowsSizes() const;
   bool knowsIndices() const;
+  /// The opaque values that leave the grid or the block unknown.
+  ExprSet unknownSizes() const;
 
   /// Inputs that reach the launch and make \p Fault hold.
   std::optional<Witness> findInputs(Expr Fault, Inputs Allowed);
@@ -79,6 +83,8 @@ public:
   /// Equal in every scenario.
   bool alwaysEqual(Expr A, Expr B) const;
   bool always(Expr Condition) const;
+  /// The inputs and guessed sizes in \p Value.
+  ExprSet chosenIn(Expr Value) const;
   /// The inputs that the grid and block are computed from.
   const ExprSet &shapeInputs() const { return ShapeInputs; }
   /// Whether the guard limits these indices by the same inputs that size the
@@ -117,7 +123,7 @@ private:
   const Launch &L;
   Budget Work;
   ExprList Modelled; ///< Every expression in the launch's model.
-  ExprSet Symbols, ShapeInputs, Tuning, Vetted, Flags;
+  ExprSet Guessed, Symbols, ShapeInputs, Tuning, Vetted, Flags;
   /// The parts of a grid and block that the caller chose whole. An absurd one
   /// would be the caller's fault.
   ExprSet HandedIn;

@@ -97,6 +97,8 @@ Choice LaunchAnalysis::ordinary(Expr Sym, Int Size) const {
   const Symbol &S = Sym.symbol();
   if (S.Kind == kind::HostCounter)
     return {{}, Size % 2 == 0 ? 0 : Infinity};
+  if (Guessed.contains(Sym))
+    return {{0, LargestOrdinary}, Size};
   if (S.Kind != kind::Input)
     return preferLow(Sym);
   if (Sym.range().Hi < 256)
@@ -124,7 +126,8 @@ std::optional<Assignment> LaunchAnalysis::reach(Expr Condition,
   }
   Assignment Scenario = Supposed.fork();
   for (Expr Sym : Wanted) {
-    if (Sym.symbol().Kind == kind::Opaque && !Flags.contains(Sym))
+    if (Sym.symbol().Kind == kind::Opaque && !Flags.contains(Sym) &&
+        !Guessed.contains(Sym))
       continue;
     Choice C = Choose(Sym);
     Scenario.set(Sym, Chosen.lookup(Sym).value_or(
@@ -138,11 +141,11 @@ LaunchAnalysis::scenario(llvm::function_ref<Int(size_t)> SizeOf,
                          Expr Condition) {
   llvm::DenseMap<Expr, size_t> Position;
   for (Expr Sym : Symbols)
-    if (Sym.symbol().Kind == kind::Input)
+    if (Sym.symbol().Kind == kind::Input || Guessed.contains(Sym))
       Position.try_emplace(Sym, Position.size());
   // Legal where the inputs allow: other faults hide behind a rejected launch.
   for (Expr Part : conjuncts(legal()))
-    if (!Part.is(0) && !Part.has(kind::Opaque))
+    if (!Part.is(0) && isSubset(symbolsOf(Part, kind::Opaque), Guessed))
       Condition = Condition && Part;
   for (bool AnyValue : {false, true}) {
     auto Choose = [&](Expr Sym) {
@@ -189,7 +192,7 @@ void LaunchAnalysis::chooseScenarios() {
     };
     if (llvm::none_of(Scenarios, SameValues))
       Scenarios.push_back(std::move(*Found));
-    if (llvm::none_of(Symbols, [](Expr Sym) {
+    if (Guessed.empty() && llvm::none_of(Symbols, [](Expr Sym) {
           return Sym.has(kind::Input | kind::HostCounter);
         }))
       break;

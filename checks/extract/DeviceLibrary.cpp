@@ -22,6 +22,15 @@ Int tileSize(const CXXRecordDecl *Group) {
   return Tile->getTemplateArgs()[0].getAsIntegral().getExtValue();
 }
 
+/// &a[i] is better shown as a[i].
+const clang::Expr *pointee(const clang::Expr *Pointer) {
+  Pointer = Pointer->IgnoreParenCasts();
+  const auto *AddressOf = dyn_cast<UnaryOperator>(Pointer);
+  return AddressOf && AddressOf->getOpcode() == UO_AddrOf
+             ? AddressOf->getSubExpr()
+             : Pointer;
+}
+
 bool isInGroups(const Decl *D) {
   for (const DeclContext *Scope = D->getDeclContext(); Scope;
        Scope = Scope->getParent())
@@ -111,13 +120,8 @@ void Evaluator::noteSurfaceAccess(const Call &C) {
 Expr Evaluator::callMemoryIntrinsic(const Call &C) {
   if (C.Arguments.empty() || !C.Arguments.front()->getType()->isPointerType())
     return {};
-  const Syntax *Pointer = C.Arguments.front()->IgnoreParenCasts();
   const QualType Type = C.Arguments.front()->getType()->getPointeeType();
-  // &a[i] is better shown as a[i].
-  const auto *AddressOf = dyn_cast<UnaryOperator>(Pointer);
-  const Syntax *Where = AddressOf && AddressOf->getOpcode() == UO_AddrOf
-                            ? AddressOf->getSubExpr()
-                            : Pointer;
+  const Syntax *Where = pointee(C.Arguments.front());
   if (C.Name.starts_with("atomic")) {
     Expr Old = unknownResult(C.Site);
     // Adding nothing is the usual way to read a flag that another block sets.
@@ -253,6 +257,13 @@ Expr Evaluator::callDeviceLibrary(const Call &C) {
       Name.starts_with("tex2D") || Name.starts_with("tex3D") ||
       Name.starts_with("surf2D") || Name.starts_with("surf3D");
   noteSurfaceAccess(C);
+  // A generator's state is one element, however the library uses it.
+  if (Name.starts_with("curand"))
+    for (auto [Value, Argument] : llvm::zip(C.Values, C.Arguments))
+      if (Argument->getType()->getPointeeCXXRecordDecl() &&
+          Argument->getType()->isPointerType())
+        record(Value, Argument->getType()->getPointeeType(), Access::Update,
+               pointee(Argument));
   if (Name == "printf")
     return unknownResult(C.Site);
   if (Name.starts_with("__pipeline_wait") || Name.ends_with("wait") ||

@@ -58,14 +58,31 @@ const FunctionDecl *usedFunction(const Stmt *S) {
 }
 
 /// A parameter, what another object holds or tells, or the 0 of "not set yet".
+/// A sum or a fraction of such values can still be anything; a product cannot.
 bool isPassedOn(const clang::Expr *Value) {
   Value = Value->IgnoreParenCasts();
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Value))
+    return isPassedOn(Default->getExpr());
+  if (const auto *List = dyn_cast<InitListExpr>(Value))
+    return llvm::all_of(List->inits(), isPassedOn);
   if (const auto *Zero = dyn_cast<IntegerLiteral>(Value))
     return Zero->getValue().isZero();
   if (const auto *Asked = dyn_cast<CXXMemberCallExpr>(Value))
     return Asked->getNumArgs() == 0 && isPassedOn(Asked->getCallee());
+  if (const auto *Element = dyn_cast<CXXOperatorCallExpr>(Value))
+    return Element->getOperator() == OO_Subscript &&
+           isPassedOn(Element->getArg(0));
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Value))
+    return isPassedOn(Element->getBase());
   if (const auto *Member = dyn_cast<MemberExpr>(Value))
     return !isa<CXXThisExpr>(Member->getBase()->IgnoreImpCasts());
+  if (const auto *Sum = dyn_cast<BinaryOperator>(Value)) {
+    const bool ByNumber = isa<IntegerLiteral>(Sum->getRHS()->IgnoreImpCasts());
+    return !isa<IntegerLiteral>(Sum->getLHS()->IgnoreImpCasts()) &&
+           isPassedOn(Sum->getLHS()) &&
+           (Sum->isAdditiveOp() ? ByNumber || isPassedOn(Sum->getRHS())
+                                : ByNumber && Sum->getOpcode() == BO_Div);
+  }
   const auto *Reference = dyn_cast<DeclRefExpr>(Value);
   return Reference && isa<ParmVarDecl>(Reference->getDecl());
 }
@@ -168,13 +185,7 @@ void Survey::addFunction(const FunctionDecl *F) {
 }
 
 void Survey::noteAssignment(const FieldDecl *Member, const clang::Expr *Value) {
-  if (!Member || !Value)
-    return;
-  if (const auto *List = dyn_cast<InitListExpr>(Value);
-      List && List->getNumInits() == 1)
-    Value = List->getInit(0);
-  Value = Value->IgnoreParenImpCasts();
-  if (!isPassedOn(Value))
+  if (Member && Value && !isPassedOn(Value))
     Computed.insert(Member);
 }
 

@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "analysis/Layout.h"
 #include "analysis/Overrun.h"
 #include "rules/Fixes.h"
 
@@ -73,6 +74,38 @@ void report(RuleContext &C, Overrun Past) {
              "test the index against the array's size before this access");
 }
 
+/// The size that `i <= n` tests, if the grid was rounded up from it too.
+Expr includedEnd(const Access &Use, const LaunchAnalysis &A) {
+  for (const UpperBound &Bound : upperBounds(Use.Guard))
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      if (Bound.Limit != Bound.Written &&
+          Bound.Value.has(kind::blockIdx(Axis)) && A.axis(Axis) &&
+          A.axis(Axis)->RoundsUp &&
+          contains(A.axis(Axis)->Extent, Bound.Written.bare()))
+        return Bound.Written;
+  return {};
+}
+
+/// An unknown size may divide exactly, so that no guard is needed. But a guard
+/// that is there shows that it may not, and must then be right.
+void checkUnknownSizes(RuleContext &C) {
+  LaunchAnalysis *Guessed = C.withGuessedSizes();
+  for (const Access *Use :
+       Guessed ? C.accesses() : llvm::ArrayRef<const Access *>()) {
+    const Expr End =
+        Use->Target->isGlobal() ? includedEnd(*Use, *Guessed) : Expr();
+    std::optional<Overrun> Past =
+        End.valid() ? findOverrun(*Use, *Guessed) : std::nullopt;
+    if (!Past || Past->Neighbour || Past->BeforeStart ||
+        Past->Found.Sureness == Certainty::Extreme ||
+        (Past->Allocated && !contains(Past->Extent, End.bare())))
+      continue;
+    Past->Found.Sureness = Certainty::Possible;
+    report(C, std::move(*Past));
+    return;
+  }
+}
+
 void checkSurfaces(RuleContext &C) {
   for (const Access &Use : C.L.Body->SurfaceCoordinates) {
     std::optional<Overrun> Past = findOverrun(Use, C.A);
@@ -123,8 +156,10 @@ void checkMissingBoundsCheck(RuleContext &C) {
     Seen.insert(Cause);
     report(C, std::move(*Past));
   }
-  if (C.L.Body && !Seen.contains(nullptr))
-    checkSurfaces(C);
+  if (!C.L.Body || Seen.contains(nullptr))
+    return;
+  checkSurfaces(C);
+  checkUnknownSizes(C);
 }
 
 } // namespace launchlint

@@ -64,6 +64,12 @@ const std::optional<Shortfall> &RuleContext::shortfall() {
   return *Missed;
 }
 
+LaunchAnalysis *RuleContext::withGuessedSizes() {
+  if (ExprSet Unknown = A.unknownSizes(); !Guessing && !Unknown.empty())
+    Guessing.emplace(L, std::move(Unknown));
+  return Guessing && !Guessing->scenarios().empty() ? &*Guessing : nullptr;
+}
+
 std::optional<Witness>
 RuleContext::findAnyInputs(Expr Fault, LaunchAnalysis::Inputs Unusual) {
   std::optional<Witness> Found =

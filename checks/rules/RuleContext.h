@@ -58,6 +58,9 @@ public:
   /// The kernel's accesses without repeats; none if the kernel is not known.
   llvm::ArrayRef<const Access *> accesses();
   const std::optional<Shortfall> &shortfall();
+  /// The analysis with guesses for the grid's and block's unknown sizes; null
+  /// if there are none.
+  LaunchAnalysis *withGuessedSizes();
   /// Inputs for \p Fault: ordinary ones if there are any, else extreme ones.
   std::optional<Witness> findAnyInputs(
       Expr Fault,
@@ -96,6 +99,7 @@ private:
   llvm::StringRef Running;
   std::optional<std::vector<const Access *>> Accesses;
   std::optional<std::optional<Shortfall>> Missed;
+  std::optional<LaunchAnalysis> Guessing;
 };
 
 /// "256", or "(16, 16)".

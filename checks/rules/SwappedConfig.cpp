@@ -8,32 +8,32 @@ namespace launchlint {
 
 namespace {
 
-bool isLikeABlock(const RuleContext &C, Expr Count) {
-  return C.A.always(equal(Count % WarpSize, 0) && Count <= MaxBlockThreads);
+bool isLikeABlock(const LaunchAnalysis &A, Expr Count) {
+  return A.always(equal(Count % WarpSize, 0) && Count <= MaxBlockThreads);
 }
 
 /// A fixed quotient, such as half a tile, says nothing of where the data went.
-bool gridIsDivided(const RuleContext &C, unsigned Axis) {
-  return C.A.axis(Axis) &&
-         (!C.L.Grid[Axis].constant() || C.L.Block[Axis].constant());
+bool gridIsDivided(const LaunchAnalysis &A, unsigned Axis) {
+  return A.axis(Axis) && (!A.launch().Grid[Axis].constant() ||
+                          A.launch().Block[Axis].constant());
 }
 
 /// A count of blocks is a size divided by the threads of one block, or by the
 /// several items that each of them takes.
-std::optional<GridAxis> blockCountAsBlock(const RuleContext &C) {
-  const Launch &L = C.L;
-  const bool LikeABlock = isLikeABlock(C, volume(L.Grid));
+std::optional<GridAxis> blockCountAsBlock(const LaunchAnalysis &A) {
+  const Launch &L = A.launch();
+  const bool LikeABlock = isLikeABlock(A, volume(L.Grid));
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const Expr Threads = L.Grid[Axis];
-    std::optional<GridAxis> Divided = findGridAxis(L.Block[Axis], C.A);
-    if (!Divided || gridIsDivided(C, Axis) || Threads.is(1) ||
+    std::optional<GridAxis> Divided = findGridAxis(L.Block[Axis], A);
+    if (!Divided || gridIsDivided(A, Axis) || Threads.is(1) ||
         L.Block[Axis].bare().op() == Op::Min)
       continue;
     const bool PaddedUp = Divided->Extent != Divided->Quotient.operand(0);
     if (Threads.constant()
-            ? LikeABlock && C.A.always(equal(Divided->PerBlock % Threads, 0))
-            : C.A.alwaysEqual(Divided->PerBlock, Threads) &&
-                  (LikeABlock || (PaddedUp && !C.A.isPassed(Threads))))
+            ? LikeABlock && A.always(equal(Divided->PerBlock % Threads, 0))
+            : A.alwaysEqual(Divided->PerBlock, Threads) &&
+                  (LikeABlock || (PaddedUp && !A.isPassed(Threads))))
       return Divided;
   }
   return std::nullopt;
@@ -65,7 +65,7 @@ bool stepsThroughBlockBy(const RuleContext &C, Expr Step) {
 std::string signInValues(const RuleContext &C) {
   const Launch &L = C.L;
   const Expr Threads = volume(L.Block), Blocks = volume(L.Grid);
-  if (!isLikeABlock(C, Blocks) || C.A.axis(0) || C.A.axis(1))
+  if (!isLikeABlock(C.A, Blocks) || C.A.axis(0) || C.A.axis(1))
     return "";
   if (Threads.is(1) && L.Body && (L.Body->Reads & kind::BlockIdx) == 0 &&
       llvm::any_of(L.Body->Accesses, [](const Access &Use) {
@@ -98,13 +98,25 @@ std::string signInNames(const RuleContext &C) {
   auto NamesGrid = [&](llvm::StringRef Name) {
     return Name.contains_insensitive("grid") && !NamesThreads(Name);
   };
-  const bool Exchanged =
-      NamesThreads(First)
-          ? NamesGrid(Second) ||
-                (Second.contains_insensitive("blocks") &&
-                 !Second.contains_insensitive("size") && !NamesThreads(Second))
-          : First.contains_insensitive("block") && !NamesGrid(First) &&
-                NamesGrid(Second);
+  auto NamesBlocks = [&](llvm::StringRef Name) {
+    return Name.contains_insensitive("block") && !NamesGrid(Name);
+  };
+  auto NamesSize = [](llvm::StringRef Name) {
+    return Name.contains_insensitive("size") ||
+           Name.contains_insensitive("dim");
+  };
+  if (NamesThreads(Second))
+    return "";
+  bool Exchanged = false;
+  if (NamesGrid(Second))
+    Exchanged = NamesThreads(First) || NamesBlocks(First);
+  else if (NamesBlocks(Second))
+    Exchanged = NamesThreads(First) && Second.contains_insensitive("blocks") &&
+                !NamesSize(Second);
+  else
+    Exchanged = NamesBlocks(First) && NamesSize(First) &&
+                volume(C.L.Grid).constant() &&
+                isLikeABlock(C.A, volume(C.L.Grid));
   if (!Exchanged)
     return "";
   return formatv("'{0}' is given as the grid and '{1}' as the block", First,
@@ -136,7 +148,12 @@ void checkBlockAsGrid(RuleContext &C) {
 
 void checkSwappedConfig(RuleContext &C) {
   const Launch &L = C.L;
-  const std::optional<GridAxis> Count = blockCountAsBlock(C);
+  std::optional<GridAxis> Count = blockCountAsBlock(C.A);
+  // Rounding up shows a count of blocks, whatever the size is.
+  if (const LaunchAnalysis *Guessed = Count ? nullptr : C.withGuessedSizes())
+    if (std::optional<GridAxis> Rounded = blockCountAsBlock(*Guessed);
+        Rounded && Rounded->RoundsUp)
+      Count = Rounded;
   const bool Twice = !Count && L.Grid == L.Block && C.A.axis(0) &&
                      C.A.axis(0)->RoundsUp && !C.A.axis(0)->PerBlock.is(1) &&
                      !C.A.alwaysEqual(C.A.axis(0)->PerBlock, L.Block[0]);

@@ -73,8 +73,7 @@ Expr withoutDataTests(Expr Guard, Expr Column, const Assignment &Scenario) {
 
 /// Two sizes that each have an input of their own are free of each other,
 /// whatever else they share.
-bool areRelated(Expr Size, Expr Other) {
-  const ExprSet Own = inputsOf(Size), Others = inputsOf(Other);
+bool areRelated(const ExprSet &Own, const ExprSet &Others) {
   return intersects(Own, Others) &&
          (isSubset(Own, Others) || isSubset(Others, Own));
 }
@@ -123,8 +122,8 @@ std::optional<WrongStride> findInPair(LaunchAnalysis &A, const Access &Use,
     if (!Wrong.valid() && sameSize(A, Ratio, Outer.Stride, Bound.Limit))
       Wrong = Bound.Limit;
   // A tile within a row, or a width derived from the stride, is no mistake.
-  if (!Wrong.valid() || (Needed.constant() && Wrong.has(kind::Input)) ||
-      areRelated(Needed, Wrong))
+  if (!Wrong.valid() || (Needed.constant() && !A.chosenIn(Wrong).empty()) ||
+      areRelated(A.chosenIn(Needed), A.chosenIn(Wrong)))
     return std::nullopt;
 
   // Either rows overlap, or they are spread wider than a dense buffer allows.
@@ -183,11 +182,11 @@ Diagnosis &report(RuleContext &C, const Access &Use, const WrongStride &S) {
       .note(C.L.Syntax.Whole, With + Effect);
 }
 
-bool checkExtents(RuleContext &C, const Access &Use,
+bool checkExtents(RuleContext &C, LaunchAnalysis &A, const Access &Use,
                   const Assignment &Scenario) {
-  const Layout Shape = layoutOf(Use, C.A, Scenario);
+  const Layout Shape = layoutOf(Use, A, Scenario);
   for (size_t I = 0; I + 1 < Shape.Coordinates.size(); ++I) {
-    const std::optional<WrongStride> S = findInPair(C.A, Use, Shape, I);
+    const std::optional<WrongStride> S = findInPair(A, Use, Shape, I);
     if (!S)
       continue;
     report(C, Use, *S)
@@ -202,8 +201,8 @@ bool checkExtents(RuleContext &C, const Access &Use,
 
 /// The count of rows is read from data, and the index steps by it too. No
 /// contract is likely to keep such a count at or above the length of a row.
-bool checkCountFromData(RuleContext &C, const Access &Use,
-                        const Assignment &Scenario) {
+bool checkCountFromData(RuleContext &C, const LaunchAnalysis &Sized,
+                        const Access &Use, const Assignment &Scenario) {
   for (Expr Part : conjuncts(Use.Guard)) {
     const Expr Count = Part.op() == Op::Less ? Part.operand(1).bare() : Expr(0);
     if (!Count.has(kind::Opaque) || Scenario[Count] ||
@@ -215,7 +214,7 @@ bool checkCountFromData(RuleContext &C, const Access &Use,
     Access Supposed = Use;
     Supposed.Offset = Named(Use.Offset);
     Supposed.Guard = Named(Use.Guard);
-    LaunchAnalysis A = C.A.supposing(Rows, FewRows);
+    LaunchAnalysis A = Sized.supposing(Rows, FewRows);
     Assignment Values = Scenario.fork();
     Values.set(Rows, FewRows);
     const Layout Shape = layoutOf(Supposed, A, Values);
@@ -242,6 +241,9 @@ bool checkCountFromData(RuleContext &C, const Access &Use,
 } // namespace
 
 void checkSwappedStride(RuleContext &C) {
+  // A step by the wrong extent is wrong whatever size the grid has.
+  LaunchAnalysis *Guessed = C.withGuessedSizes();
+  LaunchAnalysis &A = Guessed ? *Guessed : C.A;
   // Where an extent is 1, two strides are equal and their order says nothing.
   auto Narrowest = [&](const Assignment &S) {
     Int Least = Infinity;
@@ -253,14 +255,15 @@ void checkSwappedStride(RuleContext &C) {
     return std::min<Int>(Least, 2);
   };
   const Assignment &Roomy = *llvm::max_element(
-      C.A.scenarios(), [&](const Assignment &X, const Assignment &Y) {
+      A.scenarios(), [&](const Assignment &X, const Assignment &Y) {
         return Narrowest(X) < Narrowest(Y);
       });
 
   for (const Access *Use : C.accesses()) {
     if (!Use->Target->isGlobal() && !Use->Target->isShared())
       continue;
-    if (checkExtents(C, *Use, Roomy) || checkCountFromData(C, *Use, Roomy))
+    if (checkExtents(C, A, *Use, Roomy) ||
+        checkCountFromData(C, A, *Use, Roomy))
       return;
   }
   checkSilentTranspose(C);

@@ -22,14 +22,17 @@ std::vector<std::pair<std::string, Int>>
 namedValues(const RuleContext &C, const Assignment &Values,
             llvm::ArrayRef<Expr> Roots) {
   std::vector<std::pair<std::string, Int>> Named;
+  const ExprSet Guessed = C.A.unknownSizes();
   walk(Roots, [&](Expr E) {
     bool Innermost =
         E.op() == Op::Label && !E.has(kind::BlockDim | kind::GridDim);
     if (Innermost)
       walk(E.operand(0),
            [&](Expr Inner) { return Innermost &= Inner.op() != Op::Label; });
-    const bool Chosen = E.op() == Op::Symbol &&
-                        (E.symbol().Kind & (kind::Input | kind::Hardware)) != 0;
+    const bool Chosen =
+        E.op() == Op::Symbol &&
+        ((E.symbol().Kind & (kind::Input | kind::Hardware)) != 0 ||
+         Guessed.contains(E));
     const bool Iteration =
         E.has(kind::HostCounter) && C.P.HostNames.contains(E);
     if (!Innermost && !Chosen && !Iteration && !isOption(C, E))

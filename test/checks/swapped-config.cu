@@ -56,3 +56,7 @@ void okOneThread(float *a, int n) { add<<<64, 1>>>(a, n); firstSpeaks<<<64, 1>>>
 // EXPECT: :[[@LINE+1]]:{{.*}} 'threads' is given as the grid and 'numBlocks' as the block
 void badCounts(float *a, int n, int numBlocks, int threads) { add<<<threads, numBlocks>>>(a, n); }
 void okThreadBlocks(float *a, int n, int threadBlocks, int blockSize) { add<<<threadBlocks, blockSize>>>(a, n); }
+const int blockSize = 256;
+// EXPECT: :[[@LINE+1]]:{{.*}} 'blockSize' is given as the grid and 'rows' as the block
+void badSizeFirst(float *a, int n, int rows) { add<<<blockSize, rows>>>(a, n); }
+void okCountFirst(float *a, int n, int width) { const int blocks = 256; add<<<blocks, width>>>(a, n); }
