@@ -46,8 +46,20 @@ Expr LaunchAnalysis::legal() const {
   return Legal;
 }
 
+Expr LaunchAnalysis::hostLoopBounds(Expr Value) const {
+  if (!Value.has(kind::HostCounter))
+    return 1;
+  const ExprSet Counters = symbolsOf(Value, kind::HostCounter);
+  ExprList Tests = conjuncts(L.Condition);
+  llvm::erase_if(Tests, [&](Expr Test) {
+    return !intersects(symbolsOf(Test, kind::HostCounter), Counters);
+  });
+  return allOf(Tests);
+}
+
 Certainty LaunchAnalysis::certaintyOf(Expr Fault) const {
-  return Fault.has(kind::Input | kind::Hardware | kind::Opaque)
+  constexpr Kinds Open = kind::Input | kind::Hardware | kind::Opaque;
+  return Fault.has(Open) || hostLoopBounds(Fault).has(kind::Input)
              ? Certainty::Possible
              : Certainty::Definite;
 }

@@ -83,6 +83,8 @@ public:
   /// Equal in every scenario.
   bool alwaysEqual(Expr A, Expr B) const;
   bool always(Expr Condition) const;
+  /// The conditions that decide how far the host's loops in \p Value count.
+  Expr hostLoopBounds(Expr Value) const;
   /// The inputs and guessed sizes in \p Value.
   ExprSet chosenIn(Expr Value) const;
   /// The inputs that the grid and block are computed from.

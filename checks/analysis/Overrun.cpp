@@ -22,6 +22,7 @@ ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A) {
   Range Reach = boundWhere(Use.Offset, Fixed, {});
   if (!Range{-(1 << 28), 1 << 28}.contains(Reach))
     Driving.append(Chosen);
+  Driving.push_back(A.hostLoopBounds(Use.Offset));
   return inputsOf(Driving);
 }
 

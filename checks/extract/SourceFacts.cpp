@@ -58,6 +58,15 @@ private:
   std::deque<Token> Recent;
 };
 
+/// `(__FILE__, __LINE__)`: all that a checker in another file would be given.
+bool passesOnlyItsPlace(llvm::StringRef Arguments) {
+  return llvm::all_of(std::array{"(", "__FILE__", ",", "__LINE__", ")"},
+                      [&](llvm::StringRef Part) {
+                        Arguments = Arguments.ltrim();
+                        return Arguments.consume_front(Part);
+                      });
+}
+
 class Recorder : public PPCallbacks {
 public:
   Recorder(SourceFacts &Facts, Preprocessor &PP,
@@ -124,7 +133,9 @@ public:
       llvm::StringRef Word = T.getRawIdentifier();
       if (Previous == "define")
         Defining = Word;
-      else if (!Abandoned && isCheck(Word) && !Defining.empty())
+      else if (!Abandoned && !Defining.empty() &&
+               (isCheck(Word) || passesOnlyItsPlace(Text.substr(
+                                     SM.getFileOffset(T.getEndLoc())))))
         DisabledMacros.insert(Defining);
       else if (!Abandoned && isCheck(Word))
         Facts.DisabledChecks.push_back(T.getLocation());

@@ -192,3 +192,11 @@ void runPaddedToUnknownWidth() {
   cudaMalloc(&row, padded * sizeof(float));
   okPaddedToUnknownWidth<<<1, 32>>>(row);
 }
+
+// A host loop up to a free input is as free as the input.
+__device__ float perLevel[8];
+__global__ void okLevel(float *a, int level) { a[threadIdx.x] = perLevel[level]; }
+void runLevels(float *a, int levels) { for (int l = 0; l < levels; ++l) okLevel<<<1, 32>>>(a, l); }
+// EXPECT: :[[@LINE+1]]:{{.*}} error: 'perLevel[level]' is read past the end
+__global__ void badLevel(float *a, int level) { a[threadIdx.x] = perLevel[level]; }
+void runNineLevels(float *a) { for (int l = 0; l <= 8; ++l) badLevel<<<1, 32>>>(a, l); }

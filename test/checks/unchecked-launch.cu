@@ -47,3 +47,14 @@ void okThrown() {
   step<<<1, 32>>>();
   if (auto status = cudaGetLastError()) throw std::runtime_error(cudaGetErrorString(status));
 }
+
+#ifdef DEBUG_LAUNCHES
+#define CHECK_ELSEWHERE_IN_DEBUG checkElsewhere( __FILE__, __LINE__ )
+#define LOG_IN_DEBUG(n) logValue(__FILE__, __LINE__, n)
+#else
+#define CHECK_ELSEWHERE_IN_DEBUG
+#define LOG_IN_DEBUG(n)
+#endif
+void okDebugCheckerElsewhere() { step<<<1, 32>>>(); CHECK_ELSEWHERE_IN_DEBUG; }
+// EXPECT: :[[@LINE+1]]:{{.*}} warning: the launch of 'step' is not checked for errors
+void badDebugLog(int n) { step<<<1, 32>>>(); LOG_IN_DEBUG(n); }
