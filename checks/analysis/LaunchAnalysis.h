@@ -121,6 +121,8 @@ private:
                                      Expr Condition = 1);
   Choice ordinary(Expr Sym, Int Size) const;
   unsigned degree() const;
+  /// The size of each input at which the data has about this many elements.
+  Int sideFor(double Elements) const;
 
   const Launch &L;
   Budget Work;

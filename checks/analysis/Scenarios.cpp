@@ -1,6 +1,6 @@
-// The part of LaunchAnalysis that chooses the host's inputs.
+// The part of LaunchAnalysis that chooses ordinary values for the host's
+// inputs.
 
-#include "analysis/Footprint.h"
 #include "analysis/LaunchAnalysis.h"
 #include "model/Architecture.h"
 
@@ -13,13 +13,7 @@ namespace {
 
 /// Beyond this, one input is huge unless the source itself asks for more.
 constexpr Int LargestOrdinary = 1 << 24;
-/// The same for a size that stands beside others, as an image's height does.
-constexpr Int LargestSide = 8192;
-/// No device has the memory for a longer one.
-constexpr Int LargestExtreme = Int(1) << 33;
 constexpr Int ShortLoop = 16;
-constexpr int TriesToFit = 3;
-constexpr std::array<Int, 2> LongestImageSide{131072, 65536};
 
 unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
   if (!E.valid() || !E.has(kind::Input | kind::BlockIdx | kind::Counter))
@@ -75,10 +69,6 @@ Expr productsFit(Expr Condition) {
   return Fit;
 }
 
-Int root(double Total, unsigned Degree) {
-  return static_cast<Int>(std::pow(Total, 1.0 / Degree));
-}
-
 } // namespace
 
 unsigned LaunchAnalysis::degree() const {
@@ -91,6 +81,10 @@ unsigned LaunchAnalysis::degree() const {
     for (const Access &A : L.Body->Accesses)
       Degree = std::max(Degree, degreeOf(A.Offset, Done));
   return Degree;
+}
+
+Int LaunchAnalysis::sideFor(double Elements) const {
+  return static_cast<Int>(std::pow(Elements, 1.0 / degree()));
 }
 
 Choice LaunchAnalysis::ordinary(Expr Sym, Int Size) const {
@@ -167,7 +161,7 @@ std::optional<Assignment> LaunchAnalysis::scenarioNear(Int Size,
 
 void LaunchAnalysis::chooseScenarios() {
   // Products of sizes must stay far from overflow, which is another fault.
-  const Int Largest = std::clamp<Int>(root(1 << 26, degree()), 12, 5000);
+  const Int Largest = std::clamp<Int>(sideFor(1 << 26), 12, 5000);
   using Sizes = std::array<int, 7>;
   static constexpr Sizes Patterns[] = {{1000, 600, 300, 900, 700, 500, 200},
                                        {333, 2777, 4001, 555, 1113, 455, 891},
@@ -239,116 +233,6 @@ void LaunchAnalysis::addUnevenSizes() {
                                  Axis->Extent % Axis->PerBlock > 0))
       Scenarios.push_back(std::move(*Uneven));
   }
-}
-
-/// A grid over a texture or a surface has no more to cover than one can hold.
-Expr LaunchAnalysis::fitsImage() const {
-  Expr Fits = 1;
-  if (!L.Body || !L.Body->UsesImage || L.Grid[1].is(1))
-    return Fits;
-  for (auto [Blocks, Longest] : llvm::zip(L.Grid, LongestImageSide))
-    for (Expr Input : inputsOf(Blocks))
-      Fits = Fits && Input <= Longest;
-  return Fits;
-}
-
-/// With \p Only, that size alone is large; without, all are large together.
-std::optional<Assignment> LaunchAnalysis::hugeScenario(double Elements,
-                                                       Expr Only) {
-  const Int Large = root(Elements, Only.valid() ? 1 : degree());
-  return reach(Reached && legal() && fitsImage(), [&](Expr Sym) {
-    const Int Size = HandedIn.contains(Sym)         ? 1000
-                     : !Only.valid() || Sym == Only ? Large
-                                                    : 2;
-    // Short of an int's limit, so that rounding the size up does not wrap.
-    return ordinary(Sym,
-                    Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15 : Size);
-  });
-}
-
-llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
-  if (Huge)
-    return *Huge;
-  Huge.emplace();
-  // A kernel's parameters come from a launch, not from just any caller.
-  if (!hasInputs() || L.FromDevice)
-    return *Huge;
-  ExprList Growing{Expr()};
-  if (ShapeInputs.size() > 1)
-    llvm::append_range(Growing, ShapeInputs.getArrayRef().take_front(2));
-  // Smallest first: constant factors may take a modest size over the limit.
-  for (const double Step : {2e7, 2e9, 6e9})
-    llvm::erase_if(Growing, [&](Expr Only) {
-      double Elements = Step;
-      for (int Try = 0; Try < TriesToFit; ++Try) {
-        std::optional<Assignment> Found = hugeScenario(Elements, Only);
-        if (!Found)
-          break;
-        const Int Needed = footprint(L, *Found);
-        if (Needed < DeviceBytes) {
-          Huge->push_back(std::move(*Found));
-          break;
-        }
-        Elements *= 0.9 * double(DeviceBytes) / double(Needed);
-      }
-      return Elements < Step; // The device is full.
-    });
-  return *Huge;
-}
-
-std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
-  if (Fault.is(0) || Scenarios.empty() || !mayChoose(Fault))
-    return std::nullopt;
-  const ExprSet Involved = inputsOf(Fault);
-  const bool Extreme = Allowed != Inputs::Ordinary;
-  // Held near the first scenario, so that only what the fault needs is unusual.
-  auto Choose = [&](Expr Sym) -> Choice {
-    Int Usual = Scenarios.front().lookup(Sym).value_or(0);
-    if (Sym.symbol().Kind == kind::Hardware && contains(Fault, Sym))
-      return {Range::point(Usual), Usual};
-    if (!Involved.contains(Sym))
-      return {{}, Usual};
-    if (HandedIn.contains(Sym) && Allowed != Inputs::AnyBlock)
-      return {Range::point(Usual), Usual};
-    if (Extreme)
-      return {{0, LargestExtreme}, Usual};
-    return {{1, std::max(LargestSide, Usual)}, Usual};
-  };
-  // A size that wraps on the host is an overflow, not an input.
-  Expr Exact = 1;
-  walk(Fault, [&](Expr E) {
-    if (E.op() == Op::Wrap && E.has(kind::Input))
-      Exact = Exact && within(E.operand(0), E.node()->Type.range());
-    return true;
-  });
-  const Expr Wanted = Reached && Exact && Fault && (Extreme ? fitsImage() : 1);
-  std::optional<Assignment> Values;
-  for (const Assignment &Scenario : Scenarios)
-    if (!Values && Scenario.holds(Fault && Exact))
-      Values = Scenario.fork();
-  if (!Values)
-    Values = reach(Wanted, Choose);
-  auto TooLarge = [&] {
-    return Extreme && Values && !Involved.empty() &&
-           footprint(L, *Values) >= DeviceBytes;
-  };
-  // Beside one huge size, the others may have to be small.
-  if (TooLarge()) {
-    Values = reach(Wanted, [&](Expr Sym) {
-      Choice Small = Choose(Sym);
-      if (Sym.symbol().Kind == kind::Input && !isTuningInput(Sym))
-        Small.Preferred = std::min<Int>(Small.Preferred, 2);
-      return Small;
-    });
-    if (TooLarge())
-      return std::nullopt;
-  }
-  if (!Values || !Values->holds(Fault))
-    return std::nullopt;
-  Certainty Sureness = certaintyOf(Fault);
-  if (Extreme && Sureness != Certainty::Definite)
-    Sureness = Certainty::Extreme;
-  return Witness{std::move(*Values), Sureness};
 }
 
 } // namespace launchlint

@@ -1,0 +1,133 @@
+// The part of LaunchAnalysis that takes inputs as far as a fault needs, and as
+// far as a device can hold their data.
+
+#include "analysis/Footprint.h"
+#include "analysis/LaunchAnalysis.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace launchlint {
+namespace {
+
+/// The largest ordinary size that stands beside others, as an image's height
+/// does.
+constexpr Int LargestSide = 8192;
+/// No device has the memory for a longer one.
+constexpr Int LargestExtreme = Int(1) << 33;
+constexpr int TriesToFit = 3;
+constexpr std::array<Int, 2> LongestImageSide{131072, 65536};
+
+} // namespace
+
+/// A grid over a texture or a surface has no more to cover than one can hold.
+Expr LaunchAnalysis::fitsImage() const {
+  Expr Fits = 1;
+  if (!L.Body || !L.Body->UsesImage || L.Grid[1].is(1))
+    return Fits;
+  for (auto [Blocks, Longest] : llvm::zip(L.Grid, LongestImageSide))
+    for (Expr Input : inputsOf(Blocks))
+      Fits = Fits && Input <= Longest;
+  return Fits;
+}
+
+/// With \p Only, that size alone is large; without, all are large together.
+std::optional<Assignment> LaunchAnalysis::hugeScenario(double Elements,
+                                                       Expr Only) {
+  const Int Large =
+      Only.valid() ? static_cast<Int>(Elements) : sideFor(Elements);
+  return reach(Reached && legal() && fitsImage(), [&](Expr Sym) {
+    const Int Size = HandedIn.contains(Sym)         ? 1000
+                     : !Only.valid() || Sym == Only ? Large
+                                                    : 2;
+    // Short of an int's limit, so that rounding the size up does not wrap.
+    return ordinary(Sym,
+                    Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15 : Size);
+  });
+}
+
+llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
+  if (Huge)
+    return *Huge;
+  Huge.emplace();
+  // A kernel's parameters come from a launch, not from just any caller.
+  if (!hasInputs() || L.FromDevice)
+    return *Huge;
+  ExprList Growing{Expr()};
+  if (ShapeInputs.size() > 1)
+    llvm::append_range(Growing, ShapeInputs.getArrayRef().take_front(2));
+  // Smallest first: constant factors may take a modest size over the limit.
+  for (const double Step : {2e7, 2e9, 6e9})
+    llvm::erase_if(Growing, [&](Expr Only) {
+      double Elements = Step;
+      for (int Try = 0; Try < TriesToFit; ++Try) {
+        std::optional<Assignment> Found = hugeScenario(Elements, Only);
+        if (!Found)
+          break;
+        const Int Needed = footprint(L, *Found);
+        if (Needed < DeviceBytes) {
+          Huge->push_back(std::move(*Found));
+          break;
+        }
+        Elements *= 0.9 * double(DeviceBytes) / double(Needed);
+      }
+      return Elements < Step; // The device is full.
+    });
+  return *Huge;
+}
+
+std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
+  if (Fault.is(0) || Scenarios.empty() || !mayChoose(Fault))
+    return std::nullopt;
+  const ExprSet Involved = inputsOf(Fault);
+  const bool Extreme = Allowed != Inputs::Ordinary;
+  // Held near the first scenario, so that only what the fault needs is unusual.
+  auto Choose = [&](Expr Sym) -> Choice {
+    Int Usual = Scenarios.front().lookup(Sym).value_or(0);
+    if (Sym.symbol().Kind == kind::Hardware && contains(Fault, Sym))
+      return {Range::point(Usual), Usual};
+    if (!Involved.contains(Sym))
+      return {{}, Usual};
+    if (HandedIn.contains(Sym) && Allowed != Inputs::AnyBlock)
+      return {Range::point(Usual), Usual};
+    if (Extreme)
+      return {{0, LargestExtreme}, Usual};
+    return {{1, std::max(LargestSide, Usual)}, Usual};
+  };
+  // A size that wraps on the host is an overflow, not an input.
+  Expr Exact = 1;
+  walk(Fault, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.has(kind::Input))
+      Exact = Exact && within(E.operand(0), E.node()->Type.range());
+    return true;
+  });
+  const Expr Wanted = Reached && Exact && Fault && (Extreme ? fitsImage() : 1);
+  std::optional<Assignment> Values;
+  for (const Assignment &Scenario : Scenarios)
+    if (!Values && Scenario.holds(Fault && Exact))
+      Values = Scenario.fork();
+  if (!Values)
+    Values = reach(Wanted, Choose);
+  auto TooLarge = [&] {
+    return Extreme && Values && !Involved.empty() &&
+           footprint(L, *Values) >= DeviceBytes;
+  };
+  // Beside one huge size, the others may have to be small.
+  if (TooLarge()) {
+    Values = reach(Wanted, [&](Expr Sym) {
+      Choice Small = Choose(Sym);
+      if (Sym.symbol().Kind == kind::Input && !isTuningInput(Sym))
+        Small.Preferred = std::min<Int>(Small.Preferred, 2);
+      return Small;
+    });
+    if (TooLarge())
+      return std::nullopt;
+  }
+  if (!Values || !Values->holds(Fault))
+    return std::nullopt;
+  Certainty Sureness = certaintyOf(Fault);
+  if (Extreme && Sureness != Certainty::Definite)
+    Sureness = Certainty::Extreme;
+  return Witness{std::move(*Values), Sureness};
+}
+
+} // namespace launchlint
