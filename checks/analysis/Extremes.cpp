@@ -17,16 +17,28 @@ constexpr Int LargestExtreme = Int(1) << 33;
 constexpr int TriesToFit = 3;
 constexpr std::array<Int, 2> LongestImageSide{131072, 65536};
 
+/// A side so small that a count of blocks wraps below zero is another fault.
+Expr countsUpward(const Dim3 &Grid) {
+  Expr Upward = 1;
+  walk(Grid, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.has(kind::Input))
+      Upward = Upward && E.operand(0) >= E.node()->Type.range().Lo;
+    return true;
+  });
+  return Upward;
+}
+
 } // namespace
 
 /// A grid over a texture or a surface has no more to cover than one can hold.
 Expr LaunchAnalysis::fitsImage() const {
   Expr Fits = 1;
-  if (!L.Body || !L.Body->UsesImage || L.Grid[1].is(1))
+  // One input alone may count all the pixels.
+  if (!L.Body || !L.Body->UsesImage || (L.Grid[1].is(1) && degree() == 1))
     return Fits;
   for (auto [Blocks, Longest] : llvm::zip(L.Grid, LongestImageSide))
     for (Expr Input : inputsOf(Blocks))
-      Fits = Fits && Input <= Longest;
+      Fits = Fits && Input <= (L.Grid[1].is(1) ? LongestImageSide[1] : Longest);
   return Fits;
 }
 
@@ -35,14 +47,15 @@ std::optional<Assignment> LaunchAnalysis::hugeScenario(double Elements,
                                                        Expr Only) {
   const Int Large =
       Only.valid() ? static_cast<Int>(Elements) : sideFor(Elements);
-  return reach(Reached && legal() && fitsImage(), [&](Expr Sym) {
-    const Int Size = HandedIn.contains(Sym)         ? 1000
-                     : !Only.valid() || Sym == Only ? Large
-                                                    : 2;
-    // Short of an int's limit, so that rounding the size up does not wrap.
-    return ordinary(Sym,
-                    Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15 : Size);
-  });
+  return reach(
+      Reached && legal() && fitsImage() && countsUpward(L.Grid), [&](Expr Sym) {
+        const Int Size = HandedIn.contains(Sym)         ? 1000
+                         : !Only.valid() || Sym == Only ? Large
+                                                        : 2;
+        // Short of an int's limit, so that rounding the size up does not wrap.
+        return ordinary(Sym, Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15
+                                                   : Size);
+      });
 }
 
 llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
@@ -100,7 +113,8 @@ std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
       Exact = Exact && within(E.operand(0), E.node()->Type.range());
     return true;
   });
-  const Expr Wanted = Reached && Exact && Fault && (Extreme ? fitsImage() : 1);
+  const Expr Wanted = Reached && Exact && Fault &&
+                      (Extreme ? fitsImage() && countsUpward(L.Grid) : 1);
   std::optional<Assignment> Values;
   for (const Assignment &Scenario : Scenarios)
     if (!Values && Scenario.holds(Fault && Exact))

@@ -61,6 +61,14 @@ private:
     return Result;
   }
 
+  /// The end of the element at \p Where. Data that it depends on counts as 0.
+  static std::optional<Int> endAt(Assignment Where, Expr End) {
+    for (Expr Open : symbolsOf(End, kind::Opaque | kind::Counter))
+      if (!Where.lookup(Open))
+        Where.set(Open, Open.range().clamp(0));
+    return Where[End];
+  }
+
   /// The end of the furthest element that some thread is seen to reach.
   std::optional<Int> furthest(const Access &Use) {
     const Expr End = exactly(Use.Offset) + Use.Bytes,
@@ -68,17 +76,34 @@ private:
     // The last block may lie beyond what blockIdx can hold, and so beyond a
     // search.
     Assignment Corner = LastBlock.fork();
-    startOpenLoops(Corner, {End, Guard});
+    startOpenLoops(Corner, Guard);
     std::optional<Int> Furthest;
     if (Corner[Guard] != Int(0))
-      Furthest = Corner[End];
+      Furthest = std::max(endAt(Corner.fork(), End), rowsApart(Use, End));
     if (std::optional<Assignment> Last =
             findWitness(Started && Guard, Scenario, Work,
-                        [](Expr) { return Choice{{}, Infinity}; })) {
-      startOpenLoops(*Last, End);
-      Furthest = std::max(Furthest, (*Last)[End]);
-    }
+                        [](Expr) { return Choice{{}, Infinity}; }))
+      Furthest = std::max(Furthest, endAt(std::move(*Last), End));
     return Furthest;
+  }
+
+  /// Blocks do not write the same element, whatever strides a scenario has made
+  /// up: the rows along x lie one after another.
+  std::optional<Int> rowsApart(const Access &Use, Expr End) const {
+    if (Use.Does != Access::Write)
+      return std::nullopt;
+    Assignment FirstRow = LastBlock.fork();
+    Int Rows = 1;
+    for (unsigned Axis = 1; Axis < 3; ++Axis) {
+      if (End.has(kind::blockIdx(Axis)))
+        Rows *= LastBlock.at(L.BlockIdx[Axis]) + 1;
+      FirstRow.set(L.BlockIdx[Axis], 0);
+    }
+    const Int Row = endAt(std::move(FirstRow), End).value_or(0);
+    // A reach beyond one element a thread may span the other axes already.
+    const Int Threads =
+        (LastBlock.at(L.BlockIdx[0]) + 1) * Scenario.at(L.Block[0]);
+    return std::min(Row, Threads * Use.Bytes) * Rows;
   }
 
   const Launch &L;

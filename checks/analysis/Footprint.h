@@ -7,8 +7,9 @@
 
 namespace launchlint {
 
-/// What is left for one launch's data on a device of 80 GB.
-inline constexpr Int DeviceBytes = Int(1) << 36;
+/// Half of a device's 80 GB: a footprint is a lower bound, and a program has
+/// other data too.
+inline constexpr Int DeviceBytes = 40'000'000'000;
 
 /// The bytes that the launch's buffers hold at least, with no size or index
 /// wrapping.

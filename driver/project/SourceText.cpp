@@ -66,6 +66,16 @@ void scanDirective(StringRef Line, TextFacts &Facts) {
     Facts.Opaque = true;
 }
 
+/// `void main()` is a shader's, which a host file may hold as text.
+bool mayDefineMain(StringRef Text) {
+  for (size_t At = findCall(Text, "main"); At != None;
+       At = findCall(Text, "main", At + 1))
+    if (At > 0 && isSpace(Text[At - 1]) &&
+        !Text.take_front(At).rtrim().ends_with("void"))
+      return true;
+  return Text.contains("WinMain(");
+}
+
 } // namespace
 
 TextFacts scanText(StringRef Text) {
@@ -79,7 +89,7 @@ TextFacts scanText(StringRef Text) {
                     Text.contains("cudaLaunchCooperativeKernel");
   Facts.MayFetchError =
       Text.contains("cudaGetLastError") || Text.contains("cudaPeekAtLastError");
-  Facts.MayDefineMain = Text.contains(" main(") || Text.contains("\nmain(");
+  Facts.MayDefineMain = mayDefineMain(Text);
   return Facts;
 }
 
@@ -113,7 +123,10 @@ bool usesName(StringRef Text, StringRef Name) {
 StringRef findDefinition(StringRef Text, StringRef Name) {
   for (size_t At = findCall(Text, Name); At != None;
        At = findCall(Text, Name, At + 1)) {
-    const size_t Line = Text.rfind('\n', At) + 1;
+    size_t Line = Text.rfind('\n', At) + 1;
+    // The return type may have a line of its own.
+    if (Line == At && At > 0)
+      Line = Text.rfind('\n', At - 1) + 1;
     if (Line == At || !(isAlpha(Text[Line]) || Text[Line] == '_'))
       continue;
     const size_t Body = Text.find_first_not_of(

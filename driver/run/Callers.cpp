@@ -89,12 +89,21 @@ void applyCallers(ArrayRef<Job> Jobs, MutableArrayRef<UnitResult> Done,
   }
 
   const std::vector<UnitResult> Verdicts = Runner.run(Joint);
-  for (auto [Result, OfEntry] : zip(Done, Callers))
+  for (auto [Unit, Result, OfEntry] : zip(Jobs, Done, Callers))
     erase_if(Result.Report.Findings, [&](const Finding &F) {
+      if (!needsInputs(F))
+        return false;
       const std::vector<size_t> Own = OfEntry.lookup(F.ExportedBy);
-      return needsInputs(F) && !Own.empty() && all_of(Own, [&](size_t I) {
-               return rulesOut(Joint[I], Verdicts[I].Report, F);
-             });
+      // A program's sizes are often fixed or tested far from the launch.
+      if (F.Sureness == Certainty::Extreme &&
+          Nearby.servesProgram(F.ExportedBy, Unit))
+        return none_of(Own, [&](size_t I) {
+          return Sources.tree().facts(Joint[I].Caller).MayDefineMain &&
+                 sameIn(Verdicts[I].Report, F);
+        });
+      return !Own.empty() && all_of(Own, [&](size_t I) {
+        return rulesOut(Joint[I], Verdicts[I].Report, F);
+      });
     });
 }
 

@@ -94,6 +94,23 @@ std::vector<std::string> Neighbours::onlyUsersOf(StringRef Function,
   return Users;
 }
 
+bool Neighbours::servesProgram(StringRef Function, const Job &Unit) {
+  const StringRef Folder = sys::path::parent_path(Unit.File);
+  size_t Mains = 0;
+  bool Used = false;
+  for (bool Headers : {false, true})
+    for (const auto &[File, Text] : textsBelow(Unit.Root, Headers)) {
+      if (sys::path::parent_path(File) != Folder &&
+          !Unit.Reads.Files.contains(File))
+        continue;
+      Used |= usesName(Text, unqualified(Function));
+      if (!Headers && !isTestOrExample(sys::path::filename(File)) &&
+          Sources.tree().facts(File).MayDefineMain)
+        ++Mains;
+    }
+  return Used && Mains == 1;
+}
+
 bool Neighbours::defines(StringRef File, StringRef Function) const {
   return !findDefinition(
               expectedToOptional(readFile(File, Unsaved)).value_or(""),

@@ -25,6 +25,9 @@ public:
   std::vector<std::string> onlyUsersOf(llvm::StringRef Function,
                                        const Job &Unit);
 
+  /// The unit's folder has exactly one `main`, and something there uses the
+  /// function.
+  bool servesProgram(llvm::StringRef Function, const Job &Unit);
   bool defines(llvm::StringRef File, llvm::StringRef Function) const;
 
 private:

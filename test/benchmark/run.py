@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--flag", action="append", default=[], help="an option for the linter")
     parser.add_argument("--mutants", type=int, default=60, help="at most this many of each kind")
-    parser.add_argument("--seed", type=int, default=4, help="chooses the samples and mutants")
+    parser.add_argument("--seed", type=int, default=5, help="chooses the samples and mutants")
     parser.add_argument("--save", type=Path, help="keep the findings in this file")
     parser.add_argument("--against", type=Path, help="list what changed since these findings")
     args = parser.parse_args()

@@ -33,6 +33,15 @@ TEST(SourceText, TellsADefinitionFromDeclarationsAndCalls) {
                      "int up(int n)\n{ if (n) { n++; } return n; }\nint x;",
                      "up"),
       "int up(int n)\n{ if (n) { n++; } return n; }");
+  EXPECT_EQ(findDefinition("int x;\r\nlong\r\nup(int n) { return n; }", "up"),
+            "long\r\nup(int n) { return n; }");
+}
+
+TEST(SourceText, TellsAProgramsMainFromAShaders) {
+  EXPECT_TRUE(scanText("int\nmain (int n) {}").MayDefineMain);
+  EXPECT_TRUE(scanText("int WINAPI WinMain(HINSTANCE) {}").MayDefineMain);
+  EXPECT_FALSE(scanText("auto *Shader = \"void  main() {}\";").MayDefineMain);
+  EXPECT_FALSE(scanText("int domain(int);").MayDefineMain);
 }
 
 } // namespace
