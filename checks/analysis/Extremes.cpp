@@ -17,6 +17,17 @@ constexpr Int LargestExtreme = Int(1) << 33;
 constexpr int TriesToFit = 3;
 constexpr std::array<Int, 2> LongestImageSide{131072, 65536};
 
+/// A size that wraps on the host is an overflow, not a way to meet a condition.
+Expr withoutWraps(Expr Condition) {
+  Expr Exact = 1;
+  walk(Condition, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.has(kind::Input))
+      Exact = Exact && within(E.operand(0), E.node()->Type.range());
+    return true;
+  });
+  return Exact;
+}
+
 /// A side so small that a count of blocks wraps below zero is another fault.
 Expr countsUpward(const Dim3 &Grid) {
   Expr Upward = 1;
@@ -47,15 +58,18 @@ std::optional<Assignment> LaunchAnalysis::hugeScenario(double Elements,
                                                        Expr Only) {
   const Int Large =
       Only.valid() ? static_cast<Int>(Elements) : sideFor(Elements);
-  return reach(
-      Reached && legal() && fitsImage() && countsUpward(L.Grid), [&](Expr Sym) {
-        const Int Size = HandedIn.contains(Sym)         ? 1000
-                         : !Only.valid() || Sym == Only ? Large
-                                                        : 2;
-        // Short of an int's limit, so that rounding the size up does not wrap.
-        return ordinary(Sym, Size > Sym.range().Hi ? Sym.range().Hi / 16 * 15
-                                                   : Size);
-      });
+  return reach(Reached && withoutWraps(L.Condition) && legal() && fitsImage() &&
+                   countsUpward(L.Grid),
+               [&](Expr Sym) {
+                 const Int Size = HandedIn.contains(Sym)         ? 1000
+                                  : !Only.valid() || Sym == Only ? Large
+                                                                 : 2;
+                 // Short of an int's limit, so that rounding the size up does
+                 // not wrap.
+                 return ordinary(Sym, Size > Sym.range().Hi
+                                          ? Sym.range().Hi / 16 * 15
+                                          : Size);
+               });
 }
 
 llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
@@ -106,13 +120,7 @@ std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
       return {{0, LargestExtreme}, Usual};
     return {{1, std::max(LargestSide, Usual)}, Usual};
   };
-  // A size that wraps on the host is an overflow, not an input.
-  Expr Exact = 1;
-  walk(Fault, [&](Expr E) {
-    if (E.op() == Op::Wrap && E.has(kind::Input))
-      Exact = Exact && within(E.operand(0), E.node()->Type.range());
-    return true;
-  });
+  const Expr Exact = withoutWraps(Fault);
   const Expr Wanted = Reached && Exact && Fault &&
                       (Extreme ? fitsImage() && countsUpward(L.Grid) : 1);
   std::optional<Assignment> Values;

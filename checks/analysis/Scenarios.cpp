@@ -61,7 +61,7 @@ std::vector<Expr> independentGroups(Expr Condition) {
 Expr productsFit(Expr Condition) {
   Expr Fit = 1;
   walk(Condition, [&](Expr E) {
-    if (E.op() == Op::Wrap && E.operand(0).op() == Op::Mul &&
+    if (E.op() == Op::Wrap && E.operand(0).bare().op() == Op::Mul &&
         !E.has(kind::Opaque))
       Fit = Fit && E.operand(0) <= E.node()->Type.range().Hi;
     return E.has(kind::Input);

@@ -46,3 +46,10 @@ __global__ void negate(float *out, const float *in, int n) {
 // CHECK: :[[@LINE+1]]:{{.*}} warning: this size can overflow 32 bits
 static void launchNegate(float *out, const float *in, int n) { negate<<<(n + 255) / 256, 256>>>(out, in, n); }
 void negateAll(float *out, const float *in, long n) { launchNegate(out, in, n); }
+
+// A product that wraps is no way to pass the test before the launch.
+__global__ void smallGroup(float *out, int size) { out[size + long(threadIdx.x)] = 0; }
+void okSmallGroups(float *out, long w, long h, long d) {
+  const int size = w * h * d;
+  if (size < 1024) smallGroup<<<1, 32>>>(out, size);
+}
