@@ -17,25 +17,30 @@ constexpr Int LargestExtreme = Int(1) << 33;
 constexpr int TriesToFit = 3;
 constexpr std::array<Int, 2> LongestImageSide{131072, 65536};
 
+/// The conversions that some input could make wrap.
+ExprList wrapsIn(llvm::ArrayRef<Expr> Roots) {
+  ExprList Wraps;
+  walk(Roots, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.has(kind::Input))
+      Wraps.push_back(E);
+    return true;
+  });
+  return Wraps;
+}
+
 /// A size that wraps on the host is an overflow, not a way to meet a condition.
 Expr withoutWraps(Expr Condition) {
   Expr Exact = 1;
-  walk(Condition, [&](Expr E) {
-    if (E.op() == Op::Wrap && E.has(kind::Input))
-      Exact = Exact && within(E.operand(0), E.node()->Type.range());
-    return true;
-  });
+  for (Expr E : wrapsIn(Condition))
+    Exact = Exact && within(E.operand(0), E.node()->Type.range());
   return Exact;
 }
 
 /// A side so small that a count of blocks wraps below zero is another fault.
 Expr countsUpward(const Dim3 &Grid) {
   Expr Upward = 1;
-  walk(Grid, [&](Expr E) {
-    if (E.op() == Op::Wrap && E.has(kind::Input))
-      Upward = Upward && E.operand(0) >= E.node()->Type.range().Lo;
-    return true;
-  });
+  for (Expr E : wrapsIn(Grid))
+    Upward = Upward && E.operand(0) >= E.node()->Type.range().Lo;
   return Upward;
 }
 

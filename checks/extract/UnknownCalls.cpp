@@ -115,8 +115,7 @@ Expr Evaluator::accessorResult(const Call &C) {
     // A handle such as a tensor is known by the pointer that it holds.
     if (Of->isRecordType() && !U.Types.leaves(Of).All.empty() &&
         U.Types.leaves(Of).All.front().Type == PointerScalar)
-      Value = read(Value + U.Types.leaves(Of).All.front().Offset, PointerScalar,
-                   [] { return std::string(); });
+      Value = heldPointer(Value + U.Types.leaves(Of).All.front().Offset);
     const Buffer *Object = soleTarget(Value);
     if (Object && Mem.isAutomatic(Object->Id) &&
         Mem.contentOf(Now, *Object) == Content::Undefined && Of->isRecordType())
@@ -180,8 +179,7 @@ void Evaluator::disturbArgument(const Call &C, Expr Value,
   if (Running && Type->isRecordType() && !Library)
     for (const Leaf &Part : U.Types.leaves(Type).All)
       if (Part.Type == PointerScalar)
-        escape(read(Value + Part.Offset, PointerScalar,
-                    [] { return std::string(); }));
+        escape(heldPointer(Value + Part.Offset));
   if (Exposed.isNull())
     return;
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(C.Callee);

@@ -90,12 +90,13 @@ Expr includedEnd(const Access &Use, const LaunchAnalysis &A) {
 /// that is there shows that it may not, and must then be right.
 void checkUnknownSizes(RuleContext &C) {
   LaunchAnalysis *Guessed = C.withGuessedSizes();
-  for (const Access *Use :
-       Guessed ? C.accesses() : llvm::ArrayRef<const Access *>()) {
-    const Expr End =
-        Use->Target->isGlobal() ? includedEnd(*Use, *Guessed) : Expr();
-    std::optional<Overrun> Past =
-        End.valid() ? findOverrun(*Use, *Guessed) : std::nullopt;
+  if (!Guessed)
+    return;
+  for (const Access *Use : C.accesses()) {
+    const Expr End = includedEnd(*Use, *Guessed);
+    if (!Use->Target->isGlobal() || !End.valid())
+      continue;
+    std::optional<Overrun> Past = findOverrun(*Use, *Guessed);
     if (!Past || Past->Neighbour || Past->BeforeStart ||
         Past->Found.Sureness == Certainty::Extreme ||
         (Past->Allocated && !contains(Past->Extent, End.bare())))

@@ -65,8 +65,9 @@ const std::optional<Shortfall> &RuleContext::shortfall() {
 }
 
 LaunchAnalysis *RuleContext::withGuessedSizes() {
-  if (ExprSet Unknown = A.unknownSizes(); !Guessing && !Unknown.empty())
-    Guessing.emplace(L, std::move(Unknown));
+  if (!Guessing)
+    if (ExprSet Unknown = A.unknownSizes(); !Unknown.empty())
+      Guessing.emplace(L, std::move(Unknown));
   return Guessing && !Guessing->scenarios().empty() ? &*Guessing : nullptr;
 }
 
