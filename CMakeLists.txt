@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 if(SKBUILD)
   # pip would choose the compiler that built Python.
   find_program(CMAKE_CXX_COMPILER clang++-22)
@@ -23,6 +23,7 @@ option(LAUNCHLINT_TESTS "Build the tests (needs GoogleTest)" ${GTest_FOUND})
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang NO_DEFAULT_PATH)
 include(cmake/StaticLlvm.cmake)
+include(cmake/Z3.cmake)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${LAUNCHLINT_WERROR}>:-Werror>)

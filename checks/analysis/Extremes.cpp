@@ -9,11 +9,6 @@
 namespace launchlint {
 namespace {
 
-/// The largest ordinary size that stands beside others, as an image's height
-/// does.
-constexpr Int LargestSide = 8192;
-/// No device has the memory for a longer one.
-constexpr Int LargestExtreme = Int(1) << 33;
 constexpr int TriesToFit = 3;
 constexpr std::array<Int, 2> LongestImageSide{131072, 65536};
 
@@ -66,7 +61,7 @@ std::optional<Assignment> LaunchAnalysis::hugeScenario(double Elements,
   return reach(Reached && withoutWraps(L.Condition) && legal() && fitsImage() &&
                    countsUpward(L.Grid),
                [&](Expr Sym) {
-                 const Int Size = HandedIn.contains(Sym)         ? 1000
+                 const Int Size = Configuration.contains(Sym)    ? 1000
                                   : !Only.valid() || Sym == Only ? Large
                                                                  : 2;
                  // Short of an int's limit, so that rounding the size up does
@@ -95,6 +90,7 @@ llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
         std::optional<Assignment> Found = hugeScenario(Elements, Only);
         if (!Found)
           break;
+        Found = withoutUnknownSizes(*Found);
         const Int Needed = footprint(L, *Found);
         if (Needed < DeviceBytes) {
           Huge->push_back(std::move(*Found));
@@ -107,23 +103,22 @@ llvm::ArrayRef<Assignment> LaunchAnalysis::hugeScenarios() {
   return *Huge;
 }
 
-std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
-  if (Fault.is(0) || Scenarios.empty() || !mayChoose(Fault))
+std::optional<Assignment> LaunchAnalysis::findInputs(Expr Fault,
+                                                     Range Allowed) {
+  if (Fault.is(0) || Scenarios.empty())
     return std::nullopt;
   const ExprSet Involved = inputsOf(Fault);
-  const bool Extreme = Allowed != Inputs::Ordinary;
+  const bool Extreme = Allowed.Hi > LargestOrdinary;
+  const bool OnlyConfigures = isSubset(Involved, Configuration);
   // Held near the first scenario, so that only what the fault needs is unusual.
   auto Choose = [&](Expr Sym) -> Choice {
-    Int Usual = Scenarios.front().lookup(Sym).value_or(0);
-    if (Sym.symbol().Kind == kind::Hardware && contains(Fault, Sym))
-      return {Range::point(Usual), Usual};
+    Int Usual = Full.front().lookup(Sym).value_or(0);
     if (!Involved.contains(Sym))
       return {{}, Usual};
-    if (HandedIn.contains(Sym) && Allowed != Inputs::AnyBlock)
+    if (Configuration.contains(Sym) && !OnlyConfigures)
       return {Range::point(Usual), Usual};
-    if (Extreme)
-      return {{0, LargestExtreme}, Usual};
-    return {{1, std::max(LargestSide, Usual)}, Usual};
+    return {Sym.range().Hi <= 1 ? Range() : Allowed.join(Range::point(Usual)),
+            Usual};
   };
   const Expr Exact = withoutWraps(Fault);
   const Expr Wanted = Reached && Exact && Fault &&
@@ -142,19 +137,16 @@ std::optional<Witness> LaunchAnalysis::findInputs(Expr Fault, Inputs Allowed) {
   if (TooLarge()) {
     Values = reach(Wanted, [&](Expr Sym) {
       Choice Small = Choose(Sym);
-      if (Sym.symbol().Kind == kind::Input && !isTuningInput(Sym))
+      if (Sym.symbol().Kind == kind::Input && !Configuration.contains(Sym))
         Small.Preferred = std::min<Int>(Small.Preferred, 2);
       return Small;
     });
     if (TooLarge())
       return std::nullopt;
   }
-  if (!Values || !Values->holds(Fault))
-    return std::nullopt;
-  Certainty Sureness = certaintyOf(Fault);
-  if (Extreme && Sureness != Certainty::Definite)
-    Sureness = Certainty::Extreme;
-  return Witness{std::move(*Values), Sureness};
+  if (Values)
+    Values = withoutUnknownSizes(*Values);
+  return Values && Values->holds(Fault) ? Values : std::nullopt;
 }
 
 } // namespace launchlint

@@ -1,7 +1,7 @@
 #include "analysis/Footprint.h"
 
 #include "analysis/Overrun.h"
-#include "analysis/Search.h"
+#include "solve/Search.h"
 
 namespace launchlint {
 namespace {

@@ -59,6 +59,17 @@ GridAxis readQuotient(Expr Quotient, Expr Blocks, const LaunchAnalysis &A) {
   }
   if (!Axis.Extent.valid())
     Axis.Extent = Dividend;
+  // Rounded up to whole blocks first. A kernel that is told the padded size
+  // works on a padded buffer.
+  if (const Expr Padded = Axis.Extent.bare();
+      Padded.op() == Op::Mul && !A.isPassed(Padded))
+    for (unsigned I = 0; I < 2; ++I)
+      if (A.alwaysEqual(Padded.operand(1 - I), Divisor))
+        if (const std::optional<GridAxis> First =
+                findGridAxis(Padded.operand(I), A);
+            First && First->RoundsUp && A.isPassed(First->Extent) &&
+            A.alwaysEqual(First->PerBlock, Divisor))
+          return *First;
   Axis.RoundsUp = A.always(Blocks * Divisor >= Axis.Extent);
   return Axis;
 }
@@ -75,11 +86,17 @@ std::optional<GridAxis> findGridAxis(Expr Blocks, const LaunchAnalysis &A) {
     Expr E = Pending[Done].bare();
     if (E.op() == Op::Div || E.op() == Op::Shr) {
       if (!A.always(Blocks <= E + 1) ||
-          llvm::none_of(A.scenarios(), [&](const Assignment &S) {
+          llvm::none_of(A.fullScenarios(), [&](const Assignment &S) {
             return S.holds(Blocks >= E);
           }))
         continue;
       GridAxis Axis = readQuotient(E, Blocks, A);
+      // A share of the device, or of a fixed number of blocks, is the size of
+      // no data.
+      if (Axis.Extent.has(kind::Hardware) ||
+          (Axis.Extent.constant() &&
+           !isSubset(inputsOf(Axis.PerBlock), A.configuration())))
+        continue;
       if (!Found || (Axis.RoundsUp && !Found->RoundsUp))
         Found = Axis;
     } else if (E.op() == Op::Add || E.op() == Op::Min || E.op() == Op::Max) {

@@ -1,31 +1,15 @@
 // The part of LaunchAnalysis that tells what each of the host's unknowns is
 // for.
 #include "analysis/LaunchAnalysis.h"
+#include "analysis/Linear.h"
 
 namespace launchlint {
 namespace {
 
-/// The opaque symbols that are computed with, not merely tested.
-ExprSet opaqueOperands(llvm::ArrayRef<Expr> Values) {
-  ExprSet Operands, Pending(Values.begin(), Values.end());
-  for (size_t Done = 0; Done < Pending.size(); ++Done) {
-    Expr E = Pending[Done];
-    if (!E.valid() || !E.has(kind::Opaque))
-      continue;
-    if (E.op() == Op::Symbol)
-      Operands.insert(E);
-    for (unsigned I = E.op() == Op::Select ? 1 : 0; I < 3; ++I)
-      Pending.insert(E.operand(I));
-  }
-  return Operands;
-}
-
-/// A dim3 that the caller filled in, not three sizes of the data.
+/// A dim3 that the caller filled in: three unsigned inputs.
 bool isWholeArgument(const Dim3 &Sides) {
-  return llvm::all_of(std::array{0U, 1U, 2U}, [&](unsigned Axis) {
-    return Sides[Axis].op() == Op::Symbol &&
-           Sides[Axis].symbol().Name.ends_with(std::string(".") +
-                                               axisName(Axis));
+  return llvm::all_of(Sides, [](Expr Side) {
+    return Side.op() == Op::Symbol && Side.range() == UInt32.range();
   });
 }
 
@@ -44,7 +28,9 @@ void LaunchAnalysis::classifyInputs() {
     Modelled.append({State.Target->Bytes, State.Target->Pitch});
   Reached = L.Condition && (L.Body ? L.Body->Requires : 1);
 
-  ExprSet Operands = opaqueOperands(Modelled);
+  ExprSet Operands = operandsIn(Modelled, kind::Opaque);
+  OnlyOnTheWay = symbolsOf(Reached, kind::OfHost);
+  OnlyOnTheWay.set_subtract(symbolsOf(Modelled, kind::OfHost));
   Modelled.push_back(Reached);
   for (const BufferState &State : L.Buffers)
     Modelled.append({State.Freed, State.Registered});
@@ -53,21 +39,17 @@ void LaunchAnalysis::classifyInputs() {
 
   // A branch on something unknown can go either way, unless it is a verdict on
   // an input: then nobody knows which inputs get past it.
-  ExprSet Tested = symbolsOf(Reached, kind::Opaque);
-  for (Expr Sym : Symbols) {
-    if (Sym.symbol().Kind != kind::Opaque)
-      continue;
-    ExprSet Judged = inputsOf(Sym.symbol().Sources);
-    if (Tested.contains(Sym))
-      Vetted.insert_range(Judged);
-    if (Judged.empty() && !Operands.contains(Sym))
-      Flags.insert(Sym);
-  }
-
-  findTuningInputs(Passed);
+  for (Expr Sym : Symbols)
+    if (Sym.symbol().Kind == kind::Opaque && !Operands.contains(Sym) &&
+        inputsOf(Sym.symbol().Sources).empty())
+      Switches.insert(Sym);
+  for (Expr Sym : symbolsOf(Shape, kind::Opaque))
+    if (!Sym.node()->IsPointer && !Switches.contains(Sym))
+      UnknownSizes.insert(Sym);
+  findConfiguration(Passed);
 }
 
-void LaunchAnalysis::findTuningInputs(llvm::ArrayRef<Expr> Passed) {
+void LaunchAnalysis::findConfiguration(llvm::ArrayRef<Expr> Passed) {
   // An input that other sizes are divided by sizes no data.
   ExprSet Divisors, Sizes;
   auto CollectDivisors = [&](Expr E) {
@@ -92,15 +74,18 @@ void LaunchAnalysis::findTuningInputs(llvm::ArrayRef<Expr> Passed) {
       llvm::all_of(L.Block,
                    [](Expr Side) { return Side.bare().op() == Op::Symbol; }) &&
       inputsOf(L.Block).size() == 3;
-  for (Expr Input : inputsOf(L.Block))
+  for (Expr Input : operandsIn(L.Block, kind::Input))
     if ((!Sizes.contains(Input) && !DataShape) || isWholeArgument(L.Block))
-      Tuning.insert(Input);
+      Configuration.insert(Input);
 
-  HandedIn = Tuning;
   const bool Counted = L.Grid[0].bare().op() == Op::Symbol &&
                        (L.Grid[1] * L.Grid[2]).is(1) && !isPassed(L.Grid[0]);
-  if ((Counted && !Tuning.empty()) || isWholeArgument(L.Grid))
-    HandedIn.insert_range(inputsOf(L.Grid));
+  if ((Counted && !Configuration.empty()) || isWholeArgument(L.Grid))
+    Configuration.insert_range(inputsOf(L.Grid));
+  if (const Expr Bytes = L.SharedBytes.bare();
+      Bytes.op() == Op::Symbol && Bytes.has(kind::Input) && !isPassed(Bytes) &&
+      !ShapeInputs.contains(Bytes))
+    Configuration.insert(Bytes);
 }
 
 } // namespace launchlint

@@ -6,36 +6,12 @@
 
 namespace launchlint {
 
-LaunchAnalysis::LaunchAnalysis(const Launch &L, ExprSet Guessed)
-    : L(L), Guessed(std::move(Guessed)) {
+LaunchAnalysis::LaunchAnalysis(const Launch &L) : L(L) {
   classifyInputs();
   chooseScenarios();
-  if (Scenarios.empty())
-    return;
-  for (unsigned Axis = 0; Axis < 3; ++Axis)
-    Axes[Axis] = findGridAxis(L.Grid[Axis], *this);
-  addUnevenSizes();
-}
-
-LaunchAnalysis LaunchAnalysis::supposing(Expr Unknown, Int Value) const {
-  LaunchAnalysis Copy = *this;
-  Copy.Supposed.set(Unknown, Value);
-  for (Assignment &Scenario : Copy.Scenarios)
-    Scenario.set(Unknown, Value);
-  return Copy;
-}
-
-Expr LaunchAnalysis::started(Kinds Indices) const {
-  Expr Started = 1;
-  // Index 0 exists even where the size is opaque.
-  auto Below = [](Expr Index, Expr Size) { return Index < maximum(Size, 1); };
-  for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    if ((Indices & kind::threadIdx(Axis)) != 0)
-      Started = Started && Below(L.ThreadIdx[Axis], L.Block[Axis]);
-    if ((Indices & kind::blockIdx(Axis)) != 0)
-      Started = Started && Below(L.BlockIdx[Axis], L.Grid[Axis]);
-  }
-  return Started;
+  for (unsigned Axis = 0; Axis < 3 && !Scenarios.empty(); ++Axis)
+    if (Axes[Axis] = findGridAxis(L.Grid[Axis], *this); Axes[Axis])
+      confirmRounding(*Axes[Axis], L.Grid[Axis]);
 }
 
 Expr LaunchAnalysis::legal() const {
@@ -57,39 +33,10 @@ Expr LaunchAnalysis::hostLoopBounds(Expr Value) const {
   return allOf(Tests);
 }
 
-Certainty LaunchAnalysis::certaintyOf(Expr Fault) const {
-  constexpr Kinds Open = kind::Input | kind::Hardware | kind::Opaque;
-  return Fault.has(Open) || hostLoopBounds(Fault).has(kind::Input)
-             ? Certainty::Possible
-             : Certainty::Definite;
-}
-
-bool LaunchAnalysis::mayChoose(Expr Fault) const {
-  return Vetted.empty() || !intersects(inputsOf(Fault), Vetted);
-}
-
-bool LaunchAnalysis::isComparedWithUnknown(Expr Size) const {
-  const ExprSet Sizing = inputsOf(Size);
-  return llvm::any_of(conjuncts(L.Condition), [&](Expr Test) {
-    const ExprSet Tested = inputsOf(Test);
-    return isSubset(Sizing, Tested) &&
-           (Test.has(kind::Opaque) || !isSubset(Tested, Sizing));
-  });
-}
-
-ExprSet LaunchAnalysis::unknownSizes() const {
-  ExprSet Unknown = symbolsOf(volume(L.Grid) * volume(L.Block), kind::Opaque);
-  Unknown.remove_if([&](Expr Sym) {
-    return Sym.symbol().Kind != kind::Opaque || Sym.node()->IsPointer ||
-           Scenarios.empty() || Scenarios.front().lookup(Sym);
-  });
-  return Unknown;
-}
-
-ExprSet LaunchAnalysis::chosenIn(Expr Value) const {
+ExprSet LaunchAnalysis::sizesIn(Expr Value) const {
   ExprSet Chosen = inputsOf(Value);
   for (Expr Unknown : symbolsOf(Value, kind::Opaque))
-    if (Guessed.contains(Unknown))
+    if (UnknownSizes.contains(Unknown))
       Chosen.insert(Unknown);
   return Chosen;
 }
@@ -124,25 +71,19 @@ bool LaunchAnalysis::isPassed(Expr Value) const {
   });
 }
 
-bool LaunchAnalysis::callerSizesSharedMemory() const {
-  const Expr Bytes = L.SharedBytes.bare();
-  return Bytes.op() == Op::Symbol && !isPassed(Bytes) &&
-         !ShapeInputs.contains(Bytes);
-}
-
 bool LaunchAnalysis::always(Expr Condition) const {
-  return !Scenarios.empty() &&
-         llvm::all_of(Scenarios,
-                      [&](const Assignment &S) { return S.holds(Condition); });
+  return !Scenarios.empty() && llvm::all_of(Full, [&](const Assignment &S) {
+    return S.holds(Condition);
+  });
 }
 
 bool LaunchAnalysis::alwaysEqual(Expr A, Expr B) const {
   return A.bare() == B.bare() || always(equal(A, B));
 }
 
-std::optional<Witness> LaunchAnalysis::findThreadIn(const Assignment &Scenario,
-                                                    Expr Fault,
-                                                    Chooser Choose) {
+std::optional<Assignment>
+LaunchAnalysis::findThreadIn(const Assignment &Scenario, Expr Fault,
+                             Chooser Choose) {
   Kinds Used = Fault.node()->Contains & kind::Index;
   // An opaque size leaves the first index, and no other, certain to exist.
   Assignment First;
@@ -155,24 +96,22 @@ std::optional<Witness> LaunchAnalysis::findThreadIn(const Assignment &Scenario,
         First.set(Index, 0);
         Known = &First;
       }
-  Expr Whole = started(Used) && Fault;
-  if (!mayChoose(Whole))
-    return std::nullopt;
-  std::optional<Assignment> Values = findWitness(Whole, *Known, Work, Choose);
+  std::optional<Assignment> Values =
+      findWitness(started(Used) && Fault, *Known, Work, Choose);
   if (!Values)
     return std::nullopt;
   for (const Dim3 &Indices : {L.ThreadIdx, L.BlockIdx})
     for (Expr Index : Indices)
       if (!Values->lookup(Index))
         Values->set(Index, 0);
-  return Witness{std::move(*Values), certaintyOf(Whole)};
+  return Values;
 }
 
-std::optional<Witness> LaunchAnalysis::findThread(Expr Fault, Chooser Choose) {
+std::optional<Assignment> LaunchAnalysis::findThread(Expr Fault) {
   // One scenario is as good as another for a fault that no input affects.
   bool Fixed = !(started(Fault.node()->Contains) && Fault).has(kind::OfHost);
   for (const Assignment &Scenario : Scenarios) {
-    if (std::optional<Witness> Found = findThreadIn(Scenario, Fault, Choose))
+    if (std::optional<Assignment> Found = findThreadIn(Scenario, Fault))
       return Found;
     if (Fixed)
       break;

@@ -16,7 +16,7 @@ void sortStably(Items &All, Order Before) {
 /// Takes the coordinate's terms out of \p Index if they all appear there with
 /// one factor, which is then its stride.
 Expr extractStride(Linear &Index, const Linear &Parts,
-                   const Assignment &Scenario) {
+                   const Assignment &Scenario, bool &IsMirrored) {
   const Term *Unit = llvm::find_if(
       Parts.Terms, [&](const Term &T) { return T.Coefficient.is(1); });
   if (Parts.Terms.empty())
@@ -26,7 +26,9 @@ Expr extractStride(Linear &Index, const Linear &Parts,
   Expr Stride = Index.coefficientOf(Unit->Atom);
   if (!Unit->Coefficient.is(1))
     Stride = Stride / Unit->Coefficient;
-  if (!Scenario.holds(Stride > 0) ||
+  const Int Sign = Scenario.holds(Stride < 0) ? -1 : 1;
+  IsMirrored = Sign < 0;
+  if (!Scenario.holds(Stride * Sign > 0) ||
       !llvm::all_of(Parts.Terms, [&](const Term &T) {
         return Scenario.holds(
             T.Coefficient > 0 &&
@@ -36,7 +38,7 @@ Expr extractStride(Linear &Index, const Linear &Parts,
   llvm::erase_if(Index.Terms, [&](const Term &T) {
     return !Parts.coefficientOf(T.Atom).is(0);
   });
-  return Stride;
+  return IsMirrored ? 0 - Stride : Stride;
 }
 
 /// The quotient, as the other factor where the product shows one.
@@ -88,7 +90,11 @@ Layout readLayout(Linear Index, llvm::ArrayRef<UpperBound> Bounds,
 
   Layout Result;
   for (Candidate &C : Candidates) {
-    C.Found.Stride = extractStride(Index, C.Parts, Scenario);
+    bool IsMirrored = false;
+    C.Found.Stride = extractStride(Index, C.Parts, Scenario, IsMirrored);
+    // As in `w - 1 - x`.
+    if (IsMirrored)
+      C.Found.Value = C.Found.Extents.front() - 1 - C.Found.Value;
     if (C.Found.Stride.valid())
       Result.Coordinates.push_back(C.Found);
   }
@@ -140,7 +146,9 @@ Expr positionInBlock(const Linear &Index, const Access &Use, AxisPosition &P,
         T.Coefficient.has(kind::GridDim) &&
         A.always(equal(T.Coefficient, Index.coefficientOf(L.BlockIdx[P.Axis]) *
                                           L.Grid[P.Axis]))) {
-      Position = Position + T.Atom * Items; // A grid-stride loop.
+      // A grid-stride loop.
+      Position =
+          Position + T.Atom * (L.Grid[P.Axis] * A.axis(P.Axis)->PerBlock);
       continue;
     }
     Expr Limits = A.started(kind::ThreadIdx);
@@ -152,10 +160,14 @@ Expr positionInBlock(const Linear &Index, const Access &Use, AxisPosition &P,
         Last + Values.Hi * Items >= PerBlock)
       continue;
     Last += Values.Hi * Items;
-    Position = Position + T.Atom * Items;
+    const bool ByBlock = T.Coefficient.has(kind::blockDim(P.Axis)) &&
+                         Scenario[L.Block[P.Axis]] == Items;
+    Position = Position + T.Atom * (ByBlock ? L.Block[P.Axis] : Items);
     if (T.Atom == L.ThreadIdx[P.Axis])
       P.Step = Items;
   }
+  P.FillsShare = (Last + 1) * P.Stride + Use.Bytes > PerBlock * P.Stride ||
+                 Last + P.Step >= PerBlock;
   return Position;
 }
 
@@ -269,7 +281,8 @@ std::vector<AxisPosition> positionsOf(const Access &Use,
         !Use.Offset.has(kind::GridDim) && L.Body &&
         (L.Body->Reads & kind::gridDim(Axis)) != 0)
       continue;
-    P.Position = Block * PerBlock + positionInBlock(Index, Use, P, A, Scenario);
+    P.Position = Block * A.axis(Axis)->PerBlock +
+                 positionInBlock(Index, Use, P, A, Scenario);
     Positions.push_back(P);
   }
   sortStably(Positions, [](const AxisPosition &X, const AxisPosition &Y) {

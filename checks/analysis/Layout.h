@@ -37,6 +37,8 @@ struct AxisPosition {
   Int Stride = 0; ///< Bytes per item.
   Int Shift = 0;  ///< From the thread's own item to the one accessed.
   Int Step = 1;   ///< Items from one thread to the next.
+  /// A block's threads and loops get to the end of its share of the axis.
+  bool FillsShare = false;
 };
 /// By falling stride. Axes that the index does not follow linearly are left
 /// out.

@@ -98,4 +98,44 @@ Linear linearize(Expr E, Kinds Varying, const Assignment &Known) {
   return linearize(E, [&](Expr Part) { return Part.has(Varying); }, Known);
 }
 
+ExprSet operandsIn(llvm::ArrayRef<Expr> Values, Kinds Mask) {
+  ExprSet Operands, Pending(Values.begin(), Values.end());
+  for (size_t Done = 0; Done < Pending.size(); ++Done) {
+    const Expr E = Pending[Done];
+    if (!E.valid() || !E.has(Mask))
+      continue;
+    if (E.op() == Op::Symbol)
+      Operands.insert(E);
+    for (unsigned I = E.op() == Op::Select ? 1 : 0; I < 3; ++I)
+      Pending.insert(E.operand(I));
+  }
+  return Operands;
+}
+
+Int powerOfTwoIn(Expr Value, int Depth) {
+  constexpr Int Enough = 256;
+  if (std::optional<Int> Known = Value.constant())
+    return *Known == 0 ? Enough : std::min(*Known & -*Known, Enough);
+  auto Of = [&](unsigned I) {
+    return powerOfTwoIn(Value.operand(I), Depth + 1);
+  };
+  switch (Depth > 12 ? Op::Symbol : Value.op()) {
+  case Op::Label:
+  case Op::Wrap:
+    return Of(0);
+  case Op::Add:
+  case Op::Sub:
+    return std::min(Of(0), Of(1));
+  case Op::Mul:
+    return std::min(Of(0) * Of(1), Enough);
+  case Op::Shl:
+    return std::min(Of(0) << std::clamp<Int>(Value.operand(1).range().Lo, 0, 8),
+                    Enough);
+  case Op::Select:
+    return std::min(Of(1), Of(2));
+  default:
+    return 1;
+  }
+}
+
 } // namespace launchlint

@@ -25,4 +25,10 @@ Linear linearize(Expr E, llvm::function_ref<bool(Expr)> Varies,
                  const Assignment &Known = {});
 Linear linearize(Expr E, Kinds Varying, const Assignment &Known);
 
+/// The symbols of these kinds that are computed with, not merely tested.
+ExprSet operandsIn(llvm::ArrayRef<Expr> Values, Kinds Mask);
+
+/// A power of two that \p Value is a multiple of, whatever its symbols are.
+Int powerOfTwoIn(Expr Value, int Depth = 0);
+
 } // namespace launchlint

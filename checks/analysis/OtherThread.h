@@ -11,6 +11,12 @@ public:
   /// rest with the first thread.
   OtherThread(const LaunchAnalysis &A, Kinds Own);
 
+  /// Its indices may lie beyond the launch and the hardware's limits.
+  OtherThread &imagined() {
+    IsImagined = true;
+    return *this;
+  }
+
   /// \p E as this thread evaluates it.
   Expr operator()(Expr E);
   Dim3 operator()(const Dim3 &D) {
@@ -20,8 +26,11 @@ public:
   Expr started() { return (*this)(A.started(Own)); }
 
 private:
+  bool differs(Expr Sym) const;
+
   const LaunchAnalysis &A;
   Kinds Own;
+  bool IsImagined = false;
   ExprSet Copied;
   Substitution Renaming;
 };

@@ -7,54 +7,15 @@
 namespace launchlint {
 namespace {
 
-/// The inputs that decide how far an access reaches, as opposed to those that
-/// only keep some threads from it.
-ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A) {
-  ExprList Driving{Use.Offset, A.started(Use.Offset.node()->Contains)};
-  Expr Fixed = Driving.back();
-  ExprList Chosen;
-  for (Expr Part : conjuncts(Use.Guard)) {
-    if (!Part.has(kind::Input))
-      Fixed = Fixed && Part;
-    else if (Part.has(Use.Offset.node()->Contains & kind::Varying))
-      Chosen.push_back(Part);
-  }
-  Range Reach = boundWhere(Use.Offset, Fixed, {});
-  if (!Range{-(1 << 28), 1 << 28}.contains(Reach))
-    Driving.append(Chosen);
-  Driving.push_back(A.hostLoopBounds(Use.Offset));
-  return inputsOf(Driving);
+/// A fixed first index, as in tile[0][i], is a way to walk the whole array.
+llvm::ArrayRef<Subscript> innerSubscripts(const Access &Use) {
+  if (Use.Subscripts.empty() || Use.Subscripts.front().Index.constant())
+    return {};
+  return llvm::ArrayRef(Use.Subscripts).drop_front();
 }
 
-std::optional<Overrun> findInAllocation(const Access &Use, LaunchAnalysis &A) {
-  const Expr Size = Use.Target->Bytes;
-  for (bool Before : {false, true}) {
-    Expr Fault =
-        Use.Guard && (Before ? Use.Offset < 0 : Use.Offset + Use.Bytes > Size);
-    if (std::optional<Witness> Found = A.findThread(Fault))
-      return Overrun{&Use,
-                     std::move(*Found),
-                     Fault,
-                     Size,
-                     Use.Offset,
-                     /*Allocated=*/true,
-                     Before};
-  }
-  // A fixed first index, as in tile[0][i], is a way to walk the whole array.
-  if (Use.Subscripts.empty() || Use.Subscripts.front().Index.constant())
-    return std::nullopt;
-  for (const Subscript &Inner : llvm::drop_begin(Use.Subscripts)) {
-    Expr Fault = Use.Guard && !within(Inner.Index, {0, Int(Inner.Bound) - 1});
-    if (std::optional<Witness> Found = A.findThread(Fault))
-      return Overrun{.Use = &Use,
-                     .Found = std::move(*Found),
-                     .Fault = Fault,
-                     .Extent = Size,
-                     .Offset = Use.Offset,
-                     .Allocated = true,
-                     .Dimension = Inner};
-  }
-  return std::nullopt;
+Expr leavesRow(const Subscript &Inner) {
+  return !within(Inner.Index, {0, Int(Inner.Bound) - 1});
 }
 
 /// Reading element i + 1 is in order for a table of n + 1 offsets, and further
@@ -99,6 +60,10 @@ Expr lastOfMargin(const Access &Use, unsigned Axis, const LaunchAnalysis &A,
     for (const UpperBound &Bound : upperBounds(Guard))
       if (Bound.Value.has(kind::blockIdx(Axis)) &&
           contains(Bound.Written, Extent) &&
+          // In items, not in bytes as a test of pointers is.
+          S.holds(linearize(Bound.Value, kind::Varying, S)
+                      .coefficientOf(A.launch().BlockIdx[Axis]) <=
+                  A.axis(Axis)->PerBlock) &&
           S.holds(Bound.Written > Extent + 1))
         return maximum(Bound.Limit,
                        A.launch().Grid[Axis] * A.axis(Axis)->PerBlock) -
@@ -106,8 +71,8 @@ Expr lastOfMargin(const Access &Use, unsigned Axis, const LaunchAnalysis &A,
   return 0;
 }
 
-std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
-                                       const Assignment &S) {
+std::optional<Overrun> findAlongAxes(const Access &Use, LaunchAnalysis &A,
+                                     const Assignment &S) {
   const std::vector<AxisPosition> Positions = positionsOf(Use, A, S);
   Expr Own = 0, Reached = 0, Last = 0, Inside = 1;
   for (const AxisPosition &P : Positions) {
@@ -127,11 +92,9 @@ std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
   auto Try = [&](Expr Fault, bool Neighbour,
                  bool Before) -> std::optional<Overrun> {
     Fault = Use.Guard && Fault;
-    std::optional<Witness> Found = A.findThreadIn(S, Fault);
+    std::optional<Assignment> Found = A.findThreadIn(S, Fault);
     if (!Found)
       return std::nullopt;
-    // That the buffer ends there is an inference, however fixed the sizes are.
-    Found->Sureness = Certainty::Possible;
     return Overrun{
         &Use,    std::move(*Found),   Fault,  Last + Positions.back().Stride,
         Reached, /*Allocated=*/false, Before, Neighbour};
@@ -182,17 +145,18 @@ std::optional<Overrun> findBeyondValidThreads(unsigned Along, const Access &Use,
                                               LaunchAnalysis &A,
                                               const Assignment &S) {
   const std::optional<GridAxis> &Axis = A.axis(Along);
-  if (!Axis || !Axis->RoundsUp || !Use.Offset.has(kind::blockIdx(Along)))
+  if (!Axis || !Axis->RoundsUp || !S[Axis->Extent] ||
+      !Use.Offset.has(kind::blockIdx(Along)))
     return std::nullopt;
   const Expr Item = itemAlong(Along, Use, A, S);
   if (!Item.valid())
     return std::nullopt;
   const Expr Surplus = Item >= Axis->Extent + (Axis->MayIncludeEnd ? 1 : 0);
-  std::optional<Witness> Extra = A.findThreadIn(S, Use.Guard && Surplus);
+  std::optional<Assignment> Extra = A.findThreadIn(S, Use.Guard && Surplus);
   if (!Extra)
     return std::nullopt;
-  startOpenLoops(Extra->Values, Use.Offset);
-  if (!Extra->Values[Use.Offset])
+  startOpenLoops(*Extra, Use.Offset);
+  if (!(*Extra)[Use.Offset])
     return std::nullopt;
   const Expr Valid = A.started() && Use.Guard && !Surplus;
   std::optional<Assignment> Top =
@@ -201,7 +165,7 @@ std::optional<Overrun> findBeyondValidThreads(unsigned Along, const Access &Use,
     return std::nullopt;
   const Expr Extent = Top->at(Use.Offset) + Use.Bytes;
   const Expr Fault = Use.Guard && Surplus && Use.Offset >= Extent;
-  std::optional<Witness> Found = A.findThreadIn(S, Fault);
+  std::optional<Assignment> Found = A.findThreadIn(S, Fault);
   // The buffer is as long as the furthest access of any valid thread needs.
   if (!Found ||
       llvm::any_of(A.launch().Body->Accesses, [&](const Access &Other) {
@@ -211,7 +175,6 @@ std::optional<Overrun> findBeyondValidThreads(unsigned Along, const Access &Use,
                              S, A.budget());
       }))
     return std::nullopt;
-  Found->Sureness = Certainty::Possible;
   return Overrun{&Use, std::move(*Found), Fault, Extent, Use.Offset};
 }
 
@@ -225,51 +188,120 @@ Expr withoutLowerBounds(Expr Guard) {
   return allOf(Parts);
 }
 
+/// The guard tests one of several inputs that an axis is sized from. Then it
+/// gives the buffer's size, and the axis only that of the work.
+bool guardsAnotherSize(const Access &Use, const LaunchAnalysis &A) {
+  if (!A.boundsFollowShape(withoutLowerBounds(Use.Guard), kind::BlockIdx))
+    return true;
+  for (const UpperBound &Bound : upperBounds(Use.Guard))
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      if (!A.axis(Axis) || !Bound.Value.has(kind::blockIdx(Axis)))
+        continue;
+      const ExprSet Tested = inputsOf(Bound.Limit),
+                    Sizing = inputsOf(A.axis(Axis)->Extent);
+      if (!Tested.empty() && Tested.size() < Sizing.size() &&
+          isSubset(Tested, Sizing))
+        return true;
+    }
+  return false;
+}
+
+bool isLinearInBlocks(const Access &Use, const Assignment &S) {
+  return llvm::all_of(
+      linearize(Use.Offset, kind::Varying, S).Terms, [](const Term &T) {
+        return T.Atom.op() == Op::Symbol || !T.Atom.has(kind::BlockIdx);
+      });
+}
+
 } // namespace
 
-std::optional<Overrun> findOverrun(const Access &Use, LaunchAnalysis &A) {
-  const Buffer &Target = *Use.Target;
-  if (Target.Where == Space::DynamicShared && A.callerSizesSharedMemory())
-    return std::nullopt;
-  if (Target.Bytes.valid() && A.scenarios().front()[Target.Bytes]) {
-    if ((Use.Offset >= 0 && Use.Offset + Use.Bytes <= Target.Bytes).is(1) &&
-        Use.Subscripts.size() < 2)
-      return std::nullopt;
-    // Sizes that reach the kernel by separate ways may be tied by a contract.
-    ExprSet Driving = drivingInputs(Use, A);
-    const ExprSet Sizing = inputsOf(Target.Bytes);
-    if (Target.isGlobal())
-      Driving.remove_if([&](Expr Input) { return A.isTuningInput(Input); });
-    const bool Tied =
-        (isSubset(Driving, Sizing) && Driving.empty() == Sizing.empty()) ||
-        Target.Bytes.is(0);
-    if (Tied || !Target.isGlobal()) {
-      std::optional<Overrun> Found = findInAllocation(Use, A);
-      if (Found && !Tied)
-        Found->Found.Sureness = Certainty::Extreme;
-      return Found;
-    }
-    if (Sizing.empty() || intersects(Driving, Sizing))
-      return std::nullopt;
+ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A) {
+  ExprList Driving{Use.Offset, A.started(Use.Offset.node()->Contains)};
+  Expr Fixed = Driving.back();
+  ExprList Chosen;
+  for (Expr Part : conjuncts(Use.Guard)) {
+    if (!Part.has(kind::Input))
+      Fixed = Fixed && Part;
+    else if (Part.has(Use.Offset.node()->Contains & kind::Varying))
+      Chosen.push_back(Part);
   }
-  // An allocation of unknown size may well have been padded.
-  if (!Target.isGlobal() ||
-      (Target.Bytes.valid() && Target.Bytes.has(kind::Opaque)) ||
-      !Use.Offset.has(kind::BlockIdx) ||
-      !A.boundsFollowShape(withoutLowerBounds(Use.Guard), kind::BlockIdx))
-    return std::nullopt;
-  for (const Assignment &S : A.scenarios()) {
-    const bool Linear = llvm::all_of(
-        linearize(Use.Offset, kind::Varying, S).Terms, [](const Term &T) {
-          return T.Atom.op() == Op::Symbol || !T.Atom.has(kind::BlockIdx);
-        });
-    std::optional<Overrun> Found =
-        Linear ? findPastExtents(Use, A, S) : std::nullopt;
-    for (unsigned Axis = 0; !Linear && !Found && Axis < 3; ++Axis)
-      Found = findBeyondValidThreads(Axis, Use, A, S);
+  Range Reach = boundWhere(Use.Offset, Fixed, {});
+  const Int Far = Use.Target->isGlobal() ? 1 << 28 : 1 << 18;
+  if (!Range{-Far, Far}.contains(Reach))
+    Driving.append(Chosen);
+  Driving.push_back(A.hostLoopBounds(Use.Offset));
+  return inputsOf(Driving);
+}
+
+Expr leavesAllocation(const Access &Use) {
+  Expr Outside = Use.Offset < 0 || Use.Offset + Use.Bytes > Use.Target->Bytes;
+  for (const Subscript &Inner : innerSubscripts(Use))
+    Outside = Outside || leavesRow(Inner);
+  return Use.Guard && Outside;
+}
+
+std::optional<Overrun> findInAllocation(const Access &Use, LaunchAnalysis &A,
+                                        const Assignment &Scenario) {
+  Overrun Past{.Use = &Use,
+               .Extent = Use.Target->Bytes,
+               .Offset = Use.Offset,
+               .Allocated = true};
+  auto Finds = [&](Expr Outside) {
+    Past.Fault = Use.Guard && Outside;
+    std::optional<Assignment> Found = A.findThreadIn(Scenario, Past.Fault);
     if (Found)
-      return Found;
+      Past.Values = std::move(*Found);
+    return Found.has_value();
+  };
+  if (Finds(Use.Offset + Use.Bytes > Past.Extent))
+    return Past;
+  if (Past.BeforeStart = Finds(Use.Offset < 0); Past.BeforeStart)
+    return Past;
+  for (const Subscript &Inner : innerSubscripts(Use))
+    if (Past.Dimension = Inner; Finds(leavesRow(Inner)))
+      return Past;
+  return std::nullopt;
+}
+
+Expr passesExtents(const Access &Use, LaunchAnalysis &A) {
+  const Assignment &S = A.fullScenarios().front();
+  Expr Outside = Use.Offset < 0;
+  Kinds Measured = 0;
+  if (Use.Offset.has(kind::BlockIdx) && !guardsAnotherSize(Use, A)) {
+    for (const AxisPosition &P : positionsOf(Use, A, S)) {
+      Outside = Outside || P.Position + P.Shift >= A.axis(P.Axis)->Extent;
+      Measured |= kind::blockIdx(P.Axis);
+    }
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      if (!A.axis(Axis) || !Use.Offset.has(kind::blockIdx(Axis) & ~Measured))
+        continue;
+      if (const Expr Item = itemAlong(Axis, Use, A, S); Item.valid()) {
+        Outside = Outside || Item >= A.axis(Axis)->Extent;
+        Measured |= kind::blockIdx(Axis);
+      }
+    }
   }
+  // `i <= n` alone does not say whether element n exists.
+  const bool IncludesEnd =
+      llvm::any_of(upperBounds(Use.Guard), [&](const UpperBound &Bound) {
+        return Bound.Limit != Bound.Written && !Bound.Written.constant() &&
+               Bound.Value.has(Use.Offset.node()->Contains & kind::Varying);
+      });
+  if (Measured == 0 && (IncludesEnd || !layoutOf(Use, A, S).Complete))
+    return {};
+  return Use.Guard && Outside;
+}
+
+std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
+                                       const Assignment &Scenario) {
+  if (!Use.Offset.has(kind::BlockIdx) || guardsAnotherSize(Use, A))
+    return std::nullopt;
+  if (isLinearInBlocks(Use, Scenario))
+    return findAlongAxes(Use, A, Scenario);
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (std::optional<Overrun> Found =
+            findBeyondValidThreads(Axis, Use, A, Scenario))
+      return Found;
   return std::nullopt;
 }
 

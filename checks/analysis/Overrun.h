@@ -7,7 +7,7 @@ namespace launchlint {
 
 struct Overrun {
   const Access *Use = nullptr;
-  Witness Found;
+  Assignment Values;
   Expr Fault;
   /// The bytes that exist: the allocation, or what the grid's extents imply.
   Expr Extent;
@@ -21,7 +21,22 @@ struct Overrun {
   std::optional<Subscript> Dimension;
 };
 
-std::optional<Overrun> findOverrun(const Access &Use, LaunchAnalysis &A);
+/// Holds for a thread that leaves the buffer's allocation, or a row of it.
+Expr leavesAllocation(const Access &Use);
+std::optional<Overrun> findInAllocation(const Access &Use, LaunchAnalysis &A,
+                                        const Assignment &Scenario);
+
+/// For a buffer that is allocated out of sight: holds for a thread whose
+/// element lies beyond a size that the grid was divided from. None if nothing
+/// shows how far the index may go.
+Expr passesExtents(const Access &Use, LaunchAnalysis &A);
+/// One such thread, where padding or a longer table does not explain it.
+std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
+                                       const Assignment &Scenario);
+
+/// The inputs that decide how far an access reaches, as opposed to those that
+/// only keep some threads from it.
+ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A);
 
 /// The kernel's accesses without repeats, writes first.
 std::vector<const Access *> distinctAccesses(const Kernel &K);

@@ -11,8 +11,6 @@
 namespace launchlint {
 namespace {
 
-/// Beyond this, one input is huge unless the source itself asks for more.
-constexpr Int LargestOrdinary = 1 << 24;
 constexpr Int ShortLoop = 16;
 
 unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
@@ -38,7 +36,20 @@ unsigned degreeOf(Expr E, llvm::DenseMap<Expr, unsigned> &Done) {
   return Done[E] = Degree;
 }
 
-/// Splits conditions into groups that share no symbol.
+/// A test on a size is not to be passed by letting the size wrap.
+Expr productsFit(Expr Condition) {
+  Expr Fit = 1;
+  walk(Condition, [&](Expr E) {
+    if (E.op() == Op::Wrap && E.operand(0).bare().op() == Op::Mul &&
+        !E.has(kind::Opaque))
+      Fit = Fit && E.operand(0) <= E.node()->Type.range().Hi;
+    return E.has(kind::Input);
+  });
+  return Fit;
+}
+
+} // namespace
+
 std::vector<Expr> independentGroups(Expr Condition) {
   std::vector<std::pair<Expr, ExprSet>> Groups;
   for (Expr Part : conjuncts(Condition)) {
@@ -57,20 +68,6 @@ std::vector<Expr> independentGroups(Expr Condition) {
   return Conditions;
 }
 
-/// A test on a size is not to be passed by letting the size wrap.
-Expr productsFit(Expr Condition) {
-  Expr Fit = 1;
-  walk(Condition, [&](Expr E) {
-    if (E.op() == Op::Wrap && E.operand(0).bare().op() == Op::Mul &&
-        !E.has(kind::Opaque))
-      Fit = Fit && E.operand(0) <= E.node()->Type.range().Hi;
-    return E.has(kind::Input);
-  });
-  return Fit;
-}
-
-} // namespace
-
 unsigned LaunchAnalysis::degree() const {
   llvm::DenseMap<Expr, unsigned> Done;
   unsigned Degree = std::max(1U, degreeOf(volume(L.Grid), Done));
@@ -87,41 +84,64 @@ Int LaunchAnalysis::sideFor(double Elements) const {
   return static_cast<Int>(std::pow(Elements, 1.0 / degree()));
 }
 
+/// What callers commonly hand in: 256 threads, on the axes that the kernel
+/// reads.
+Int LaunchAnalysis::usualSide(Expr Input) const {
+  auto IsUsed = [&](unsigned Axis) {
+    return !L.Block[Axis].is(1) &&
+           (Axis == 0 || !L.Body ||
+            (L.Body->Reads & kind::threadIdx(Axis)) != 0);
+  };
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (L.Block[Axis] == Input && !IsUsed(Axis))
+      return 1;
+  if (!L.Block[0].has(kind::Input) || !IsUsed(1))
+    return 256;
+  return IsUsed(2) ? 8 : 16;
+}
+
 Choice LaunchAnalysis::ordinary(Expr Sym, Int Size) const {
   const Symbol &S = Sym.symbol();
   if (S.Kind == kind::HostCounter)
     return {{}, Size % 2 == 0 ? 0 : Infinity};
-  if (Guessed.contains(Sym))
+  if (UnknownSizes.contains(Sym))
     return {{0, LargestOrdinary}, Size};
   if (S.Kind != kind::Input)
     return preferLow(Sym);
   if (Sym.range().Hi < 256)
     return {{}, Size % 2};
-  if (isTuningInput(Sym))
-    Size = L.Block[1].is(1) || !L.Block[0].has(kind::Input) ? 256 : 16;
+  if (Configuration.contains(Sym) && contains(volume(L.Block), Sym))
+    Size = usualSide(Sym);
   return {{ShapeInputs.contains(Sym) ? 1 : 0, std::max(LargestOrdinary, Size)},
           S.Typical.value_or(Size)};
 }
 
-std::optional<Assignment> LaunchAnalysis::reach(Expr Condition,
-                                                Chooser Choose) {
-  Assignment Chosen = Supposed.fork();
+std::optional<Assignment> LaunchAnalysis::reach(Expr Condition, Chooser Choose,
+                                                Effort Spent) {
+  Assignment Chosen;
+  if (Spent == Effort::SameWay)
+    for (const Expr Sym : OnlyOnTheWay)
+      if (const std::optional<Int> Value = Full.front().lookup(Sym))
+        Chosen.set(Sym, *Value);
   ExprSet Wanted = Symbols;
   Wanted.insert_range(symbolsOf(Condition, kind::OfHost));
   for (Expr Sym : Wanted)
     if (Sym.symbol().Constraint.valid())
       Condition = Condition && Sym.symbol().Constraint;
-  for (Expr Group : independentGroups(Condition)) {
+  ExprList Open = conjuncts(Condition);
+  llvm::erase_if(Open, [&](Expr Part) { return Chosen.holds(Part); });
+  for (Expr Group : independentGroups(allOf(Open))) {
     std::optional<Assignment> Solved =
-        solve(Group, Chosen, Work, Choose).Witness;
+        (Spent == Effort::Z3 ? decide : solve)(Group, Chosen, Work, Choose)
+            .Witness;
     if (!Solved)
       return std::nullopt;
     Chosen = std::move(*Solved);
   }
-  Assignment Scenario = Supposed.fork();
+  Assignment Scenario;
   for (Expr Sym : Wanted) {
-    if (Sym.symbol().Kind == kind::Opaque && !Flags.contains(Sym) &&
-        !Guessed.contains(Sym))
+    if (Sym.symbol().Kind == kind::Opaque && !Switches.contains(Sym) &&
+        !UnknownSizes.contains(Sym))
       continue;
     Choice C = Choose(Sym);
     Scenario.set(Sym, Chosen.lookup(Sym).value_or(
@@ -130,36 +150,65 @@ std::optional<Assignment> LaunchAnalysis::reach(Expr Condition,
   return Scenario;
 }
 
+/// Other faults hide behind a rejected launch.
+Expr LaunchAnalysis::legalWherePossible() const {
+  ExprList Parts = conjuncts(legal());
+  llvm::erase_if(Parts, [](Expr Part) { return Part.is(0); });
+  return allOf(Parts);
+}
+
 std::optional<Assignment>
 LaunchAnalysis::scenario(llvm::function_ref<Int(size_t)> SizeOf,
                          Expr Condition) {
   llvm::DenseMap<Expr, size_t> Position;
   for (Expr Sym : Symbols)
-    if (Sym.symbol().Kind == kind::Input || Guessed.contains(Sym))
+    if (Sym.symbol().Kind == kind::Input || UnknownSizes.contains(Sym))
       Position.try_emplace(Sym, Position.size());
-  // Legal where the inputs allow: other faults hide behind a rejected launch.
-  for (Expr Part : conjuncts(legal()))
-    if (!Part.is(0) && isSubset(symbolsOf(Part, kind::Opaque), Guessed))
-      Condition = Condition && Part;
-  for (bool AnyValue : {false, true}) {
-    auto Choose = [&](Expr Sym) {
-      Choice C = ordinary(Sym, SizeOf(Position.lookup(Sym)));
-      return AnyValue ? Choice{{}, C.Preferred} : C;
-    };
-    if (std::optional<Assignment> Found =
-            reach(Reached && Condition && (AnyValue ? 1 : productsFit(Reached)),
-                  Choose))
-      return Found;
-  }
-  return std::nullopt;
+  Condition = Condition && legalWherePossible();
+  auto Ordinary = [&](Expr Sym) {
+    return ordinary(Sym, SizeOf(Position.lookup(Sym)));
+  };
+  auto Any = [&](Expr Sym) { return Choice{{}, Ordinary(Sym).Preferred}; };
+  const Expr Fitting = Reached && Condition && productsFit(Reached);
+  std::optional<Assignment> Found;
+  if (!Full.empty() && !OnlyOnTheWay.empty())
+    Found = reach(Fitting, Ordinary, Effort::SameWay);
+  if (!Found)
+    Found = reach(Fitting, Ordinary, Effort::Ranges);
+  return Found ? Found : reach(Reached && Condition, Any, Effort::Ranges);
 }
 
 std::optional<Assignment> LaunchAnalysis::scenarioNear(Int Size,
                                                        Expr Condition) {
-  return scenario([&](size_t) { return Size; }, Condition);
+  const std::optional<Assignment> Found =
+      scenario([&](size_t) { return Size; }, Condition);
+  return Found ? std::optional(withoutUnknownSizes(*Found)) : std::nullopt;
 }
 
-void LaunchAnalysis::chooseScenarios() {
+std::optional<Assignment>
+LaunchAnalysis::scenarioWith(const Assignment &Given) {
+  auto Choose = [&](Expr Sym) -> Choice {
+    if (const std::optional<Int> Value = Given.lookup(Sym))
+      return {Range::point(*Value), *Value};
+    return {{}, Full.front().lookup(Sym).value_or(0)};
+  };
+  return reach(Reached && productsFit(Reached), Choose);
+}
+
+Assignment
+LaunchAnalysis::withoutUnknownSizes(const Assignment &Scenario) const {
+  Assignment Followed = Scenario.fork();
+  for (const Expr Unknown : UnknownSizes)
+    Followed.forget(Unknown);
+  return Followed;
+}
+
+void LaunchAnalysis::addScenario(Assignment Values) {
+  Scenarios.push_back(withoutUnknownSizes(Values));
+  Full.push_back(std::move(Values));
+}
+
+void LaunchAnalysis::addPatterns() {
   // Products of sizes must stay far from overflow, which is another fault.
   const Int Largest = std::clamp<Int>(sideFor(1 << 26), 12, 5000);
   using Sizes = std::array<int, 7>;
@@ -184,24 +233,39 @@ void LaunchAnalysis::chooseScenarios() {
         return Other.lookup(Sym) == Found->lookup(Sym);
       });
     };
-    if (llvm::none_of(Scenarios, SameValues))
-      Scenarios.push_back(std::move(*Found));
-    if (Guessed.empty() && llvm::none_of(Symbols, [](Expr Sym) {
+    if (llvm::none_of(Full, SameValues))
+      addScenario(std::move(*Found));
+    if (UnknownSizes.empty() && llvm::none_of(Symbols, [](Expr Sym) {
           return Sym.has(kind::Input | kind::HostCounter);
         }))
       break;
   }
+}
+
+void LaunchAnalysis::chooseScenarios() {
+  addPatterns();
+  // Z3's values are seldom readable, but they show the way for the patterns.
+  if (Full.empty())
+    if (std::optional<Assignment> Way =
+            reach(Reached && legalWherePossible() && productsFit(Reached),
+                  [&](Expr Sym) { return ordinary(Sym, 1000); })) {
+      addScenario(std::move(*Way));
+      addPatterns();
+      std::rotate(Full.begin(), Full.begin() + 1, Full.end());
+      std::rotate(Scenarios.begin(), Scenarios.begin() + 1, Scenarios.end());
+    }
   // A lone length is ordinary well into the millions.
   if (!Scenarios.empty() && hasInputs() && degree() == 1)
-    if (std::optional<Assignment> Long = scenarioNear(3'000'017))
-      Scenarios.push_back(std::move(*Long));
+    if (std::optional<Assignment> Long =
+            scenario([](size_t) { return 3'000'017; }))
+      addScenario(std::move(*Long));
   if (!Scenarios.empty())
     return addTableEntries();
   if (std::optional<Assignment> Illegal =
           reach(Reached, [&](Expr Sym) { return ordinary(Sym, 1000); }))
-    Scenarios.push_back(std::move(*Illegal));
+    addScenario(std::move(*Illegal));
   else
-    Unexplored = !solve(Reached, {}, Work).Impossible;
+    Unexplored = !decide(Reached, {}, Work).Impossible;
 }
 
 /// A short loop often runs through a table of sizes, and any may be the odd
@@ -216,22 +280,33 @@ void LaunchAnalysis::addTableEntries() {
                        [&](const Assignment &S) { return S[Counter] == Trip; }))
         continue;
       if (std::optional<Assignment> Entry =
-              scenarioNear(37, equal(Counter, Trip)))
-        Scenarios.push_back(std::move(*Entry));
+              scenario([](size_t) { return 37; }, equal(Counter, Trip)))
+        addScenario(std::move(*Entry));
     }
 }
 
-/// Small sizes are raised until the grid has a block, which a floored grid then
-/// covers exactly.
-void LaunchAnalysis::addUnevenSizes() {
-  for (const std::optional<GridAxis> &Axis : Axes) {
-    if (!Axis || !Axis->Extent.has(kind::Input) ||
-        !always(equal(Axis->Extent % Axis->PerBlock, 0)))
-      continue;
+/// The scenarios may all be sizes that the grid happens to cover.
+void LaunchAnalysis::confirmRounding(GridAxis &Axis, Expr Blocks) {
+  if (!Blocks.has(kind::Input))
+    return;
+  // Small sizes are raised until the grid has a block, which it then fills.
+  if (const Expr Rest = Axis.Extent % Axis.PerBlock; always(equal(Rest, 0)))
     if (std::optional<Assignment> Uneven =
-            scenarioNear(13, Axis->Extent > Axis->PerBlock &&
-                                 Axis->Extent % Axis->PerBlock > 0))
-      Scenarios.push_back(std::move(*Uneven));
+            scenario([](size_t) { return 13; },
+                     Axis.Extent > Axis.PerBlock && Rest > 0)) {
+      addScenario(std::move(*Uneven));
+      Axis.RoundsUp = always(Blocks * Axis.PerBlock >= Axis.Extent);
+    }
+  if (!Axis.RoundsUp)
+    return;
+  const Expr Short = Blocks * Axis.PerBlock < Axis.Extent && Blocks > 0;
+  auto Choose = [&](Expr Sym) { return ordinary(Sym, 13); };
+  if (decideWithoutOverflow(Short, {}, Work, Choose).Impossible)
+    return;
+  if (std::optional<Assignment> Uneven =
+          reach(Reached && legalWherePossible() && Short, Choose)) {
+    Axis.RoundsUp = false;
+    addScenario(std::move(*Uneven));
   }
 }
 

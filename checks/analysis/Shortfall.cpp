@@ -1,13 +1,11 @@
 #include "analysis/Shortfall.h"
 
+#include "analysis/Coverage.h"
 #include "analysis/Layout.h"
 #include "analysis/Overrun.h"
 
 namespace launchlint {
 namespace {
-
-/// The first few accesses show a fault in the launch as well as all of them.
-constexpr size_t MaxAccessesTried = 12;
 
 class ShortfallSearch {
 public:
@@ -32,10 +30,7 @@ public:
 
 private:
   bool mayTouch(const Launch &By, Int Offset, bool AlsoByReading = false) {
-    Expr Started = 1;
-    for (unsigned Axis = 0; Axis < 3; ++Axis)
-      Started = Started && By.ThreadIdx[Axis] < By.Block[Axis] &&
-                By.BlockIdx[Axis] < By.Grid[Axis];
+    const Expr Started = By.started();
     return llvm::any_of(By.Body->Accesses, [&](const Access &Other) {
       return Other.Target == Use.Target &&
              (Other.writes() || !Use.writes() || AlsoByReading) &&
@@ -57,6 +52,20 @@ private:
     });
   }
 
+  /// A loop on the host that takes the end of the buffer and not its
+  /// start.
+  bool tailIsLeftToHost(Int Offset) {
+    auto MayTouch = [&](const Access &Host, Int At) {
+      return !isImpossible(Host.Guard && Host.Offset <= At &&
+                               Host.Offset + Host.Bytes > At,
+                           S.fork(kind::HostCounter), A.budget());
+    };
+    return llvm::any_of(P.HostAccesses, [&](const Access &Host) {
+      return Host.Target == Use.Target && (Host.writes() || !Use.writes()) &&
+             MayTouch(Host, Offset) && !MayTouch(Host, 0);
+    });
+  }
+
   std::optional<Shortfall> ifMissed(Shortfall Candidate) {
     const Expr Size = Use.Target->Bytes;
     // A block may fold its whole share into the first part of it.
@@ -64,19 +73,16 @@ private:
     if (Candidate.Offset < 0 ||
         (Size.valid() && S.holds(Size <= Candidate.Offset)) ||
         mayTouch(L, Candidate.Offset, FoldsInPlace) ||
-        tailIsLaunchedApart(Candidate.Offset))
+        tailIsLaunchedApart(Candidate.Offset) ||
+        tailIsLeftToHost(Candidate.Offset))
       return std::nullopt;
-    Candidate.Found.Sureness =
-        std::max(Candidate.Found.Sureness,
-                 A.certaintyOf(Candidate.Limit + L.Grid[Candidate.Axis] +
-                               L.Block[Candidate.Axis]));
     return Candidate;
   }
 
   /// The offset at a witness, with loops that it leaves open at their start.
-  static std::optional<Int> offsetAt(Witness &Found, Expr Offset) {
-    startOpenLoops(Found.Values, Offset);
-    return Found.Values[Offset];
+  static std::optional<Int> offsetAt(Assignment &Found, Expr Offset) {
+    startOpenLoops(Found, Offset);
+    return Found[Offset];
   }
 
   Expr bytesUpTo(Expr Limit) const {
@@ -100,52 +106,29 @@ private:
     });
   }
 
-  /// The size that the grid was divided from, or that size cut to whole parts.
-  bool isPartOfExtent(Expr Limit, unsigned Axis) const {
-    return A.axis(Axis) && A.always(Limit <= A.axis(Axis)->Extent) &&
-           isSubset(inputsOf(A.axis(Axis)->Extent), inputsOf(Limit));
-  }
-
   std::optional<Shortfall> oneMore(Kinds Index, unsigned Axis, Chooser Choose) {
     const bool Blocks = Index == kind::BlockIdx;
-    const Kinds Own = Blocks ? kind::blockIdx(Axis) : kind::threadIdx(Axis);
-    // Two axes sized alike are one mistake, whatever else the guard is about.
-    const bool Copied = Axis < 2 && A.axis(0) && A.axis(1) &&
-                        A.axis(0)->Extent == A.axis(1)->Extent;
-    if (!Use.Offset.has(Own))
-      return std::nullopt;
-    const bool Related = Copied || A.boundsFollowShape(Use.Guard, Own);
-    std::vector<UpperBound> Bounds = upperBounds(Use.Guard);
-    auto Bound = llvm::find_if(Bounds, [&](const UpperBound &B) {
-      // Among tests of other inputs, only the size that was divided counts.
-      if (!Related && !isPartOfExtent(B.Written, Axis))
-        return false;
-      // A fixed limit on the thread alone picks some threads for a side job.
-      return B.Value.has(Own) &&
-             (B.Value.node()->Contains & kind::Index &
-              ~Use.Offset.node()->Contains) == 0 &&
-             (B.Value.has(kind::BlockIdx) || A.isPassed(B.Written));
-    });
     const Expr Size = (Blocks ? L.Grid : L.Block)[Axis];
     const Expr Stepped = (Blocks ? L.BlockIdx : L.ThreadIdx)[Axis];
-    // A thread index that is taken apart into a tile has no next one.
-    if (Bound == Bounds.end() || !S[Size] ||
-        (!Blocks && linearize(Bound->Value, kind::Varying, S)
-                        .coefficientOf(Stepped)
-                        .is(0)))
+    const std::optional<UpperBound> Bound = limitOn(Stepped, Axis, Use, A, S);
+    if (!Bound || !S[Size] ||
+        S.holds(othersTakeOver(Stepped, Size, *Bound, L, S)))
       return std::nullopt;
     Substitution Next;
     Next.replace(Stepped, S.at(Size));
     // Strictly below: a guard that is one too wide is another fault.
-    std::optional<Witness> Found = A.findThreadIn(
-        S, Next(Use.Guard && Bound->Value < Bound->Written), Choose);
+    std::optional<Assignment> Found =
+        A.findThreadIn(S,
+                       Next(Use.Guard && Bound->Value < Bound->Written) &&
+                           A.started(Next(Use.Offset).node()->Contains),
+                       Choose);
     std::optional<Int> Offset =
         Found ? offsetAt(*Found, Next(Use.Offset)) : std::nullopt;
     // Blocks that count down from the last have no next one either.
     bool Wraps = false;
     walk(Next(Use.Offset), [&](Expr E) {
       return !(Wraps |= Offset && E.op() == Op::Wrap &&
-                        Found->Values[E] != Found->Values[E.operand(0)]);
+                        (*Found)[E] != (*Found)[E.operand(0)]);
     });
     if (!Offset || Wraps)
       return std::nullopt;
@@ -168,85 +151,61 @@ private:
     const GridAxis &Axis = *A.axis(Along.Axis);
     const Int Items = S.at(Axis.Extent);
     const bool Guarded = Use.Guard.has(kind::blockIdx(Along.Axis));
-    // A size that the kernel is not even told is divisible by contract, which
-    // callers that could not be followed are taken to keep.
-    const bool Contract =
-        Axis.Extent.has(kind::Input) && !A.isPassed(Axis.Extent);
-    const bool Short = !Guarded &&
-                       S.holds(L.Grid[Along.Axis] * Axis.PerBlock < Items) &&
-                       !(Contract && L.CallersUnknown);
+    const bool Short =
+        !Guarded && S.holds(L.Grid[Along.Axis] * Axis.PerBlock < Axis.Extent);
     const bool Tail = Guarded && Axis.RoundsUp && Items % Along.Step != 0 &&
                       Items > Along.Step &&
                       A.boundsFollowShape(Use.Guard, kind::BlockIdx);
     if ((!Short && !Tail) || Along.Shift != 0)
       return std::nullopt;
-    std::optional<Witness> Found = A.findThreadIn(S, Use.Guard);
+    std::optional<Assignment> Found = A.findThreadIn(S, Use.Guard);
     std::optional<Int> First =
         Found ? offsetAt(*Found, Use.Offset) : std::nullopt;
     if (!First || !offsetAt(*Found, Along.Position))
       return std::nullopt;
     auto OffsetOf = [&](Int Item) {
-      return *First + (Item - Found->Values.at(Along.Position)) * Along.Stride;
+      return *First + (Item - Found->at(Along.Position)) * Along.Stride;
     };
     // A kernel that takes every n-th item on purpose misses more than a tail.
     if (!mayTouch(L, OffsetOf(Short ? 1 : Items - Items % Along.Step - 1)))
       return std::nullopt;
     const Int Missed = OffsetOf(Items - 1);
-    if (Short && Contract)
-      Found->Sureness = Certainty::Extreme;
-
     return ifMissed({&Use,
                      Short ? Shortfall::RoundedDown : Shortfall::VectorTail,
                      Along.Axis, std::move(*Found), Missed, Axis.Extent,
                      bytesUpTo(Axis.Extent)});
   }
 
-  /// No guard, but one size is allocated, told to the kernel and put into the
-  /// grid.
   std::optional<Shortfall> lastElement() {
     const Expr Size = Use.Target->Bytes;
-    if (!Use.writes() || Use.Guard.has(kind::BlockIdx) || !S[Size] ||
-        !Use.Offset.has(kind::blockIdx(0)) ||
-        !Use.Offset.has(kind::threadIdx(0)))
+    const Expr Told = toldLength(Use, A);
+    if (!Told.valid() || !S[Size])
       return std::nullopt;
-    for (const Argument &Arg : L.Arguments)
-      for (const Field &Told : Arg.Fields) {
-        if (Told.Type != Element::Integer || !contains(L.Grid[0], Told.Value) ||
-            !A.alwaysEqual(Size, Told.Value * Use.Bytes))
-          continue;
-        const Int Last = S.at(Size) - Use.Bytes;
-        std::optional<Witness> Found = A.findThreadIn(S, Use.Guard);
-        if (Found && !mayTouch(L, Last, /*AlsoByReading=*/true) &&
-            mayTouch(L, Use.Bytes))
-          return ifMissed({&Use, Shortfall::RoundedDown, 0, std::move(*Found),
-                           Last, Told.Value, Size});
-      }
-    return std::nullopt;
+    const Int Last = S.at(Size) - Use.Bytes;
+    std::optional<Assignment> Found = A.findThreadIn(S, Use.Guard);
+    if (!Found || mayTouch(L, Last, /*AlsoByReading=*/true) ||
+        !mayTouch(L, Use.Bytes))
+      return std::nullopt;
+    return ifMissed(
+        {&Use, Shortfall::RoundedDown, 0, std::move(*Found), Last, Told, Size});
   }
 
-  /// n / 4 elements of a type four times as wide.
   std::optional<Shortfall> partialVector() {
-    if (Use.Type != Element::Aggregate)
+    const std::optional<Coordinate> Whole = wholeVectors(Use, A, S);
+    if (!Whole)
       return std::nullopt;
-    const Layout Shape = layoutOf(Use, A, S);
-    if (Shape.Coordinates.size() != 1 || !Shape.Complete)
-      return std::nullopt;
-    const Coordinate &Only = Shape.Coordinates.front();
+    const Coordinate &Only = *Whole;
     const Expr Vectors = Only.Extents.front().bare();
-    if (Vectors.op() != Op::Div || !S.holds(equal(Only.Stride, Use.Bytes)))
-      return std::nullopt;
     const Expr Items = Vectors.operand(0);
-    const Int Width = Vectors.operand(1).constant().value_or(0);
-    if (Width < 2 || Use.Bytes % Width != 0 || !S.holds(Items % Width > 0) ||
-        Items.bare().op() == Op::Add || Items.bare().op() == Op::Sub)
+    const Int Width = S.at(Vectors.operand(1));
+    if (!S.holds(Items % Width > 0))
       return std::nullopt;
-    std::optional<Witness> Found = A.findThreadIn(S, Use.Guard);
+    std::optional<Assignment> Found = A.findThreadIn(S, Use.Guard);
     std::optional<Int> First =
         Found ? offsetAt(*Found, Use.Offset) : std::nullopt;
     if (!First || !offsetAt(*Found, Only.Value))
       return std::nullopt;
-    const Int Missed =
-        *First + Found->Values.at(Vectors - Only.Value) * Use.Bytes;
+    const Int Missed = *First + Found->at(Vectors - Only.Value) * Use.Bytes;
     return ifMissed({&Use, Shortfall::VectorTail, 0, std::move(*Found), Missed,
                      Items, Items * (Use.Bytes / Width)});
   }
@@ -260,27 +219,12 @@ private:
 
 } // namespace
 
-std::optional<Shortfall> findShortfall(const Program &P, LaunchAnalysis &A) {
-  const Launch &L = A.launch();
-  // That nothing handles an element can only be said of a whole kernel.
-  if (!L.Body || !L.Gap.empty())
+std::optional<Shortfall> findShortfall(const Program &P, LaunchAnalysis &A,
+                                       const Access &Use,
+                                       const Assignment &Scenario) {
+  if (Scenario[A.legal()] == Int(0))
     return std::nullopt;
-  size_t Tried = 0;
-  for (const Access *Use : distinctAccesses(*L.Body)) {
-    // A launch that moves along with a host loop leaves the rest to the next.
-    const bool Chunked =
-        L.HostLoop && contains(Use->Offset, L.HostLoop->Counter);
-    if (!Use->Target->isGlobal() || !Use->Offset.has(kind::Index) || Chunked ||
-        llvm::is_contained(L.Body->Escaped, Use->Target) ||
-        ++Tried > MaxAccessesTried)
-      continue;
-    for (const Assignment &S : A.scenarios())
-      if (S[A.legal()] != Int(0))
-        if (std::optional<Shortfall> Found =
-                ShortfallSearch(P, A, *Use, S).run())
-          return Found;
-  }
-  return std::nullopt;
+  return ShortfallSearch(P, A, Use, Scenario).run();
 }
 
 } // namespace launchlint

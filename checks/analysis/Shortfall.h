@@ -16,12 +16,15 @@ struct Shortfall {
   const Access *Use = nullptr;
   Cause Why = TooFewBlocks;
   unsigned Axis = 0;
-  Witness Found;
+  Assignment Values;
   Int Offset = 0; ///< Of an element that is never handled, in bytes.
   Expr Limit;     ///< The size that the kernel works towards.
   Expr Extent;    ///< The bytes that this size stands for, where that is known.
 };
 
-std::optional<Shortfall> findShortfall(const Program &P, LaunchAnalysis &A);
+/// An element of this access's buffer that no launch and no host loop handles.
+std::optional<Shortfall> findShortfall(const Program &P, LaunchAnalysis &A,
+                                       const Access &Use,
+                                       const Assignment &Scenario);
 
 } // namespace launchlint

@@ -1,8 +1,8 @@
 #include "analysis/Warp.h"
 
 #include "analysis/OtherThread.h"
-#include "analysis/Search.h"
 #include "model/Architecture.h"
+#include "solve/Search.h"
 
 #include <set>
 

@@ -79,7 +79,9 @@ Expr Arithmetic::onReals(Op Operator, Expr A, Expr B) const {
 
 Expr Arithmetic::compareReals(ir::Relation How, Expr A, Expr B) {
   if (!isRatio(A) || !isRatio(B))
-    return makeOpaque({0, 1});
+    return makeSymbol(
+        {.Domain = {0, 1},
+         .IsData = !A.has(kind::Varying) && !B.has(kind::Varying)});
   return relate(How, A.operand(0) * B.operand(1), B.operand(0) * A.operand(1));
 }
 

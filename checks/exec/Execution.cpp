@@ -16,12 +16,10 @@ constexpr Kinds Unsettled = kind::Input | kind::Opaque | kind::Address;
 
 /// The symbols in what the host decides about a launch.
 ExprSet symbolsIn(const Launch &L) {
-  ExprList Roots(L.Grid.begin(), L.Grid.end());
-  Roots.append(L.Block.begin(), L.Block.end());
-  Roots.push_back(L.SharedBytes);
+  std::vector<Expr> Roots = L.numbers();
   for (const Argument &Passed : L.Arguments)
     for (const Field &Part : Passed.Fields)
-      if (Part.Type != Element::Real)
+      if (Part.Type == Element::Pointer)
         Roots.push_back(Part.Value);
   for (const BufferState &State : L.Buffers)
     Roots.push_back(State.Target->Bytes);
@@ -90,6 +88,7 @@ std::unique_ptr<Execution> execute(Environment &Env, const ir::Function &Entry,
     auto Run = std::make_unique<Execution>();
     Env.Effort = Wanted == Depth::HostOnly ? decltype(Before)() : Before;
     Run->Model.ErrorHandler = Env.Link.own().ErrorHandler;
+    Run->Model.AssertionMacro = Env.Link.own().AssertionMacro;
     Machine M(Env, Run->Model, Entry, Wanted == Depth::WithKernels);
     M.Invoke.runEntry();
     if (Entry.In != &Env.Link.own())

@@ -10,6 +10,33 @@ void KernelRecorder::begin(Launch &L) {
   SharedVariables.clear();
 }
 
+/// Data that is used for more than a branch may be a length, an index or the
+/// end of a loop, and then only the caller knows what it can be.
+void KernelRecorder::end() {
+  const Kernel &K = kernel();
+  ExprList Guards, Computed;
+  for (const Access &Use : K.Accesses) {
+    Guards.push_back(Use.Guard);
+    Computed.append({Use.Offset, Use.Phase});
+  }
+  for (const Barrier &Waits : K.Barriers)
+    Guards.push_back(Waits.Guard);
+  for (const Loop &Each : K.Loops)
+    Computed.push_back(Each.Repeats);
+  ExprSet Data;
+  walk(Guards, [&](Expr E) {
+    if (E.op() == Op::Symbol && E.symbol().IsData)
+      Data.insert(E);
+    else if ((E.op() == Op::Less || E.op() == Op::Equal) &&
+             E.has(kind::Varying))
+      Computed.push_back(E);
+    return E.has(kind::Opaque);
+  });
+  Data.set_subtract(symbolsOf(Computed, kind::Opaque));
+  for (const Expr Tested : Data)
+    Tested.node()->Sym->IsOnlyTested = true;
+}
+
 Expr KernelRecorder::index(llvm::StringRef Variable, unsigned Axis) {
   auto Size = [&](const Dim3 &Sizes, Kinds Role) {
     kernel().Reads |= Role;
@@ -47,8 +74,15 @@ Expr KernelRecorder::phase() const {
 
 void KernelRecorder::passBarrier(const Span &Where) {
   M.Path.Now.setFact(*Facts, Fact::Phase, phase() + 1);
-  if (M.Path.records())
-    kernel().Barriers.push_back({M.Path.condition(), Where});
+  if (!M.Path.records())
+    return;
+  Expr Returned = 0;
+  for (const Frame *Each : M.Invoke.frames())
+    if (Each->Function->has(ir::Function::IsKernel))
+      for (const Jump &Exit : Each->Exits)
+        if (!Exit.isGoto())
+          Returned = Returned || allOf(Exit.From.Path);
+  kernel().Barriers.push_back({M.Path.condition(), Where, Returned});
 }
 
 void KernelRecorder::mayWait() {

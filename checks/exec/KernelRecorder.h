@@ -15,6 +15,7 @@ public:
 
   /// Starts on the body of \p L.
   void begin(Launch &L);
+  void end();
 
   Launch &launch() const { return *Running; }
   Kernel &kernel() const { return *Running->Body; }

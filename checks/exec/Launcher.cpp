@@ -99,6 +99,18 @@ std::string Launcher::streamInScope() {
   return "";
 }
 
+void Launcher::noteVariablesInScope(Launch &L) {
+  const Frame &Own = M.frame();
+  for (const auto [V, Address] :
+       llvm::zip(Own.Function->body().Locals, Own.Addresses)) {
+    const Buffer *Object = V.IsOutermost && V.Of->isInteger() && Address.valid()
+                               ? soleTarget(Address)
+                               : nullptr;
+    if (const Cell *Held = Object ? M.Path.Now.find(Object->Id, 0) : nullptr)
+      L.InScope.emplace_back(V.Name, Held->Value);
+  }
+}
+
 void Launcher::describeSite(Launch &L, const Node &Site) {
   // Within `case 64:`, the value that was switched on is known after all.
   Substitution Settled;
@@ -118,6 +130,7 @@ void Launcher::describeSite(Launch &L, const Node &Site) {
   L.FromDevice = M.startsOnDevice();
   L.HostLoop = M.Host.InLoop;
   L.StreamInScope = streamInScope();
+  noteVariablesInScope(L);
   L.ThreadIdx = indexSymbols("threadIdx", kind::threadIdx, MaxBlockDim);
   L.BlockIdx = indexSymbols("blockIdx", kind::blockIdx, MaxGridDim);
 }
@@ -279,6 +292,7 @@ void Launcher::runKernel(Launch &L, const Function &F,
                                      M.Invoke.frames().size());
     M.Device.begin(L);
     M.Invoke.run(C);
+    M.Device.end();
     K.Cost = Path.Cost;
     M.Env.Effort[L.Site].Steps += Path.Steps;
     if (Path.exhausted())

@@ -49,6 +49,7 @@ private:
                          llvm::ArrayRef<Expr> Values);
   void runKernel(Launch &L, const ir::Function &F, llvm::ArrayRef<Expr> Values);
   std::string streamInScope();
+  void noteVariablesInScope(Launch &L);
 
   Machine &M;
   const bool FollowsKernels;

@@ -1,8 +1,8 @@
 #include "exec/LoopSummary.h"
 
-#include "analysis/Search.h"
 #include "exec/Machine.h"
 #include "exec/Recurrence.h"
+#include "solve/Search.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -324,7 +324,8 @@ private:
         makeSymbol({.Kind = kind::Input, .Domain = {0, 1}}),
         makeSymbol({.Kind = kind::Input,
                     .Name = M.Mem.object(C.Start.Object).Name,
-                    .Domain = Accepted.meet(C.Start.Type.Width.range())}),
+                    .Domain = Accepted.meet(C.Start.Type.Width.range()),
+                    .IsFromUser = Picked->first.symbol().IsFromUser}),
         C.Start.Value);
   }
 

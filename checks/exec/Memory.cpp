@@ -124,6 +124,7 @@ Expr Memory::initialValue(const State &S, const Buffer &Object, Expr Offset,
     return Found->second;
   Expr Value = unknown(Type, contentOf(S, Object), Name());
   Origins[Value] = {&Object, Offset};
+  Value.node()->Sym->IsFromUser = FilledByUser.contains(&Object);
   // It was there all along, so no loop that first reads it has changed it.
   if (Offset.constant() && S.fact(Object, Fact::Epoch).is(0))
     backdate(Value);
@@ -201,6 +202,14 @@ void Memory::forget(State &S, const Buffer &Object, Content Becomes) {
   S.Cells.erase(firstAt(S.Cells, Object.Id, 0),
                 firstAt(S.Cells, Object.Id, INT64_MAX));
   S.setFact(Object, Fact::Epoch, newEpoch(Becomes));
+}
+
+void Memory::noteUserInput(const State &S, const Buffer &Object,
+                           uint32_t FirstId) {
+  FilledByUser.insert(&Object);
+  for (const Cell &C : bytesOf(S, Object))
+    if (C.Value.op() == Op::Symbol && C.Value.node()->Id >= FirstId)
+      C.Value.node()->Sym->IsFromUser = true;
 }
 
 void Memory::erase(State &S, const Buffer &Object, int64_t Offset,

@@ -82,6 +82,9 @@ public:
              Expr Value);
   void forget(State &S, const Buffer &Object,
               Content Becomes = Content::Opaque);
+  /// The object's inputs from \p FirstId on are what a user typed or a file
+  /// held.
+  void noteUserInput(const State &S, const Buffer &Object, uint32_t FirstId);
   /// Drops what was written to these bytes.
   static void erase(State &S, const Buffer &Object, int64_t Offset,
                     int64_t Bytes);
@@ -124,6 +127,7 @@ private:
   State Initial;
   llvm::DenseMap<std::tuple<unsigned, Expr, Expr, unsigned>, Expr> FirstReads;
   llvm::DenseMap<Expr, Origin> Origins;
+  llvm::DenseSet<const Buffer *> FilledByUser;
   int Epochs = 0;
   unsigned Scattered = 0;
 };

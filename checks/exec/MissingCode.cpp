@@ -1,5 +1,5 @@
-#include "analysis/Search.h"
 #include "exec/Machine.h"
+#include "solve/Search.h"
 
 #include "llvm/ADT/StringExtras.h"
 

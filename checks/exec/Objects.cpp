@@ -137,6 +137,12 @@ Expr Objects::load(Expr Address, const ir::Type &Type, const ir::Node *Where) {
     return Text.empty() && isWhole(Address, Type) ? soleTarget(Address)->Name
                                                   : Text;
   });
+  if (const Buffer *From = soleTarget(Address);
+      M.onDevice() && From && From->isGlobal() && Type.isInteger() &&
+      !Type.Volatile && Value.op() == Op::Symbol) {
+    Value.node()->Sym->IsData = true;
+    Value.node()->Sym->Sources = {Address};
+  }
   if (Where && Type.isInteger())
     M.Names.noteRead(Value, *Where);
   M.Accesses.record(Address, Type, Access::Read, Where, Value);

@@ -45,6 +45,8 @@ void Statements::exec(const Node &N) {
     if (N.has(ir::GoesBack))
       M.Device.noteGap("a loop made with goto is followed for one pass only");
     return M.Path.jump(M.frame().Exits, {.From = {}, .Where = &N});
+  case Code::Assume:
+    return M.require(M.Eval.condition(N[0]));
   case Code::Try:
     return execTry(N);
   case Code::Asm:

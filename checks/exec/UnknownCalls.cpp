@@ -167,8 +167,13 @@ Expr UnknownCalls::accessorResult(const Call &C) {
   }
   if (const auto Known = Remembered.find(Key); Known != Remembered.end())
     return Known->second;
+  // A size that is asked of an object, or of a function with no body, is free.
+  const bool IsSize = !F->hasBody() && (OfObject || !isLibrary(C)) &&
+                      C.resultType().Is == ir::Type::Integer &&
+                      !C.resultType().IsEnum;
   const Expr Result = M.Data.unknownFor(
-      *C.Site, OfInput && Numbers.empty() ? Content::Input : Content::Opaque);
+      *C.Site, (OfInput || IsSize) && Numbers.empty() ? Content::Input
+                                                      : Content::Opaque);
   if (Result.op() == Op::Symbol && Result != M.Mem.unknownReal()) {
     const llvm::StringRef Name = F->Name;
     Symbol &Described = *Result.node()->Sym;

@@ -12,8 +12,8 @@ template <typename T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 
 template <typename Visitor> void contents(auto &Whole, Visitor &Visit) {
-  Visit(Whole.Path, Whole.Sources, Whole.ErrorHandler, Whole.DisabledChecks,
-        Whole.Sites, Whole.Templates);
+  Visit(Whole.Path, Whole.Sources, Whole.ErrorHandler, Whole.AssertionMacro,
+        Whole.DisabledChecks, Whole.Sites, Whole.Templates);
   auto Each = [&](auto &All) {
     for (auto &Item : All)
       Visit(Item);

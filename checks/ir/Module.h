@@ -185,6 +185,8 @@ struct Module {
   std::vector<std::string> Sources;
   /// The macro or function that the file passes CUDA statuses to.
   std::string ErrorHandler;
+  /// What the file most often asserts with; empty if nothing of its own.
+  std::string AssertionMacro;
   /// Where the last error would be checked in a build with other macros.
   std::vector<Span> DisabledChecks;
   std::vector<Site> Sites;

@@ -73,10 +73,11 @@ enum class Code : uint8_t {
   Break,
   Continue,
   Return,
-  Goto,  ///< Value names the label.
-  Label, ///< Value.
-  Try,   ///< Body, handlers.
-  Asm,   ///< Outputs, inputs. Name is the text, Value counts the outputs.
+  Goto,   ///< Value names the label.
+  Label,  ///< Value.
+  Try,    ///< Body, handlers.
+  Assume, ///< Condition.
+  Asm,    ///< Outputs, inputs. Name is the text, Value counts the outputs.
 };
 
 enum class Relation : uint8_t {

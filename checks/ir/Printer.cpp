@@ -20,7 +20,7 @@ constexpr std::array CodeNames{
     "throw",     "launch",   "block",        "declare",   "initialize",
     "destroy",   "if",       "switch",       "case",      "loop",
     "break",     "continue", "return",       "goto",      "label",
-    "try",       "asm"};
+    "try",       "assume",   "asm"};
 static_assert(CodeNames.size() == static_cast<size_t>(Code::Asm) + 1);
 
 const char *spelling(Op Operator) {

@@ -100,8 +100,11 @@ void overwrite(Machine &M, const Call &C, Expr From, Expr Bytes) {
   const ir::Type *Whole = filledObject(C, Bytes);
   if (Whole && Source && Source->isHost())
     M.Data.copy(C[0], From, *Whole);
-  else if (Whole)
-    M.Data.forgetPart(C[0], *Whole);
+  else if (Whole) // A count that a kernel has made can be any number.
+    M.Data.forgetPart(C[0], *Whole,
+                      Target && Target->isHost() && Source && Whole->isInteger()
+                          ? Content::Input
+                          : Content::Opaque);
   // The elements of a caller's array are as free after the copy as before it.
   else if (!Target || Target->isHost() ||
            M.Mem.contentOf(M.Path.Now, *Target) != Content::Input)

@@ -24,7 +24,7 @@ Expr smCount(Machine &M) {
 struct Property {
   llvm::StringRef Member; ///< Of cudaDeviceProp.
   int Attribute;          ///< The same for the runtime and the driver.
-  int64_t Value;          ///< 0 for the number of SMs.
+  int64_t Value;          ///< -1 for the number of SMs.
 };
 
 Expr findProperty(Machine &M, llvm::function_ref<bool(const Property &)> Is) {
@@ -39,14 +39,16 @@ Expr findProperty(Machine &M, llvm::function_ref<bool(const Property &)> Is) {
       {"maxGridSize[2]", 7, MaxGridDim[2]},
       {"sharedMemPerBlock", 8, DefaultSharedBytes},
       {"warpSize", 10, WarpSize},
-      {"multiProcessorCount", 16, 0},
+      {"multiProcessorCount", 16, -1},
       {"maxThreadsPerMultiProcessor", 39, Arch.ThreadsPerSm},
       {"sharedMemPerMultiprocessor", 81, Arch.SharedKiBPerSm * 1024L},
+      // Code that asks has a second way for the devices that cannot.
+      {"pageableMemoryAccess", 88, 0},
       {"sharedMemPerBlockOptin", 97, Arch.OptInKiB * 1024L}};
   const Property *Found = llvm::find_if(All, Is);
   if (Found == std::end(All))
     return {};
-  return Found->Value == 0 ? smCount(M) : label(Found->Member, Found->Value);
+  return Found->Value < 0 ? smCount(M) : label(Found->Member, Found->Value);
 }
 
 Expr propertyNamed(Machine &M, llvm::StringRef Member) {

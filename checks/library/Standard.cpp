@@ -51,13 +51,16 @@ Expr parseNumber(Machine &M, const Call &C) {
   if (Number.valid())
     return Number;
   Number = M.Data.unknownFor(*C.Site, Content::Input);
-  if (Number.op() == Op::Symbol)
+  if (Number.op() == Op::Symbol) {
     Number.node()->Sym->Name.clear(); // Better known by its variable.
+    Number.node()->Sym->IsFromUser = true;
+  }
   return Number;
 }
 
 /// From a file that the user chose.
 Expr readInput(Machine &M, const Call &C) {
+  const uint32_t FirstId = ExprArena::nextId();
   for (const auto [Value, Argument] : llvm::zip(C.Values, C.Arguments)) {
     const ir::Node &Target = pointee(Argument);
     if (Argument.has(ir::IsAddress))
@@ -66,12 +69,14 @@ Expr readInput(Machine &M, const Call &C) {
       M.Data.forgetPart(Value, *Target.Of, Content::Input);
     else if (Argument.Of->Element && !Argument.Of->Element->Const)
       M.Data.forget(Value, Content::Input);
+    if (const Buffer *Filled = soleTarget(Value); Filled && Value != C.This)
+      M.Mem.noteUserInput(M.Path.Now, *Filled, FirstId);
   }
   return C.This.valid() ? C.This : giveUnknown(M, C);
 }
 
 constexpr Row Anywhere[] = {
-    {"__builtin_assume", assume},
+    {"{__builtin_assume,__assume}", assume},
     {"{std,cuda::std,thrust}::swap", swapValues},
     {"{std,cuda::std}::exchange", exchangeValue},
 };

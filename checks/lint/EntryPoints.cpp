@@ -46,7 +46,7 @@ std::optional<EntryPoints::Glimpse> EntryPoints::trial(const ir::Function &F,
          llvm::zip(Run->Model.Launches, Run->Origins)) {
       Glimpse &Seen = Reached[L.Site];
       Seen.UsesParameters |= Origin.UsesParameters;
-      Seen.HasInputs |= !inputsOf(numbersOf(L)).empty();
+      Seen.HasInputs |= !inputsOf(L.numbers()).empty();
       Seen.IsHandedIn |= !Origin.HandedIn.empty();
       Seen.KnowsSizes |=
           !(volume(L.Grid) * volume(L.Block)).has(kind::Opaque) ||

@@ -56,17 +56,6 @@ llvm::StringRef entryName(const LaunchOrigin &Origin) {
 
 } // namespace
 
-ExprList numbersOf(const Launch &L) {
-  ExprList Numbers(L.Grid.begin(), L.Grid.end());
-  Numbers.append(L.Block.begin(), L.Block.end());
-  Numbers.push_back(L.SharedBytes);
-  for (const Argument &Passed : L.Arguments)
-    for (const Field &Part : Passed.Fields)
-      if (Part.Type == Element::Integer)
-        Numbers.push_back(Part.Value);
-  return Numbers;
-}
-
 std::vector<Finding> examineStatus(const Program &P, const Launch &L,
                                    const LaunchOrigin &Origin,
                                    RuleOptions Options) {
@@ -98,9 +87,13 @@ Examination examine(const Program &P, const Launch &L,
     if (areVetted(A.unknownSizes(), Ensured))
       Result.GivenVettedSizes.push_back(F);
   Result.KnowsIndices = !L.Gap.empty() || A.knowsIndices();
-  Result.HasInputs = !inputsOf(numbersOf(L)).empty();
+  Result.HasInputs = !inputsOf(L.numbers()).empty();
   Result.Sampled = L.Sampled;
-  Result.Undecided = A.budget().LeftUndecided;
+  Result.Outcomes = std::move(C.Outcomes);
+  std::erase_if(Result.Outcomes, [&](const Outcome &Each) {
+    return !Options.Enabled.contains(Each.Check);
+  });
+  Result.Unexplored = A.unexplored();
   Result.Extent = locate(L.Syntax.Whole);
   if (L.Body)
     Result.KernelBody = locate(L.Body->Where);

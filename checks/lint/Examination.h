@@ -11,6 +11,7 @@ struct Examination {
   /// From the entry point down to the function that launches.
   std::vector<const ir::Function *> Stack;
   std::vector<Finding> Findings;
+  std::vector<Outcome> Outcomes;
   /// The edits of each fix that is safe in this context.
   std::vector<std::vector<Edit>> SafeEdits;
   /// Another file may launch the kernel too.
@@ -28,7 +29,7 @@ struct Examination {
   bool KnowsIndices = false;
   int64_t SearchWork = 0;
   bool HasInputs = false;
-  bool Sampled = false, Undecided = false, OverBudget = false,
+  bool Sampled = false, Unexplored = false, OverBudget = false,
        Superseded = false;
 
   Location Extent, KernelBody;
@@ -45,8 +46,5 @@ Examination examine(const Program &P, const Launch &L,
 std::vector<Finding> examineStatus(const Program &P, const Launch &L,
                                    const LaunchOrigin &Origin,
                                    RuleOptions Options);
-
-/// The sizes and the other integers that the kernel is given.
-ExprList numbersOf(const Launch &L);
 
 } // namespace launchlint

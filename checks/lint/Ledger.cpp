@@ -7,13 +7,12 @@ namespace launchlint {
 namespace {
 
 constexpr size_t MaxContextsShown = 8;
+constexpr llvm::StringLiteral UncheckedLaunch = "cuda-unchecked-launch";
 
-/// One finding for each check and place or cause: the most certain.
+/// One finding for each check and place: the most certain.
 void keep(Finding New, std::vector<Finding> &All) {
   const auto Same = llvm::find_if(All, [&](const Finding &Old) {
-    return Old.Check == New.Check &&
-           (Old.Where == New.Where ||
-            (!New.Cause.File.empty() && Old.Cause == New.Cause));
+    return Old.Check == New.Check && Old.Where == New.Where;
   });
   if (Same == All.end())
     All.push_back(std::move(New));
@@ -68,8 +67,10 @@ void Ledger::addStatus(unsigned Site,
                        llvm::ArrayRef<const ir::Function *> Stack,
                        std::vector<Finding> Found) {
   Sites[Site].Called.insert_range(Stack.drop_front());
-  for (Finding &Each : Found)
+  for (Finding &Each : Found) {
+    Sites[Site].IsUnchecked |= Each.Check == UncheckedLaunch;
     keep(std::move(Each), Findings);
+  }
 }
 
 void Ledger::add(unsigned Site, Examination New) {
@@ -117,15 +118,47 @@ std::string Ledger::caveatsOf(const Account &Known) {
     Caveats.push_back(
         llvm::formatv("the kernel was followed in {0} of {1} calling contexts",
                       Followed, Total));
-  if (llvm::any_of(Known.Contexts, [](const Examination &Each) {
-        return Each.Undecided || Each.OverBudget;
-      }))
-    Caveats.emplace_back(
-        "some searches for a fault reached their limit undecided");
   if (Known.UnreadCheckers)
     Caveats.emplace_back(
         "its error check is left to callers that were not seen");
   return llvm::join(Caveats, "; ");
+}
+
+std::vector<Outcome> Ledger::outcomesOf(const Account &Known, int64_t Line) {
+  std::map<std::tuple<int64_t, std::string, std::string>, Outcome> Worst;
+  auto Add = [&](const Outcome &New) {
+    Outcome &Kept =
+        Worst.try_emplace({New.Line, New.Check, New.Claim}, New).first->second;
+    if (New.Result > Kept.Result ||
+        (New.Result == Kept.Result && Kept.Detail.empty()))
+      Kept = New;
+  };
+  auto LeaveOpen = [&](const char *Claim, const std::string &Reason) {
+    Add({.Claim = Claim, .Line = Line, .Detail = Reason});
+  };
+  for (const Examination &Each : Known.Contexts) {
+    llvm::for_each(Each.Outcomes, Add);
+    if (!Each.Gap.empty())
+      LeaveOpen("the rest of the kernel is right", Each.Gap);
+    if (Each.Unexplored)
+      LeaveOpen("it is right for its other callers", Each.UnknownSizes);
+  }
+  if (Known.Dropped > 0 ||
+      llvm::any_of(Known.Contexts, std::mem_fn(&Examination::Sampled)))
+    LeaveOpen("it is right for its other callers",
+              "it has more calling contexts than are followed");
+  std::vector<Outcome> All;
+  for (Outcome &Each : llvm::make_second_range(Worst)) {
+    // Callers that were run only for their error checks have a say too.
+    if (Each.Check == UncheckedLaunch && Known.IsUnchecked) {
+      Each.Result = Verdict::Violated;
+    } else if (Each.Check == UncheckedLaunch && Known.UnreadCheckers) {
+      Each.Result = Verdict::Unknown;
+      Each.Detail = "that is left to callers that were not seen";
+    }
+    All.push_back(std::move(Each));
+  }
+  return All;
 }
 
 LaunchRow Ledger::rowFor(unsigned Site) {
@@ -134,8 +167,12 @@ LaunchRow Ledger::rowFor(unsigned Site) {
   std::vector<Examination> &Contexts = Sites[Site].Contexts;
   if (Contexts.empty()) {
     Row.Reason = whyUnreached(Site);
+    Row.Outcomes = {{.Claim = "the launch is right",
+                     .Line = Row.Where.Line,
+                     .Detail = Row.Reason}};
     return Row;
   }
+  Row.Outcomes = outcomesOf(Sites[Site], Row.Where.Line);
   Row.Reason = whyPartial(Contexts);
   Row.Status = Row.Reason.empty() ? Coverage::Analysed : Coverage::Partial;
   if (Row.Reason.empty())

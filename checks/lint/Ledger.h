@@ -43,13 +43,14 @@ private:
     std::vector<Examination> Contexts;
     llvm::DenseSet<const ir::Function *> Called;
     unsigned Dropped = 0;
-    bool CutShort = false, UnreadCheckers = false;
+    bool CutShort = false, UnreadCheckers = false, IsUnchecked = false;
   };
 
   /// Whether it is safe in every context of every launch that it would change.
   bool isSafeForAll(const Finding &F, const Fix &Remedy) const;
   LaunchRow rowFor(unsigned Site);
   std::string whyUnreached(unsigned Site) const;
+  static std::vector<Outcome> outcomesOf(const Account &Known, int64_t Line);
   static std::string caveatsOf(const Account &Known);
 
   const ir::Module &Own;

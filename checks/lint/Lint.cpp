@@ -3,6 +3,7 @@
 #include "exec/Execution.h"
 #include "library/Libraries.h"
 #include "lint/EntryPoints.h"
+#include "solve/Smt.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -189,6 +190,7 @@ private:
 
 FileReport lint(const ir::Module &Own, ModuleSource &Others,
                 const LintOptions &Options) {
+  const SmtSession Solver;
   return Linter(Own, Others, Options).run();
 }
 

@@ -11,7 +11,6 @@ using namespace clang;
 namespace launchlint {
 namespace {
 
-/// The macro or function that takes this call's status as its one argument.
 /// The name of the macro whose own text has \p Node, if that is a variable or a
 /// member of the function around it. Such a macro fits in no other function.
 std::string macroNeedingLocal(const Stmt *Node, const SourceManager &SM,
@@ -28,6 +27,7 @@ std::string macroNeedingLocal(const Stmt *Node, const SourceManager &SM,
              : "";
 }
 
+/// The macro or function that takes this call's status as its one argument.
 std::string handlerOf(const CallExpr *Call, const Stmt *Parent,
                       const SourceManager &SM, SourceMap &Sources) {
   const SourceLocation At = Call->getBeginLoc();
@@ -46,6 +46,53 @@ std::string handlerOf(const CallExpr *Call, const Stmt *Parent,
       !plainName(Outer->getDirectCallee()).empty())
     return Outer->getDirectCallee()->getQualifiedNameAsString();
   return "";
+}
+
+/// The macro that this is all of, as in `if (!(condition)) abort();`.
+std::string assertionOf(const IfStmt *Test, const SourceManager &SM,
+                        SourceMap &Sources) {
+  const clang::Expr *Condition =
+      Test->getCond() ? Test->getCond()->IgnoreParenImpCasts() : nullptr;
+  if (const auto *Hint = dyn_cast_or_null<CallExpr>(Condition);
+      Hint && Hint->getBuiltinCallee() != 0 && Hint->getNumArgs() > 0)
+    Condition = Hint->getArg(0)->IgnoreParenImpCasts();
+  const auto *Not = dyn_cast_or_null<UnaryOperator>(Condition);
+  if (Test->getIfLoc().isFileID() || !Not || Not->getOpcode() != UO_LNot)
+    return "";
+  bool Stops = false;
+  forEachNode(Test->getThen(), [&](const Stmt *Node, const Stmt * /*Parent*/) {
+    const auto *Call = dyn_cast<CallExpr>(Node);
+    Stops |= isa<CXXThrowExpr>(Node) || (Call && Call->getDirectCallee() &&
+                                         Call->getDirectCallee()->isNoReturn());
+  });
+  const auto [Name, Argument] =
+      Sources.span(SM.getExpansionRange(Test->getIfLoc()).getAsRange())
+          .text()
+          .split('(');
+  const clang::Expr *Stated = Not->getSubExpr()->IgnoreParenImpCasts();
+  return Stops && !Argument.empty() && Stated->getType()->isBooleanType() &&
+                 Argument.drop_back().trim() == Sources.span(Stated).text()
+             ? Name.trim().str()
+             : "";
+}
+
+/// The name that \p NameAt gives most often, of those that fit in any function.
+std::string
+mostUsed(const Definitions &Defined, const SourceManager &SM,
+         SourceMap &Sources,
+         llvm::function_ref<std::string(const Stmt *, const Stmt *)> NameAt) {
+  std::map<std::string, int> Uses;
+  llvm::StringSet<> Unfit{""};
+  for (const auto *All : {&Defined.Functions, &Defined.Patterns})
+    for (const FunctionDecl *F : *All)
+      forEachNode(F->getBody(), [&](const Stmt *Node, const Stmt *Parent) {
+        Unfit.insert(macroNeedingLocal(Node, SM, Sources));
+        ++Uses[NameAt(Node, Parent)];
+      });
+  std::erase_if(Uses,
+                [&](const auto &Entry) { return Unfit.contains(Entry.first); });
+  const auto Most = llvm::max_element(Uses, llvm::less_second());
+  return Most == Uses.end() ? "" : Most->first;
 }
 
 } // namespace
@@ -106,22 +153,26 @@ void Definitions::add(const FunctionDecl *F) {
 
 std::string findErrorHandler(const Definitions &Defined,
                              const ASTContext &Context, SourceMap &Sources) {
-  std::map<std::string, int> Uses;
-  llvm::StringSet<> Unfit{""};
-  for (const auto *All : {&Defined.Functions, &Defined.Patterns})
-    for (const FunctionDecl *F : *All)
-      forEachNode(F->getBody(), [&](const Stmt *Node, const Stmt *Parent) {
-        Unfit.insert(
-            macroNeedingLocal(Node, Context.getSourceManager(), Sources));
+  const SourceManager &SM = Context.getSourceManager();
+  return mostUsed(
+      Defined, SM, Sources, [&](const Stmt *Node, const Stmt *Parent) {
         const auto *Call = dyn_cast<CallExpr>(Node);
-        if (Call && launchLocation(Call).isInvalid() &&
-            plainName(Call->getType()->getAsEnumDecl()) == "cudaError")
-          ++Uses[handlerOf(Call, Parent, Context.getSourceManager(), Sources)];
+        return Call && launchLocation(Call).isInvalid() &&
+                       plainName(Call->getType()->getAsEnumDecl()) ==
+                           "cudaError"
+                   ? handlerOf(Call, Parent, SM, Sources)
+                   : "";
       });
-  std::erase_if(Uses,
-                [&](const auto &Entry) { return Unfit.contains(Entry.first); });
-  const auto Most = llvm::max_element(Uses, llvm::less_second());
-  return Most == Uses.end() ? "" : Most->first;
+}
+
+std::string findAssertionMacro(const Definitions &Defined,
+                               const ASTContext &Context, SourceMap &Sources) {
+  const SourceManager &SM = Context.getSourceManager();
+  return mostUsed(Defined, SM, Sources,
+                  [&](const Stmt *Node, const Stmt * /*Parent*/) {
+                    const auto *Test = dyn_cast<IfStmt>(Node);
+                    return Test ? assertionOf(Test, SM, Sources) : "";
+                  });
 }
 
 } // namespace launchlint

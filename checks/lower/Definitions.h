@@ -37,4 +37,10 @@ std::string findErrorHandler(const Definitions &Defined,
                              const clang::ASTContext &Context,
                              SourceMap &Sources);
 
+/// The macro of the project's own that the file most often states a condition
+/// with; empty if there is none.
+std::string findAssertionMacro(const Definitions &Defined,
+                               const clang::ASTContext &Context,
+                               SourceMap &Sources);
+
 } // namespace launchlint

@@ -138,8 +138,10 @@ std::string lower(Sema &Sema, const SourceFacts &Facts) {
   for (const SourceLocation At : Facts.DisabledChecks)
     Out.DisabledChecks.push_back(Sources.span(SourceRange(At)));
   listSites(Patterns, Named);
-  if (!Out.Sites.empty())
+  if (!Out.Sites.empty()) {
     Out.ErrorHandler = findErrorHandler(*Defined, Context, Sources);
+    Out.AssertionMacro = findAssertionMacro(*Defined, Context, Sources);
+  }
   for (const FunctionDecl *F : Defined->Functions)
     Named.function(F);
   for (const VarDecl *V : Defined->Variables)

@@ -251,6 +251,11 @@ Node StatementLowering::lower(const Stmt *S, bool InBlock) {
             .Value = Label.getRawEncoding()};
   }
   case Stmt::AttributedStmtClass:
+    if (const auto *Assumed =
+            getSpecificAttr<CXXAssumeAttr>(cast<AttributedStmt>(S)->getAttrs()))
+      return statement(
+          Code::Assume, S,
+          operands(In.Expressions->value(Assumed->getAssumption())));
     return lower(cast<AttributedStmt>(S)->getSubStmt());
   case Stmt::CXXTryStmtClass: {
     const auto *Try = cast<CXXTryStmt>(S);

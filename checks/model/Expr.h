@@ -82,10 +82,17 @@ struct Symbol {
   std::optional<Int> Typical = {};
   /// Holds wherever the symbol is used; every search includes it.
   Expr Constraint = {};
-  /// For an opaque result, the arguments that it was computed from.
+  /// For an opaque result, the arguments that it was computed from; for data,
+  /// its address.
   std::vector<Expr> Sources = {};
   /// Counts the elements of an object such as a tensor, or says it has none.
   bool TellsEmptiness = false;
+  /// A number that the program's user types, or that a file holds.
+  bool IsFromUser = false;
+  /// Read from a kernel's buffer, or the outcome of a test of real numbers.
+  bool IsData = false;
+  /// Data that decides a branch and nothing else, which can go either way.
+  bool IsOnlyTested = false;
   /// For an address, what it points to.
   const Buffer *Pointee = nullptr;
 };

@@ -7,6 +7,10 @@ using llvm::json::Value;
 
 namespace launchlint {
 
+const char *nameOf(Verdict Value) {
+  return std::array{"proved", "unknown", "violated"}[static_cast<int>(Value)];
+}
+
 const char *nameOf(Severity Value) {
   return std::array{"error", "warning", "remark"}[static_cast<int>(Value)];
 }
@@ -121,6 +125,22 @@ static bool fromJSON(const Value &Json, CallingContext &Known, Path At) {
          Fields.map("assumptions", Known.Assumptions);
 }
 
+static Value toJSON(const Outcome &Each) {
+  return Object{{"check", Each.Check},
+                {"claim", asUtf8(Each.Claim)},
+                {"line", Each.Line},
+                {"outcome", nameOf(Each.Result)},
+                {"detail", asUtf8(Each.Detail)}};
+}
+
+static bool fromJSON(const Value &Json, Outcome &Each, Path At) {
+  ObjectMapper Fields(Json, At);
+  return Fields && Fields.map("check", Each.Check) &&
+         Fields.map("claim", Each.Claim) && Fields.map("line", Each.Line) &&
+         mapEnum(Fields, "outcome", Each.Result) &&
+         Fields.map("detail", Each.Detail);
+}
+
 Value toJSON(const Finding &F) {
   Object Fields =
       withLocation(F.Where, Object{{"check", F.Check},
@@ -135,6 +155,10 @@ Value toJSON(const Finding &F) {
                                    {"kernelBody", F.KernelBody}});
   if (!F.EntryPoint.empty())
     Fields["entryPoint"] = asUtf8(F.EntryPoint);
+  if (!F.AlsoAt.empty())
+    Fields["alsoAt"] = F.AlsoAt;
+  if (F.Cause)
+    Fields["cause"] = *F.Cause;
   if (!F.Fingerprint.empty())
     Fields["fingerprint"] = F.Fingerprint;
   if (F.Plan)
@@ -158,8 +182,14 @@ static bool fromJSON(const Value &Json, Finding &F, Path At) {
          Fields.map("kernel", F.Kernel) &&
          Fields.map("kernelBody", F.KernelBody) &&
          Fields.mapOptional("entryPoint", F.EntryPoint) &&
+         Fields.mapOptional("alsoAt", F.AlsoAt) &&
+         Fields.mapOptional("cause", F.Cause) &&
          Fields.mapOptional("fingerprint", F.Fingerprint) &&
          Fields.map("experiment", F.Plan);
+}
+
+int64_t LaunchRow::count(Verdict Result) const {
+  return std::ranges::count(Outcomes, Result, &Outcome::Result);
 }
 
 Value toJSON(const LaunchRow &Row) {
@@ -170,6 +200,12 @@ Value toJSON(const LaunchRow &Row) {
                                                  {"kernelBody", Row.KernelBody},
                                                  {"shape", textsOf(Row.Shape)},
                                                  {"contexts", Row.Contexts}});
+  Object Counts;
+  for (const Verdict Each :
+       {Verdict::Proved, Verdict::Violated, Verdict::Unknown})
+    Counts[nameOf(Each)] = Row.count(Each);
+  Fields["obligations"] = std::move(Counts);
+  Fields["outcomes"] = Row.Outcomes;
   if (!Row.Plans.empty())
     Fields["replays"] = Row.Plans;
   if (Row.Probe)
@@ -185,6 +221,7 @@ static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
          Fields.map("shape", Row.Shape) &&
          Fields.mapOptional("extent", Row.Extent) &&
          Fields.mapOptional("contexts", Row.Contexts) &&
+         Fields.mapOptional("outcomes", Row.Outcomes) &&
          Fields.mapOptional("replays", Row.Plans);
 }
 

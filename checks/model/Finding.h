@@ -15,6 +15,9 @@ enum class Severity : uint8_t { Error, Warning, Remark };
 enum class Certainty : uint8_t { Definite, Possible, Extreme };
 enum class Coverage : uint8_t { Analysed, Partial, Skipped };
 
+enum class Verdict : uint8_t { Proved, Unknown, Violated };
+
+const char *nameOf(Verdict Value);
 const char *nameOf(Severity Value);
 const char *nameOf(Certainty Value);
 const char *nameOf(Coverage Value);
@@ -67,9 +70,12 @@ struct Finding {
   Location KernelBody;
   /// The entry point whose inputs or callers the finding rests on, if any.
   std::string EntryPoint;
-  /// Where the mistake is written, if several launches can share it. Not
-  /// stored.
-  Location Cause;
+  /// Where the mistake is written, if several findings can share it. For an
+  /// unstated precondition, the launcher and the condition.
+  std::optional<Note> Cause;
+  /// Other places that show the same fault. A comment or a baseline entry for
+  /// any of them excuses it.
+  std::vector<Location> AlsoAt;
   std::string Fingerprint;
   std::optional<Experiment> Plan;
   std::optional<llvm::json::Object> Probe;
@@ -88,6 +94,15 @@ struct CallingContext {
   bool operator==(const CallingContext &) const = default;
 };
 
+/// What became of one thing that must hold of a launch.
+struct Outcome {
+  std::string Check, Claim;
+  int64_t Line = 0; ///< Of the code that it is about.
+  Verdict Result = Verdict::Unknown;
+  /// Why it is unknown, or what its proof assumes.
+  std::string Detail;
+};
+
 struct LaunchRow {
   Location Where;
   std::string Kernel;
@@ -99,9 +114,13 @@ struct LaunchRow {
   std::vector<std::string> Shape;
   /// The first few that differ.
   std::vector<CallingContext> Contexts;
+  /// For each obligation, the worst over all calling contexts.
+  std::vector<Outcome> Outcomes;
   /// For the probe: one for each calling context.
   std::vector<LaunchPlan> Plans;
   std::optional<llvm::json::Object> Probe;
+
+  int64_t count(Verdict Result) const;
 };
 
 /// Whether \p Launch, as a finding has it, is the row's.

@@ -77,6 +77,8 @@ struct Access {
 struct Barrier {
   Expr Guard;
   Span Where;
+  /// Holds for a thread that has returned from the kernel before it.
+  Expr Returned;
 };
 
 /// A shuffle, vote or reduction across a warp.

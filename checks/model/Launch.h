@@ -92,6 +92,13 @@ struct Launch {
   /// The entry point has callers, but what they pass could not be followed.
   bool CallersUnknown = false;
   Expectation Expects = Expectation::AnyInput;
+  /// The integers that the launching function can name at the launch.
+  std::vector<std::pair<std::string, Expr>> InScope;
+
+  /// The grid, the block, the shared bytes and the integer arguments.
+  std::vector<Expr> numbers() const;
+  /// Holds for the threads that it starts, on the axes in \p Indices.
+  Expr started(Kinds Indices = kind::Index) const;
 };
 
 /// Something else that the host does, in program order.
@@ -127,6 +134,8 @@ struct Program {
   llvm::DenseMap<std::pair<const Launch *, Expr>, Spelling> Spellings;
   /// The macro or function that the file passes CUDA statuses to.
   std::string ErrorHandler;
+  /// The macro that the file states conditions with.
+  std::string AssertionMacro;
 };
 
 } // namespace launchlint

@@ -105,6 +105,11 @@ void Assignment::set(Expr Sym, Int Value) {
   Remembered.clear();
 }
 
+void Assignment::forget(Expr Sym) {
+  Values.erase(Sym);
+  Remembered.clear();
+}
+
 std::optional<Int> Assignment::lookup(Expr Sym) const {
   auto Found = Values.find(Sym);
   return Found == Values.end() ? std::nullopt : std::optional(Found->second);
@@ -185,6 +190,14 @@ struct Printer {
     if (std::optional<Syntax> Infix = infixSyntax(E.op())) {
       if (Negated)
         Infix->Sign = E.op() == Op::Less ? ">=" : "!=";
+      // `n <= 1024` reads better than `1024 >= n`.
+      if (E.op() == Op::Less && E.operand(0).constant()) {
+        const std::string Text =
+            print(E.operand(1), Infix->Precedence) + (Negated ? " <= " : " > ");
+        const std::string Whole =
+            Text + print(E.operand(0), Infix->Precedence + 1);
+        return Infix->Precedence < Outer ? "(" + Whole + ")" : Whole;
+      }
       bool Associative = E.op() == Op::Add;
       std::string Text = print(E.operand(0), Infix->Precedence);
       Text += std::string(" ") + Infix->Sign + " ";

@@ -45,6 +45,7 @@ private:
 class Assignment {
 public:
   void set(Expr Sym, Int Value);
+  void forget(Expr Sym);
   std::optional<Int> lookup(Expr Sym) const;
   /// None if the value depends on a symbol that has none.
   std::optional<Int> operator[](Expr E) const;

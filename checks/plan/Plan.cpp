@@ -77,6 +77,12 @@ Testimony firstSizes(const LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
   return Heard;
 }
 
+bool needsData(const Evidence &Why) {
+  return llvm::any_of(
+      symbolsOf({Why.Fault, Why.Use ? Why.Use->Guard : Expr()}, kind::Opaque),
+      [](Expr Sym) { return Sym.symbol().IsData; });
+}
+
 } // namespace
 
 Experiment planExperiment(const Finding &Found, const Evidence &Why,
@@ -109,7 +115,11 @@ Experiment planExperiment(const Finding &Found, const Evidence &Why,
                        std::to_string(Heard.Harmless) +
                        (Heard.Harmless == 1 ? " launch)" : " launches)") +
                        "; other inputs still may"};
-  return (Planner(Found, Why, Analysis, Given).*Make)();
+  Experiment Plan = (Planner(Found, Why, Analysis, Given).*Make)();
+  if (Plan.BlindSpot.empty() && needsData(Why))
+    Plan.BlindSpot = "the fault needs data that takes a branch, and the "
+                     "experiment's data may not";
+  return Plan;
 }
 
 const CompiledKernel *compiledKernel(const Launch &L, const Planning *Given) {

@@ -6,10 +6,14 @@ void checkBlockLimit(RuleContext &C) {
   if (C.reported("cuda-swapped-config"))
     return;
   const Dim3 &Block = C.L.Block;
-  Expr Fault = volume(Block) > MaxBlockThreads;
-  for (unsigned Axis = 0; Axis < 3; ++Axis)
-    Fault = Fault || Block[Axis] > MaxBlockDim[Axis];
-  std::optional<Witness> Found = C.findAnyInputs(Fault);
+  // A long x or y beside an empty side is an empty launch.
+  const Expr Fault =
+      volume(Block) > MaxBlockThreads || Block[2] > MaxBlockDim[2];
+  std::optional<Witness> Found =
+      C.check({.Claim = "the block is within the limits",
+               .Where = C.L.Syntax.Block,
+               .Fault = Fault,
+               .About = Obligation::BlockLimit});
   if (!Found)
     return;
   const Assignment &Values = Found->Values;

@@ -158,9 +158,7 @@ std::optional<Cause> guardIncludesEnd(RuleContext &C, const Overrun &Past,
 } // namespace
 
 std::optional<Cause> findShapeCause(const RuleContext &C, const Access &Use) {
-  ExprList Sizes(C.L.Grid.begin(), C.L.Grid.end());
-  Sizes.append(C.L.Block.begin(), C.L.Block.end());
-  std::optional<Cause> Found = findIn(C, Sizes, commaForConstructor);
+  std::optional<Cause> Found = findIn(C, C.L.numbers(), commaForConstructor);
   if (!Found)
     Found = findIn(C, Use.Offset, [&](Expr E, const Spelling &Written) {
       return gridSizeInIndex(C, Use, E, Written);
@@ -179,7 +177,7 @@ std::optional<Cause> findShortfallCause(const RuleContext &C, const Access &Use,
 }
 
 std::optional<Cause> findOverrunCause(RuleContext &C, const Overrun &Past) {
-  const Assignment Scenario = Past.Found.Values.fork(kind::Varying);
+  const Assignment Scenario = Past.Values.fork(kind::Varying);
   std::optional<Cause> Found = elementsForBytes(C, Past, Scenario);
   if (!Found && !Past.BeforeStart && !Past.Neighbour)
     Found = guardIncludesEnd(C, Past, Scenario);
@@ -189,7 +187,7 @@ std::optional<Cause> findOverrunCause(RuleContext &C, const Overrun &Past) {
 void blame(Diagnosis &D, Cause Found) {
   D.note(Found.Where, Found.Explanation)
       .fix(std::move(Found.Mended))
-      .Found.Cause = locate(Found.Where);
+      .causedAt(Found.Where);
 }
 
 } // namespace launchlint

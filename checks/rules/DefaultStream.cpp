@@ -92,7 +92,7 @@ void checkDefaultStream(RuleContext &C) {
       formatv("{0} runs on the default stream, but {1}", C.kernelName(),
               Other ? "the work around it uses another"
                     : "its caller passes in '" + Name + "'"),
-      {C.anyInputs(1).Values, Certainty::Possible});
+      C.suspicion());
   if (Other)
     D.note(Other->Where, Other->Does == HostEvent::BeginsCapture
                              ? "a capture begins here, and the launch will be "

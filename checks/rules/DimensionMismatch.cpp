@@ -12,7 +12,7 @@ bool isSizedBy(const RuleContext &C, unsigned Axis, Expr Limit) {
 }
 
 bool checkLostWork(RuleContext &C) {
-  const std::optional<Shortfall> &Missed = C.shortfall();
+  const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
   if (!Missed || Missed->Why > Shortfall::TooFewThreads ||
       isSizedBy(C, Missed->Axis, Missed->Limit))
     return false;
@@ -40,8 +40,8 @@ bool checkLostWork(RuleContext &C) {
     return false;
   const Assignment &Values = Missed->Found.Values;
   const Int Index = Missed->Offset / Missed->Use->Bytes;
-  C.report(C.L.Syntax.Grid, Message,
-           {Values.fork(kind::Varying), Missed->Found.Sureness})
+  C.explain(*Missed->Use, Missed->Found);
+  C.report(C.L.Syntax.Grid, Message, Missed->Found)
       .about(*Missed->Use, Missed->Extent)
       .fact("index", Index)
       .note(Missed->Use->Where,
@@ -70,11 +70,15 @@ void checkRepeatedWork(RuleContext &C) {
               0 ||
           (Size.bare().op() == Op::Symbol && !C.A.isPassed(Size)))
         continue;
+      if (Size.is(1))
+        continue;
       std::optional<Witness> Found =
-          C.A.findThread(Size > 1 && (*Write)->Guard);
+          C.check({.Claim = formatv("no work is repeated along the {0}'s {1}",
+                                    IsGrid ? "grid" : "block", axisName(Axis)),
+                   .Fault = Size > 1 && (*Write)->Guard,
+                   .IsInferred = true}); // Repeating may do no harm.
       if (!Found)
         continue;
-      Found->Sureness = Certainty::Possible; // Repeating may do no harm.
       const std::string Repeats =
           formatv("{0}each element is written {1} times here",
                   C.with(Found->Values, Size), Found->Values.at(Size));

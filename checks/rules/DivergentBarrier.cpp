@@ -4,18 +4,70 @@
 
 namespace launchlint {
 
+namespace {
+
+/// A barrier does not wait for threads that have returned. That does harm only
+/// if the others read what those would have written, or need them in a
+/// collective.
+bool needsLeavers(RuleContext &C, const Barrier &Waits) {
+  const Kernel &K = *C.L.Body;
+  if (!K.Collectives.empty() || K.MayWait ||
+      llvm::any_of(K.Escaped, std::mem_fn(&Buffer::isShared)))
+    return true;
+  for (const Access &Write : K.Accesses) {
+    if (!Write.Target->isShared() || !Write.writes())
+      continue;
+    ExprList Tests = conjuncts(Write.Guard);
+    const size_t All = Tests.size();
+    llvm::erase_if(Tests, [&](Expr Test) {
+      return Test.has(kind::ThreadIdx | kind::Opaque) &&
+             contains(Waits.Returned,
+                      Test.op() == Op::Not ? Test.operand(0) : Test);
+    });
+    if (Tests.size() == All)
+      continue;
+    OtherThread Leaver(C.A, kind::ThreadIdx | kind::Counter);
+    const Expr Skipped = Leaver(Write.Offset);
+    const Expr WouldWrite =
+        Leaver.started() && Leaver(Waits.Returned && allOf(Tests));
+    for (const Access &Read : K.Accesses)
+      if (Read.Target == Write.Target && Read.reads() && !Read.Atomic &&
+          !C.J.rulesOut(Read.Guard && WouldWrite &&
+                        Skipped < Read.Offset + Read.Bytes &&
+                        Read.Offset < Skipped + Write.Bytes))
+        return true;
+  }
+  return false;
+}
+
+} // namespace
+
 void checkDivergentBarrier(RuleContext &C) {
   if (!C.L.Body)
     return;
   ExprSet Tried;
+  bool HasExtreme = false;
   for (const Barrier &Waits : C.L.Body->Barriers) {
-    if (!Waits.Guard.has(kind::ThreadIdx) || !Tried.insert(Waits.Guard) ||
-        !C.A.boundsFollowShape(Waits.Guard, kind::ThreadIdx))
+    if (!Tried.insert(Waits.Guard))
       continue;
     OtherThread Absent(C.A, kind::ThreadIdx);
-    const Expr Fault = Waits.Guard && Absent.started() && !Absent(Waits.Guard);
-    std::optional<Witness> Found = C.A.findThread(Fault);
-    if (!Found)
+    const Expr Fault =
+        Absent(Waits.Guard) == Waits.Guard
+            ? 0
+            : Waits.Guard && Absent.started() && !Absent(Waits.Guard);
+    std::optional<Witness> Found = C.check(
+        {.Claim = "every thread of a block reaches the barrier",
+         .Where = Waits.Where,
+         .Fault = Fault,
+         .OnlyProof = C.A.boundsFollowShape(Waits.Guard, kind::ThreadIdx)
+                          ? ""
+                          : "the guard and the block come from separate "
+                            "inputs; assert how they relate",
+         .IsHarmless = !Waits.Returned.is(0) && !C.J.rulesOut(Fault) &&
+                       C.J.rulesOut(Fault && !Absent(Waits.Returned)) &&
+                       !needsLeavers(C, Waits)});
+    if (!Found || (Found->Sureness == Certainty::Extreme &&
+                   std::exchange(HasExtreme, true)))
       continue;
     const Assignment Values = Found->Values.fork();
     C.report(Waits.Where, "only some threads of a block reach this barrier",
@@ -28,7 +80,8 @@ void checkDivergentBarrier(RuleContext &C) {
                 indexText(Absent(C.L.ThreadIdx), Values)))
         .advise(Waits.Where, "let every thread reach the barrier, and guard "
                              "only the work around it");
-    return;
+    if (C.reported("cuda-divergent-barrier"))
+      return;
   }
 }
 

@@ -25,13 +25,19 @@ void checkEmptyLaunch(RuleContext &C) {
     const Dim3 &Sizes = IsGrid ? C.L.Grid : C.L.Block;
     const Expr Fault =
         equal(Sizes[0], 0) || equal(Sizes[1], 0) || equal(Sizes[2], 0);
-    std::optional<Witness> Found = C.findEdgeInputs(Fault);
-    // Turning away empty work is commonly the caller's job.
-    if (!Found || (Found->Sureness == Certainty::Extreme &&
-                   (C.L.CallersUnknown || excludesEmptyObjects(C.L, Fault))))
-      continue;
     const Span &Where = IsGrid ? C.L.Syntax.Grid : C.L.Syntax.Block;
     const char *What = IsGrid ? "grid" : "block";
+    std::optional<Witness> Found = C.check(
+        {.Claim = formatv("the {0} is not empty", What),
+         .Where = Where,
+         .Fault = Fault,
+         .About = Obligation::SizeLimit,
+         .OnlyProof = Fault.has(kind::Input) && excludesEmptyObjects(C.L, Fault)
+                          ? "empty objects are turned away, but their "
+                            "sides are not tied to that test"
+                          : ""});
+    if (!Found)
+      continue;
     const std::string Rejected = formatv(
         "{0}the {1} is {2}; the launch fails, and the error stays for the next "
         "check to find",

@@ -25,6 +25,22 @@ const Variable *indexVariable(const RuleContext &C, const AxisPosition &Along,
   return nullptr;
 }
 
+/// A surplus thread's write into the next row is one that the row's own thread
+/// makes too: the buffer has one element for each position within the extents.
+bool isFilledByOthers(RuleContext &C, const Access &Use, Expr Surplus) {
+  const Layout Shape = layoutOf(Use, C.A, C.A.scenarios().front());
+  if (!Use.Target->Bytes.valid() || !Shape.Complete || !Use.Guard.is(1))
+    return false;
+  Expr Dense = Use.Bytes, Fits = 1, Inside = 1;
+  for (const Coordinate &Each : Shape.Coordinates) {
+    Fits = Fits && equal(Each.Stride, Dense);
+    Inside = Inside && Each.Value < Each.Extents.front();
+    Dense = Dense * Each.Extents.front();
+  }
+  return C.J.rulesOut(!Fits || !equal(Dense, Use.Target->Bytes) ||
+                      (Surplus && Inside));
+}
+
 } // namespace
 
 Edit replaceWith(const Span &Where, const std::string &Text) {
@@ -93,7 +109,7 @@ bool threadsCooperate(const Kernel &K) {
                       [](const Access &Use) { return Use.Target->isShared(); });
 }
 
-std::optional<Fix> addGuard(const RuleContext &C, const Access &Use,
+std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
                             const Assignment &Values) {
   const Kernel &K = *C.L.Body;
   const Assignment Scenario = Values.fork(kind::Varying);
@@ -124,11 +140,13 @@ std::optional<Fix> addGuard(const RuleContext &C, const Access &Use,
   const bool Safe =
       !threadsCooperate(K) && C.L.Gap.empty() && K.Escaped.empty() &&
       llvm::all_of(K.Accesses, [&](const Access &Other) {
+        // A buffer that is not seen may be padded, and the padding meant to be
+        // written.
+        const Expr Bytes = Other.Target->Bytes;
         return !Other.writes() || !Other.Target->isGlobal() ||
-               isImpossible(C.A.started() && Other.Guard && Surplus, Scenario,
-                            C.A.budget()) ||
-               (Other.Offset.has(kind::BlockIdx) && Other.Guard == Use.Guard &&
-                findOverrun(Other, C.A));
+               C.J.rulesOut(Other.Guard && Surplus &&
+                            (Bytes.valid() ? Other.Offset < Bytes : 1)) ||
+               isFilledByOthers(C, Other, Surplus);
       });
   if (!K.Barriers.empty())
     return Fix{.Where = locate(Use.Where),

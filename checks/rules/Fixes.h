@@ -11,6 +11,16 @@ Edit replaceWith(const Span &Where, const std::string &Text);
 std::optional<Span> endOfLineAfter(const Span &Statement);
 /// \p Statement on a line of its own after the one that \p After ends on.
 Edit statementAfter(const Span &After, const std::string &Statement);
+/// Lines of code. A leading tab stands for one level of indentation.
+using Lines = llvm::SmallVector<std::string, 4>;
+/// Puts statements around a launch, each on a line of its own, with braces
+/// where the launch is the lone body of an `if` or a loop.
+std::vector<Edit> insertBeside(const LaunchSyntax &Syntax, const Lines &Before,
+                               const Lines &After);
+/// Includes a header of the C library, such as "stdio", unless the file has it.
+void addInclude(Fix &Remedy, const Span &InFile, const std::string &Header);
+/// The file defines this macro or function only further down.
+bool isDefinedAfter(const std::string &Name, const Span &Place);
 /// The text, in parentheses unless it is a single name or number.
 std::string operandText(const Span &Where);
 bool isName(llvm::StringRef Text);
@@ -25,7 +35,7 @@ bool threadsCooperate(const Kernel &K);
 
 /// An early return for the threads past each extent that the grid was divided
 /// from. None if the kernel has no names for the index and the extent.
-std::optional<Fix> addGuard(const RuleContext &C, const Access &Use,
+std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
                             const Assignment &Values);
 Fix changeBlockSize(const RuleContext &C, Int Threads,
                     const std::string &Message);

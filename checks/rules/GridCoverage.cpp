@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "analysis/OtherThread.h"
 #include "rules/Causes.h"
 #include "rules/Fixes.h"
 
@@ -20,7 +21,24 @@ bool servesOnlyGrid(const LaunchSyntax &Syntax, const Span &Division) {
                  .find_first_of(";)") == llvm::StringRef::npos;
 }
 
-Fix roundUp(const RuleContext &C, const Shortfall &Missed) {
+/// One more block changes no index, and its guard keeps it inside each buffer.
+bool takesAnotherBlock(RuleContext &C, unsigned Axis) {
+  const Kinds Index = kind::blockIdx(Axis);
+  return (C.L.Body->Reads & kind::gridDim(Axis)) == 0 &&
+         llvm::all_of(C.L.Body->Accesses, [&](const Access &Use) {
+           if (!Use.Offset.has(Index))
+             return Use.Guard.has(Index) || !Use.writes() ||
+                    !Use.Target->isGlobal();
+           OtherThread Added(C.A, Index | kind::Counter);
+           return Use.Guard.has(Index) &&
+                  (!Use.Target->Bytes.valid() ||
+                   C.J.rulesOut(
+                       Added(leavesAllocation(Use) &&
+                             equal(C.L.BlockIdx[Axis], C.L.Grid[Axis]))));
+         });
+}
+
+Fix roundUp(RuleContext &C, const Shortfall &Missed) {
   const std::optional<GridAxis> &Axis = C.A.axis(Missed.Axis);
   if (Missed.Why == Shortfall::VectorTail)
     return {.Message =
@@ -55,13 +73,10 @@ Fix roundUp(const RuleContext &C, const Shortfall &Missed) {
   Rounded.Edits = {replaceWith(Division->Whole, Text)};
   // The new block must be stopped by a guard, and the count used for nothing
   // else.
-  const Kinds Index = kind::blockIdx(Missed.Axis);
   Rounded.Safe =
       servesOnlyGrid(C.L.Syntax, Division->Whole) && !C.A.isPassed(Blocks) &&
       !Division->Right.text().contains("++") && C.L.Body->Barriers.empty() &&
-      llvm::all_of(C.L.Body->Accesses, [&](const Access &Use) {
-        return !Use.Offset.has(Index) || Use.Guard.has(Index);
-      });
+      takesAnotherBlock(C, Missed.Axis);
   return Rounded;
 }
 
@@ -97,12 +112,10 @@ bool isWarmUp(const RuleContext &C) {
 } // namespace
 
 void checkGridCoverage(RuleContext &C) {
-  for (llvm::StringRef Earlier : {"cuda-dimension-mismatch",
-                                  "cuda-swapped-config", "cuda-swapped-stride"})
-    if (C.reported(Earlier))
-      return;
-  const std::optional<Shortfall> &Missed = C.shortfall();
-  if (!Missed || isWarmUp(C))
+  if (C.reported("cuda-swapped-config"))
+    return;
+  const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
+  if (!Missed || C.isExplained(*Missed->Use) || isWarmUp(C))
     return;
   const Access &Use = *Missed->Use;
   const Assignment &Values = Missed->Found.Values;
@@ -118,7 +131,7 @@ void checkGridCoverage(RuleContext &C) {
                        bufferName(*Use.Target),
                        Use.writes() ? "written" : "read", Causes[Missed->Why],
                        C.hostText(Missed->Limit)),
-               {Values.fork(kind::Varying), Missed->Found.Sureness})
+               Missed->Found)
           .about(Use, Missed->Extent)
           .fact("index", Index)
           .note(Missed->Why == Shortfall::VectorTail ? C.L.Syntax.Whole
@@ -134,7 +147,7 @@ void checkGridCoverage(RuleContext &C) {
   if (const Spelling *Division =
           Axis && !Axis->RoundsUp ? C.spelling(Axis->Quotient) : nullptr;
       Division && C.L.Syntax.Function.covers(Division->Whole))
-    D.Found.Cause = locate(Division->Whole);
+    D.causedAt(Division->Whole);
 }
 
 } // namespace launchlint

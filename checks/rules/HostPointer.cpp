@@ -19,11 +19,16 @@ const char *describe(Space Where) {
   }
 }
 
+/// The tests that are the same for every thread.
+Expr switchesIn(Expr Guard) {
+  ExprList Parts = conjuncts(Guard);
+  llvm::erase_if(Parts, [](Expr Part) { return Part.has(kind::Varying); });
+  return allOf(Parts);
+}
+
 /// An optional buffer is often switched off by a flag that the caller sets too.
 bool dependsOnSwitch(Expr Guard) {
-  return llvm::any_of(conjuncts(Guard), [](Expr Part) {
-    return Part.has(kind::Input | kind::Opaque) && !Part.has(kind::Varying);
-  });
+  return switchesIn(Guard).has(kind::Input | kind::Opaque);
 }
 
 } // namespace
@@ -44,11 +49,17 @@ void checkHostPointer(RuleContext &C) {
                           : Target.Base.has(kind::Opaque)
                               ? 0
                               : isTrue(Passed->Freed);
-    std::optional<Witness> Found = C.A.findThread(Unusable && Use->Guard);
+    std::optional<Witness> Found = C.check(
+        {.Claim = formatv("the device can reach '{0}'",
+                          IsNull ? accessText(*Use) : bufferName(Target)),
+         .Fault = Unusable && Use->Guard,
+         .Assumes = Target.Where == Space::Unknown
+                        ? "assuming it is device memory"
+                        : "",
+         .RestsOn = Unusable + switchesIn(Use->Guard)});
     if (!Found)
       continue;
     Seen.insert(&Target);
-    Found->Sureness = C.A.certaintyOf(Unusable);
     const std::string Who = C.thread(Found->Values);
     C.report(
          C.L.Syntax.Whole,

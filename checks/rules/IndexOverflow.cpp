@@ -106,9 +106,8 @@ std::pair<Expr, Span> firstWrap(const RuleContext &C,
   return {*Step, Where};
 }
 
-void describe(RuleContext &C, const char *What, Expr Step, const Span &Where,
-              Witness Found, Expr Fault,
-              llvm::function_ref<void(Diagnosis &)> Finish) {
+Diagnosis &describe(RuleContext &C, const char *What, Expr Step,
+                    const Span &Where, Witness Found, Expr Fault) {
   const Assignment Values = Found.Values.fork();
   const bool Definite = Found.Sureness == Certainty::Definite;
   Diagnosis &D = C.report(Where,
@@ -120,7 +119,7 @@ void describe(RuleContext &C, const char *What, Expr Step, const Span &Where,
                  C.with(Values, {Step, volume(C.L.Grid)}),
                  Step.has(kind::Varying) ? "in " + C.thread(Values) + " " : "",
                  Values.at(Step.operand(0)), Values.at(Step)));
-  Finish(D);
+  return D;
 }
 
 /// The other launches of the same call get their data from the same inputs.
@@ -132,36 +131,59 @@ bool neighboursFit(const RuleContext &C, const Assignment &Scenario) {
   });
 }
 
-bool checkSizes(RuleContext &C, const Assignment &Scenario, Certainty AtLeast) {
+/// A witness, if the arithmetic can wrap. \p Size is what the inputs scale.
+std::optional<Witness> findWrap(RuleContext &C, Obligation Duty, Expr Size) {
+  auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
+    if (&S != &C.A.scenarios().front() && !neighboursFit(C, S))
+      return std::nullopt;
+    if (Duty.Fault.has(kind::Varying))
+      return C.A.findThreadIn(S, Duty.Fault, preferLastThread);
+    return S.holds(Duty.Fault) ? std::optional(S.fork()) : std::nullopt;
+  };
+  Duty.Confirm = Confirm;
+  Duty.RestsOn = Size + C.A.started(Size.node()->Contains);
+  std::optional<Ruling> Ruled = C.J.ruleOnOverflow(Duty);
+  if (!Ruled)
+    return std::nullopt;
+  C.record(Duty, *Ruled);
+  return std::move(Ruled->Found);
+}
+
+bool checkSizes(RuleContext &C) {
+  ExprSet Sizes;
   // A grid's y and z are rejected long before an input makes them overflow.
-  ExprList Sizes(llvm::ArrayRef(C.L.Grid).take_front(
-      AtLeast == Certainty::Extreme ? 1 : 3));
+  for (const auto [Axis, Blocks] : llvm::enumerate(C.L.Grid))
+    if (Axis == 0 || !Blocks.has(kind::Input))
+      Sizes.insert(Blocks);
   for (const BufferState &Passed : C.L.Buffers)
     if (Passed.Target->Bytes.valid())
-      Sizes.push_back(Passed.Target->Bytes);
+      Sizes.insert(Passed.Target->Bytes);
   for (Expr Size : Sizes) {
     const ExprList Steps = narrowSteps(Size);
-    auto [Step, Where] = firstWrap(C, Steps, Scenario);
-    Substitution Exact;
-    const Expr Fault = Step.valid()
-                           ? Step.operand(0) > INT32_MAX &&
-                                 !equal(exactly(Size, Steps, Exact), Size)
-                           : 0;
-    if (!Scenario.holds(Fault) || !C.A.mayChoose(Fault))
+    if (Steps.empty())
       continue;
-    describe(C, "size", Step, Where,
-             {Scenario.fork(), std::max(AtLeast, C.A.certaintyOf(Size))}, Fault,
-             [&](Diagnosis &D) {
-               D.advise(Where,
-                        "compute the size as size_t, from the first factor on");
-             });
+    Substitution Exact;
+    Expr Passes = 0;
+    for (const Expr Step : Steps)
+      Passes = Passes || Step.operand(0) > INT32_MAX;
+    const Expr Fault = Passes && !equal(exactly(Size, Steps, Exact), Size);
+    std::optional<Witness> Found = findWrap(
+        C, {.Claim = "the launch's sizes fit their types", .Fault = Fault},
+        Size);
+    if (!Found)
+      continue;
+    const auto [Step, Where] = firstWrap(C, Steps, Found->Values);
+    for (const Access *Use : C.accesses())
+      if (Use->Target->isGlobal())
+        C.explain(*Use, *Found);
+    describe(C, "size", Step, Where, std::move(*Found), Fault)
+        .advise(Where, "compute the size as size_t, from the first factor on");
     return true;
   }
   return false;
 }
 
-bool checkIndices(RuleContext &C, const Assignment &Scenario,
-                  Certainty AtLeast) {
+bool checkIndices(RuleContext &C) {
   for (const Access *Use : C.accesses()) {
     const ExprList Steps =
         Use->Target->isGlobal() ? narrowSteps(Use->Offset) : ExprList();
@@ -173,24 +195,29 @@ bool checkIndices(RuleContext &C, const Assignment &Scenario,
     // wrapped index slips through the guard.
     const Expr Fault = Meant > INT32_MAX && Use->Guard && Meant > Use->Offset &&
                        Meant < DeviceBytes;
-    std::optional<Witness> Found =
-        C.A.findThreadIn(Scenario, Fault, preferLastThread);
-    auto [Step, Where] =
+    std::optional<Witness> Found = findWrap(
+        C,
+        {.Claim = formatv("the index of '{0}' fits its type", accessText(*Use)),
+         .Where = Use->Where,
+         .Fault = Fault},
+        Use->Offset);
+    const auto [Step, Where] =
         Found ? firstWrap(C, Steps, Found->Values) : std::pair<Expr, Span>();
     if (!Step.valid())
       continue;
-    Found->Sureness = std::max(Found->Sureness, AtLeast);
+    for (const Access *Other : C.accesses())
+      if (contains(Other->Offset, Step))
+        C.explain(*Other, *Found);
     describe(C, "index", Step, Where.valid() ? Where : Use->Where,
-             std::move(*Found), Fault, [&](Diagnosis &D) {
-               D.about(*Use, Use->Target->Bytes).fix(widen(C, Use->Offset));
-             });
+             std::move(*Found), Fault)
+        .about(*Use, Use->Target->Bytes)
+        .fix(widen(C, Use->Offset));
     return true;
   }
   return false;
 }
 
-bool checkCounters(RuleContext &C, const Assignment &Scenario,
-                   Certainty AtLeast) {
+void checkCounters(RuleContext &C) {
   for (const Loop &Strides : C.L.Body->Loops)
     for (const Induction &Index : Strides.Inductions) {
       if (Index.Changes != Induction::Adds || Index.Type.Bits != 32 ||
@@ -201,45 +228,31 @@ bool checkCounters(RuleContext &C, const Assignment &Scenario,
       const Expr Next = Index.Value + Index.Step;
       const Expr Fault = Strides.Guard && Next > Index.Type.range().Hi &&
                          Index.Step <= UInt32.range().Hi && Index.Step > 0;
-      std::optional<Witness> Found =
-          C.A.findThreadIn(Scenario, Fault, preferLastThread);
+      std::optional<Witness> Found = findWrap(
+          C,
+          {.Claim = formatv("the counter '{0}' fits its type", Index.Name),
+           .Where = Strides.Where,
+           .Fault = Fault},
+          Next + Strides.Guard);
       if (!Found)
         continue;
-      Found->Sureness = std::max(Found->Sureness, AtLeast);
-      describe(C, "loop counter", wrap(Index.Type, Next), Strides.Where,
-               std::move(*Found), Fault, [&](Diagnosis &D) {
-                 if (Strides.FirstAccess < Strides.EndAccess) {
-                   const Access &Use = C.L.Body->Accesses[Strides.FirstAccess];
-                   D.about(Use, Use.Target->Bytes);
-                 }
-                 D.fix(widen(C, Index.Value));
-               });
-      return true;
+      Diagnosis &D = describe(C, "loop counter", wrap(Index.Type, Next),
+                              Strides.Where, std::move(*Found), Fault);
+      if (Strides.FirstAccess < Strides.EndAccess) {
+        const Access &Use = C.L.Body->Accesses[Strides.FirstAccess];
+        D.about(Use, Use.Target->Bytes);
+      }
+      D.fix(widen(C, Index.Value));
+      return;
     }
-  return false;
 }
 
 } // namespace
 
 void checkIndexOverflow(RuleContext &C) {
-  auto Check = [&](const Assignment &Scenario, Certainty AtLeast) {
-    return checkSizes(C, Scenario, AtLeast) ||
-           (C.L.Body && (checkIndices(C, Scenario, AtLeast) ||
-                         checkCounters(C, Scenario, AtLeast)));
-  };
-  // With free inputs, only a huge one overflows; the first scenario is as good
-  // as any for what the source fixes.
-  const bool Free = !C.A.shapeInputs().empty() ||
-                    llvm::any_of(C.accesses(), [](const Access *Use) {
-                      return Use->Offset.has(kind::Input);
-                    });
-  if (Check(C.A.scenarios().front(),
-            Free ? Certainty::Extreme : Certainty::Definite) ||
-      !C.Options.Strict)
-    return;
-  for (const Assignment &Scenario : C.A.hugeScenarios())
-    if (neighboursFit(C, Scenario) && Check(Scenario, Certainty::Extreme))
-      return;
+  // Each follows from the one before, or is mended with it.
+  if (!checkSizes(C) && C.L.Body && !checkIndices(C))
+    checkCounters(C);
 }
 
 } // namespace launchlint

@@ -42,10 +42,13 @@ void checkInterBlockWait(RuleContext &C) {
         const Expr Fault = Poll.Guard && Setter.started() &&
                            Setter(Signal.Guard) && Apart &&
                            equal(Setter(Signal.Offset), Poll.Offset);
-        std::optional<Witness> Found = C.A.findThread(Fault);
+        std::optional<Witness> Found =
+            C.check({.Claim = "no block waits for another",
+                     .Where = Poll.Where,
+                     .Fault = Fault,
+                     .IsInferred = true}); // It depends on the scheduler.
         if (!Found)
           continue;
-        Found->Sureness = Certainty::Possible; // It depends on the scheduler.
         const Assignment Values = Found->Values.fork();
         C.report(Poll.Where,
                  "this loop waits for another block, which may not start until "

@@ -12,13 +12,12 @@ void checkLaunchBounds(RuleContext &C) {
   const Expr Threads = volume(C.L.Block);
   const Expr Fault = Threads > *C.L.MaxThreads;
   std::optional<Witness> Found =
-      C.findAnyInputs(Fault, LaunchAnalysis::Inputs::AnyBlock);
+      C.check({.Claim = "the block is within the __launch_bounds__",
+               .Where = C.L.Syntax.Block,
+               .Fault = Fault,
+               .About = Obligation::KernelsNeed});
   if (!Found)
     return;
-  // The block that a caller would usually pick says nothing of this kernel's.
-  if (llvm::any_of(inputsOf(Threads),
-                   [&](Expr E) { return C.A.isTuningInput(E); }))
-    Found->Sureness = Certainty::Extreme;
   const std::string Message = formatv(
       "a block of {0} threads exceeds the __launch_bounds__({1}) of {2}",
       Found->Values.at(Threads), *C.L.MaxThreads, C.kernelName());

@@ -1,51 +1,34 @@
+#include "analysis/Linear.h"
 #include "rules/Rules.h"
 
 namespace launchlint {
 
-namespace {
-
-/// A power of two that \p Value is a multiple of, whatever its symbols are.
-Int knownFactor(Expr Value, int Depth = 0) {
-  constexpr Int Enough = 256;
-  if (std::optional<Int> Known = Value.constant())
-    return *Known == 0 ? Enough : std::min(*Known & -*Known, Enough);
-  auto Of = [&](unsigned I) {
-    return knownFactor(Value.operand(I), Depth + 1);
-  };
-  switch (Depth > 12 ? Op::Symbol : Value.op()) {
-  case Op::Label:
-  case Op::Wrap:
-    return Of(0);
-  case Op::Add:
-  case Op::Sub:
-    return std::min(Of(0), Of(1));
-  case Op::Mul:
-    return std::min(Of(0) * Of(1), Enough);
-  case Op::Select:
-    return std::min(Of(1), Of(2));
-  default:
-    return 1;
-  }
-}
-
-} // namespace
-
 void checkMisalignedAccess(RuleContext &C) {
+  llvm::DenseMap<Expr, Span> Reported; // By their preconditions.
   for (const Access *Use : C.accesses()) {
-    const Int Factor = knownFactor(Use->Offset);
+    const Int Factor = powerOfTwoIn(Use->Offset);
     if (Factor >= Use->Alignment || Use->Target->Where == Space::Local)
       continue;
-    // A stride in bytes that sizes nothing is the caller's to keep aligned.
-    if (Factor == 1 && !isSubset(inputsOf(Use->Offset), C.A.shapeInputs()))
-      continue;
     const Expr Fault = Use->Guard && Use->Offset % Use->Alignment > 0;
-    std::optional<Witness> Found = C.A.findThread(Fault);
+    std::optional<Witness> Found = C.check(
+        {.Claim = formatv("'{0}' is aligned", accessText(*Use)),
+         .Where = Use->Where,
+         .Fault = Fault,
+         .Assumes =
+             Use->Target->Bytes.valid() ? "" : "assuming the buffer itself is",
+         .OnlyProof =
+             Factor == 1 && !isSubset(inputsOf(Use->Offset), C.A.shapeInputs())
+                 ? "a stride in bytes is the caller's to keep aligned"
+                 : ""});
     if (!Found)
       continue;
-    // Bytes and carved-up workspaces usually come in round sizes.
-    if (Use->Offset.has(kind::Input) &&
-        (Factor == 1 || Use->Type != Element::Aggregate))
-      Found->Sureness = Certainty::Extreme;
+    // One odd stride misaligns every buffer that has it.
+    if (const auto [Earlier, IsNew] = Reported.try_emplace(
+            Found->Precondition.valid() ? Found->Precondition : 0, Use->Where);
+        !IsNew) {
+      C.alsoAt(Earlier->second, Use->Where);
+      continue;
+    }
     const Assignment Values = Found->Values.fork();
     C.report(Use->Where,
              formatv("'{0}' needs {1}-byte alignment, which its offset {2}",
@@ -61,7 +44,6 @@ void checkMisalignedAccess(RuleContext &C) {
                       Values.at(Use->Offset), bufferName(*Use->Target)))
         .advise(Use->Where, "take the wide path only when the stride and the "
                             "offset are multiples of its width");
-    return;
   }
 }
 

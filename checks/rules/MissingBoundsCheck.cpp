@@ -1,6 +1,7 @@
 #include "rules/Rules.h"
 
 #include "analysis/Layout.h"
+#include "analysis/Linear.h"
 #include "analysis/Overrun.h"
 #include "rules/Causes.h"
 #include "rules/Fixes.h"
@@ -22,11 +23,10 @@ std::string headline(const Overrun &Past, const std::optional<Fix> &Guard) {
   if (Past.BeforeStart)
     return formatv("{0} before the start of '{1}'", Subject, Name);
   const std::string Place =
-      Past.Allocated
-          ? formatv("past the end of '{0}', which has {1} elements", Name,
-                    Past.Found.Values.at(Past.Extent) / Use.Bytes)
-                .str()
-          : "past the size that the grid was computed from";
+      Past.Allocated ? formatv("past the end of '{0}', which has {1} elements",
+                               Name, Past.Values.at(Past.Extent) / Use.Bytes)
+                           .str()
+                     : "past the size that the grid was computed from";
   if (Past.Neighbour)
     return formatv("{0} {1}: the last element has no such neighbour", Subject,
                    Place);
@@ -39,26 +39,51 @@ std::string headline(const Overrun &Past, const std::optional<Fix> &Guard) {
                      : "nothing stops the extra threads");
 }
 
-void report(RuleContext &C, Overrun Past) {
+/// Never asks for a test that is already there.
+std::string adviceFor(const Overrun &Past) {
   const Access &Use = *Past.Use;
-  const Assignment Values = Past.Found.Values.fork();
-  const Int First = Past.Dimension ? Values.at(Past.Dimension->Index)
-                                   : Values.at(Past.Offset) / Use.Bytes;
+  const bool IsGuarded =
+      llvm::any_of(upperBounds(Use.Guard), [&](const UpperBound &Bound) {
+        return Bound.Value.has(Use.Offset.node()->Contains & kind::Varying);
+      });
+  if (Past.BeforeStart || Past.Neighbour)
+    return "treat the element at the edge apart, or clamp the index";
+  if (!IsGuarded)
+    return "test the index against the array's size before this access";
+  return Past.Allocated
+             ? formatv("the guard admits more than '{0}' holds; correct its "
+                       "size, the index or the guard's limit",
+                       bufferName(*Use.Target))
+                   .str()
+             : "make the guard's limit the size that the grid was computed "
+               "from";
+}
+
+/// The offset as it was meant: -4, where an unsigned index has made it huge.
+Int meantOffset(const Overrun &Past) {
+  const Linear Form = linearize(Past.Offset, kind::Varying, Past.Values);
+  const Int Actual = Past.Values.at(Past.Offset);
+  const Int Meant =
+      Past.Values[Form.varyingPart() + Form.Constant].value_or(Actual);
+  return Meant < 0 && Actual > INT32_MAX ? Meant : Actual;
+}
+
+void report(RuleContext &C, Shown<Overrun> Past, std::optional<Cause> Slip) {
+  const Access &Use = *Past.Use;
+  const Assignment Values = Past.Values.fork();
+  const Int First = Past.Dimension
+                        ? static_cast<int32_t>(Values.at(Past.Dimension->Index))
+                        : meantOffset(Past) / Use.Bytes;
+  Past.BeforeStart |= First < 0 && !Past.Dimension;
   Int Last = First;
   if (!Past.BeforeStart && !Past.Dimension)
     if (std::optional<Assignment> Top =
             findGreatest(Past.Offset, C.A.started() && Past.Fault,
                          Values.fork(kind::Varying), C.A.budget()))
       Last = std::max(First, Top->at(Past.Offset) / Use.Bytes);
-  std::optional<Cause> Slip = findOverrunCause(C, Past);
   std::optional<Fix> Guard;
   if (!Slip && Use.Target->isGlobal() && !Past.Neighbour && !Past.BeforeStart)
     Guard = addGuard(C, Use, Values);
-  // A buffer that is not seen may be padded, and the padding meant to be
-  // written.
-  if (Guard)
-    Guard->Safe &= Past.Allocated;
-
   const std::string Message = headline(Past, Guard);
   Diagnosis &D =
       C.report(Use.Where, Message, std::move(Past.Found), Past.Fault);
@@ -73,51 +98,20 @@ void report(RuleContext &C, Overrun Past) {
   if (Past.Allocated)
     D.note(Use.Target->Origin,
            formatv("'{0}' gets its size here", bufferName(*Use.Target)));
+  // One guard in the kernel mends it for every instantiation and helper.
+  if (!Past.Allocated && !Past.Neighbour)
+    D.causedAt(C.L.Body->Where);
   if (Slip)
     blame(D, std::move(*Slip));
   else if (Guard)
     D.fix(std::move(*Guard));
   else
-    D.advise(Use.Where,
-             "test the index against the array's size before this access");
-}
-
-/// The size that `i <= n` tests, if the grid was rounded up from it too.
-Expr includedEnd(const Access &Use, const LaunchAnalysis &A) {
-  for (const UpperBound &Bound : upperBounds(Use.Guard))
-    for (unsigned Axis = 0; Axis < 3; ++Axis)
-      if (Bound.Limit != Bound.Written &&
-          Bound.Value.has(kind::blockIdx(Axis)) && A.axis(Axis) &&
-          A.axis(Axis)->RoundsUp &&
-          contains(A.axis(Axis)->Extent, Bound.Written.bare()))
-        return Bound.Written;
-  return {};
-}
-
-/// An unknown size may divide exactly, so that no guard is needed. But a guard
-/// that is there shows that it may not, and must then be right.
-void checkUnknownSizes(RuleContext &C) {
-  LaunchAnalysis *Guessed = C.withGuessedSizes();
-  if (!Guessed)
-    return;
-  for (const Access *Use : C.accesses()) {
-    const Expr End = includedEnd(*Use, *Guessed);
-    if (!Use->Target->isGlobal() || !End.valid())
-      continue;
-    std::optional<Overrun> Past = findOverrun(*Use, *Guessed);
-    if (!Past || Past->Neighbour || Past->BeforeStart ||
-        Past->Found.Sureness == Certainty::Extreme ||
-        (Past->Allocated && !contains(Past->Extent, End.bare())))
-      continue;
-    Past->Found.Sureness = Certainty::Possible;
-    report(C, std::move(*Past));
-    return;
-  }
+    D.advise(Use.Where, adviceFor(Past));
 }
 
 void checkSurfaces(RuleContext &C) {
   for (const Access &Use : C.L.Body->SurfaceCoordinates) {
-    std::optional<Overrun> Past = findOverrun(Use, C.A);
+    const std::optional<Shown<Overrun>> &Past = C.overrun(Use);
     if (!Past)
       continue;
     const Assignment Values = Past->Found.Values.fork();
@@ -127,7 +121,7 @@ void checkSurfaces(RuleContext &C) {
                      Past->BeforeStart
                          ? "negative"
                          : "past the size that the grid was computed from"),
-             std::move(Past->Found), Past->Fault)
+             Past->Found, Past->Fault)
         .note(
             C.L.Syntax.Whole,
             formatv("{0}this launch starts {1}; in {2} it is {3}, which traps",
@@ -139,36 +133,60 @@ void checkSurfaces(RuleContext &C) {
   }
 }
 
+/// What would mend the overrun: an edit to one place, a guard against the extra
+/// threads, or a change to one buffer. Overruns that share it are one finding.
+using Remedy = std::tuple<Location, const Buffer *, bool>;
+
+Remedy remedyOf(RuleContext &C, const Overrun &Past,
+                const std::optional<Cause> &Slip) {
+  if (Slip)
+    return {locate(Slip->Where), nullptr, false};
+  const Access &Use = *Past.Use;
+  const Assignment Scenario = Past.Values.fork(kind::Varying);
+  Expr Inside = 1;
+  for (const AxisPosition &Along : positionsOf(Use, C.A, Scenario))
+    Inside = Inside && Along.Position < C.A.axis(Along.Axis)->Extent;
+  const bool IsBuffersOwn = !Use.Target->isGlobal() ||
+                            (Past.Allocated && !Inside.is(1) &&
+                             C.A.findThreadIn(Scenario, Past.Fault && Inside));
+  return {{}, IsBuffersOwn ? Use.Target : nullptr, Past.Neighbour};
+}
+
 } // namespace
 
 void checkMissingBoundsCheck(RuleContext &C) {
-  for (llvm::StringRef Earlier :
-       {"cuda-pitch-misuse", "cuda-swapped-stride", "cuda-swapped-config"})
-    if (C.reported(Earlier))
-      return;
-  // One missing guard overruns every global buffer; an array's size is its own.
-  llvm::SmallPtrSet<const Buffer *, 4> Seen;
-  for (const Access *Use : C.accesses()) {
-    const Buffer &Target = *Use->Target;
-    const Buffer *Owner = Target.isGlobal() ? nullptr : &Target;
-    if (Seen.contains(Owner) || Target.Where == Space::Null ||
-        Use->Bytes == 0 ||
-        (Target.Where == Space::DynamicShared &&
-         C.reported("cuda-shared-memory-size")))
-      continue;
-    std::optional<Overrun> Past = findOverrun(*Use, C.A);
-    if (!Past ||
-        (Past->Found.Sureness == Certainty::Extreme && !C.Options.Strict) ||
-        (C.reported("cuda-index-overflow") && Target.isGlobal()) ||
-        (C.reported("cuda-reduction-block-size") && Target.isShared()))
-      continue;
-    Seen.insert(Owner);
-    report(C, std::move(*Past));
-  }
-  if (!C.L.Body || Seen.contains(nullptr))
+  if (!C.L.Body || C.reported("cuda-swapped-config"))
     return;
-  checkSurfaces(C);
-  checkUnknownSizes(C);
+  std::map<Remedy, const Shown<Overrun> *> Reported;
+  llvm::SmallVector<const Shown<Overrun> *> All;
+  for (const Access *Use : C.accesses()) {
+    if (Use->Target->Where == Space::Null || Use->Bytes == 0 ||
+        C.isExplained(*Use))
+      continue;
+    const std::optional<Shown<Overrun>> &Past = C.overrun(*Use);
+    if (!Past || (Use->Target->Where == Space::DynamicShared &&
+                  !Past->BeforeStart && !Past->Dimension &&
+                  C.Options.Enabled.contains("cuda-shared-memory-size")))
+      continue;
+    All.push_back(&*Past);
+    std::optional<Cause> Slip = findOverrunCause(C, *Past);
+    const Shown<Overrun> *&Earlier = Reported[remedyOf(C, *Past, Slip)];
+    // What only an extreme input causes hides no ordinary fault.
+    if (Earlier && (Earlier->Found.Sureness != Certainty::Extreme ||
+                    Past->Found.Sureness == Certainty::Extreme)) {
+      C.alsoAt(Earlier->Use->Where, Use->Where);
+      continue;
+    }
+    Earlier = &*Past;
+    report(C, *Past, std::move(Slip));
+  }
+  for (const Shown<Overrun> *Past : All)
+    if (Past->Use->Target->isShared())
+      C.explain(*Past->Use, Past->Found);
+  if (llvm::none_of(All, [](const Overrun *Past) {
+        return Past->Use->Target->isGlobal();
+      }))
+    checkSurfaces(C);
 }
 
 } // namespace launchlint

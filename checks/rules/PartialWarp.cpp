@@ -68,30 +68,40 @@ void checkPartialWarp(RuleContext &C) {
   const Expr Size = volume(C.L.Block);
   const Expr Fault = Size % WarpSize > 0 && Size <= MaxBlockThreads;
   // Past one warp first: a lone partial warp often works by luck.
-  std::optional<Witness> Found = C.A.findInputs(
-      Fault && Size > WarpSize, LaunchAnalysis::Inputs::Ordinary);
-  if (!Found)
-    Found = C.A.findInputs(Fault, LaunchAnalysis::Inputs::Ordinary);
+  if (!inputsOf(Size).empty() && isSubset(inputsOf(Size), C.A.configuration()))
+    return;
+  const Range Ordinary{1, LargestSide};
+  std::optional<Assignment> Uneven =
+      C.A.findInputs(Fault && Size > WarpSize, Ordinary);
+  if (!Uneven)
+    Uneven = C.A.findInputs(Fault, Ordinary);
+  if (!Uneven || isSmallArm(C.L, Uneven->at(Size)))
+    return;
+  const Span Assumes =
+      C.L.Body && Uneven->at(Size) > 1 ? assumesFullWarps(C, *Uneven) : Span();
+  std::optional<Witness> Found = C.J.observe(Uneven->fork(), Fault);
+  if (Assumes.valid())
+    Found = C.check({.Claim = "the block is whole warps, as the kernel assumes",
+                     .Where = C.L.Syntax.Block,
+                     .Fault = Size % WarpSize > 0,
+                     .About = Obligation::KernelsNeed,
+                     .IsInferred = true});
   if (!Found)
     return;
-  const Assignment Values = Found->Values.fork();
+  Found->Values = Uneven->fork();
+  const Assignment Values = std::move(*Uneven);
   const Int Threads = Values.at(Size),
             Lanes = ceilDiv(Threads, WarpSize) * WarpSize;
-  const Span Assumes =
-      C.L.Body && Threads > 1 ? assumesFullWarps(C, Values) : Span();
   // A size that follows the data cannot be whole warps for every input.
   const bool FollowsData = llvm::any_of(C.L.Block, [&](Expr Side) {
     return Side.has(kind::Input | kind::Hardware) && Side.op() != Op::Select;
   });
-  if (isSmallArm(C.L, Threads) ||
-      (!Assumes.valid() && (FollowsData || isDeliberate(C))))
+  if (!Assumes.valid() && (FollowsData || isDeliberate(C)))
     return;
 
   const Int Nearest =
       std::max<Int>((Threads + WarpSize / 2) / WarpSize, 1) * WarpSize;
   const Int Suggested = Assumes.valid() ? Lanes : Nearest;
-  if (Assumes.valid())
-    Found->Sureness = std::max(Found->Sureness, Certainty::Possible);
   Diagnosis &D = C.report(
       C.L.Syntax.Block,
       formatv("a block of {0} {1} is not a whole number of warps{2}", Threads,

@@ -5,6 +5,7 @@
 namespace launchlint {
 
 void checkPitchMisuse(RuleContext &C) {
+  std::set<bool> Reported; // Each of the two mistakes once.
   for (const Access *Use : C.accesses()) {
     const Buffer &Target = *Use->Target;
     if (!Target.Pitch.valid())
@@ -26,13 +27,25 @@ void checkPitchMisuse(RuleContext &C) {
           continue;
         const Expr Fault = Use->Guard && (Flat ? Use->Offset >= Target.RowBytes
                                                : Row.Value >= 1);
-        std::optional<Witness> Found = C.A.findThreadIn(Scenario, Fault);
+        std::optional<Witness> Found =
+            C.isExplained(*Use)
+                ? std::nullopt
+                : C.check(
+                      {.Claim = formatv("'{0}' steps by the pitch",
+                                        accessText(*Use)),
+                       .Where = Use->Where,
+                       .Fault = Fault &&
+                                (Scaled ? 1 : Target.Pitch > Target.RowBytes)});
         if (!Found)
           continue;
+        C.explain(*Use, *Found);
+        if (!Reported.insert(Scaled).second)
+          continue;
+        const Assignment Values = Found->Values.fork();
         const std::string Steps = formatv(
             "{0}rows start {1} bytes apart, but the kernel steps {2} bytes",
-            C.with(Scenario, Target.RowBytes), Scenario.at(Target.Pitch),
-            Scenario.at(Flat ? Target.RowBytes : Row.Stride));
+            C.with(Values, Target.RowBytes), Values.at(Target.Pitch),
+            Values.at(Flat ? Target.RowBytes : Row.Stride));
         C.report(
              Use->Where,
              Scaled
@@ -49,7 +62,6 @@ void checkPitchMisuse(RuleContext &C) {
                   Steps)
             .advise(Use->Where,
                     "find each row as '(T *)((char *)base + row * pitch)'");
-        return;
       }
   }
 }

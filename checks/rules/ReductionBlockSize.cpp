@@ -31,10 +31,14 @@ bool checkCollective(RuleContext &C, const Collective &Call) {
                     L.Block[0] * (L.ThreadIdx[1] + L.Block[1] * L.ThreadIdx[2]);
   const Expr Fault = Call.Guard && Threads <= MaxBlockThreads &&
                      (Threads < Call.Threads || Rank >= Call.Threads);
-  if (llvm::any_of(inputsOf(Threads),
-                   [&](Expr Input) { return C.A.isTuningInput(Input); }))
-    return false;
-  std::optional<Witness> Found = C.A.findThread(Fault);
+  std::optional<Witness> Found = C.check(
+      {.Claim =
+           formatv("the block has the size that '{0}' is built for", Call.Name),
+       .Where = Call.Where,
+       .Fault = Fault,
+       .OnlyProof = intersects(inputsOf(Threads), C.A.configuration())
+                        ? "the block is handed in by callers that were not seen"
+                        : ""});
   if (!Found || !Found->Values[Threads])
     return false;
   const Int Given = Found->Values.at(Threads);
@@ -50,7 +54,7 @@ bool checkCollective(RuleContext &C, const Collective &Call) {
       .note(Call.Where, Built)
       .advise(L.Syntax.Block, "give the launch and the collective's template "
                               "argument the same constant")
-      .Found.Cause = locate(Call.Where);
+      .causedAt(Call.Where);
   return true;
 }
 
@@ -81,10 +85,18 @@ void checkReductionBlockSize(RuleContext &C) {
           continue;
         const Expr Fault = Width > 2 && Width <= MaxBlockThreads &&
                            apply(Op::BitAnd, Width, Width - 1) > 0;
-        std::optional<Witness> Found =
-            C.findAnyInputs(Fault, LaunchAnalysis::Inputs::AnyBlock);
-        if (!Found || !C.A.findThreadIn(Found->Values, Partner->Guard))
-          continue;
+        auto Confirm = [&](const Assignment &Values) {
+          return C.A.findThreadIn(Values, Partner->Guard);
+        };
+        std::optional<Witness> Found = C.check(
+            {.Claim = "the block of a halving reduction is a power of two",
+             .Where = Halving.Where,
+             .Fault = Fault,
+             .About = Obligation::KernelsNeed,
+             .Confirm = Confirm});
+        if (!Found)
+          break;
+        C.explain(*Partner, *Found);
         const Int Threads = Found->Values.at(Width);
         Int Odd = Threads;
         while (Odd % 2 == 0)

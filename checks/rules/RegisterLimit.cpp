@@ -10,7 +10,11 @@ void checkRegisterLimit(RuleContext &C) {
   const Expr Threads = volume(C.L.Block);
   const Expr Fault =
       Threads > Compiled->MaxThreads && Threads <= MaxBlockThreads;
-  std::optional<Witness> Found = C.findAnyInputs(Fault);
+  std::optional<Witness> Found =
+      C.check({.Claim = "the block's registers fit on an SM",
+               .Where = C.L.Syntax.Block,
+               .Fault = Fault,
+               .About = Obligation::BlockLimit});
   if (!Found)
     return;
   const Int Size = Found->Values.at(Threads);

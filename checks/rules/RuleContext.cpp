@@ -1,6 +1,7 @@
 #include "rules/RuleContext.h"
 
 #include "analysis/Overrun.h"
+#include "rules/Preconditions.h"
 
 namespace launchlint {
 
@@ -24,6 +25,12 @@ Diagnosis &Diagnosis::fix(Fix Suggested) {
 
 Diagnosis &Diagnosis::forAllInputs() {
   NeedsInputs = false;
+  return *this;
+}
+
+Diagnosis &Diagnosis::causedAt(const Span &Where) {
+  if (Where.valid())
+    Found.Cause = {locate(Where), ""};
   return *this;
 }
 
@@ -51,6 +58,14 @@ Diagnosis &Diagnosis::about(const Access &Use, Expr Extent) {
   return *this;
 }
 
+RuleContext::RuleContext(const Program &P, LaunchAnalysis &A,
+                         const RuleOptions &Options)
+    : P(P), L(A.launch()), A(A), Options(Options),
+      J(P, A, Options.Strict, [this](Expr Value) {
+        const std::string Own = conditionText(Value);
+        return Own.empty() ? hostText(Value) : Own;
+      }) {}
+
 llvm::ArrayRef<const Access *> RuleContext::accesses() {
   if (!Accesses)
     Accesses =
@@ -58,41 +73,33 @@ llvm::ArrayRef<const Access *> RuleContext::accesses() {
   return *Accesses;
 }
 
-const std::optional<Shortfall> &RuleContext::shortfall() {
-  if (!Missed)
-    Missed = findShortfall(P, A);
-  return *Missed;
+void RuleContext::record(const Obligation &Duty, const Ruling &Ruled,
+                         llvm::StringRef CheckName) {
+  Outcomes.push_back(
+      {.Check = (CheckName.empty() ? Running : CheckName).str(),
+       .Claim = Duty.Claim,
+       .Line = locate(Duty.Where.valid() ? Duty.Where : L.Syntax.Whole).Line,
+       .Result = Ruled.Result,
+       .Detail = Ruled.Detail});
 }
 
-LaunchAnalysis *RuleContext::withGuessedSizes() {
-  if (!Guessing)
-    if (ExprSet Unknown = A.unknownSizes(); !Unknown.empty())
-      Guessing.emplace(L, std::move(Unknown));
-  return Guessing && !Guessing->scenarios().empty() ? &*Guessing : nullptr;
+std::optional<Witness> RuleContext::check(const Obligation &Duty) {
+  Ruling Ruled = J.rule(Duty);
+  record(Duty, Ruled);
+  return std::move(Ruled.Found);
 }
 
-std::optional<Witness>
-RuleContext::findAnyInputs(Expr Fault, LaunchAnalysis::Inputs Unusual) {
-  std::optional<Witness> Found =
-      A.findInputs(Fault, LaunchAnalysis::Inputs::Ordinary);
-  // A kernel's parameters come from a launch, not from just any caller.
-  if (Found && L.FromDevice && Fault.has(kind::Input))
-    Found->Sureness = Certainty::Extreme;
-  if (!Found && Options.Strict)
-    Found = A.findInputs(Fault, Unusual);
-  return Found;
+Witness RuleContext::anyInputs(Expr RestsOn) const {
+  return J.observe(A.scenarios().front().fork(), RestsOn);
 }
 
-std::optional<Witness> RuleContext::findEdgeInputs(Expr Fault) {
-  // It is no edge case if the code leaves the inputs no other choice.
-  if (!Fault.has(kind::Input) || A.always(Fault))
-    return A.findInputs(Fault, LaunchAnalysis::Inputs::Ordinary);
-  return Options.Strict ? A.findInputs(Fault, LaunchAnalysis::Inputs::Extreme)
-                        : std::nullopt;
+Witness RuleContext::suspicion() const {
+  return Judge::suspect(A.scenarios().front().fork());
 }
 
-Witness RuleContext::anyInputs(Expr Involved) const {
-  return {A.scenarios().front().fork(), A.certaintyOf(Involved)};
+void RuleContext::explain(const Access &Use, const Witness &Found) {
+  if (Found.Sureness != Certainty::Extreme)
+    Explained.insert(Use.Target);
 }
 
 Diagnosis &RuleContext::report(const Span &Where, const std::string &Message,
@@ -112,7 +119,16 @@ Diagnosis &RuleContext::report(const Span &Where, const std::string &Message,
   D.NeedsInputs = Found.Sureness != Certainty::Definite && A.hasInputs();
   D.Why.Values = std::move(Found.Values);
   D.Why.Fault = Fault;
+  D.Precondition = Found.Precondition;
   return D;
+}
+
+void RuleContext::alsoAt(const Span &Reported, const Span &Where) {
+  const Location First = locate(Reported), Other = locate(Where);
+  for (Diagnosis &D : Made)
+    if (D.Found.Check == Running && D.Found.Where == First && Other != First &&
+        !llvm::is_contained(D.Found.AlsoAt, Other))
+      D.Found.AlsoAt.push_back(Other);
 }
 
 bool RuleContext::reported(llvm::StringRef CheckName) const {
@@ -126,16 +142,25 @@ llvm::MutableArrayRef<Diagnosis> RuleContext::run(const Check &Rule) {
   const size_t First = Made.size();
   Running = Rule.Name;
   Rule.Rule(*this);
-  const bool ShowsExtreme =
-      Options.Strict && L.Expects == Expectation::AnyInput;
+  // The judge has turned away the faults; this turns away the remarks.
   Made.erase(std::remove_if(Made.begin() + First, Made.end(),
                             [&](const Diagnosis &D) {
-                              return (D.Found.Sureness == Certainty::Extreme &&
-                                      !ShowsExtreme) ||
-                                     (D.NeedsInputs &&
-                                      L.Expects == Expectation::NoInput);
+                              return D.NeedsInputs &&
+                                     L.Expects == Expectation::NoInput;
                             }),
              Made.end());
+  for (Diagnosis &D : llvm::drop_begin(Made, First)) {
+    if (D.Precondition.valid())
+      statePrecondition(*this, D);
+    const bool IsCounted = llvm::any_of(Outcomes, [&](const Outcome &Each) {
+      return Each.Check == Rule.Name && Each.Result == Verdict::Violated;
+    });
+    if (D.Found.Level != Severity::Remark && !IsCounted)
+      Outcomes.push_back({.Check = D.Found.Check,
+                          .Claim = "there is no sign of: " + Rule.Summary.str(),
+                          .Line = D.Found.Where.Line,
+                          .Result = Verdict::Violated});
+  }
   return llvm::MutableArrayRef(Made).drop_front(First);
 }
 

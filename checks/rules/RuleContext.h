@@ -2,11 +2,16 @@
 // report.
 #pragma once
 
+#include "analysis/Overrun.h"
 #include "analysis/Shortfall.h"
+#include "judge/Judge.h"
 #include "plan/Plan.h"
 #include "rules/Registry.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <map>
 
 template <> struct llvm::format_provider<launchlint::Int> {
   static void format(const launchlint::Int &Value, raw_ostream &Out,
@@ -36,51 +41,72 @@ public:
 
   /// Says that it holds whichever inputs reach the launch.
   Diagnosis &forAllInputs();
+  /// Findings of one check with the same cause are shown as one.
+  Diagnosis &causedAt(const Span &Where);
 
   Finding Found;
   Evidence Why;
+  Expr Precondition;
   bool NeedsInputs = false;
+};
+
+/// A fault, and the judge's evidence for it.
+template <typename Fault> struct Shown : Fault {
+  Witness Found;
 };
 
 class RuleContext {
 public:
-  RuleContext(const Program &P, LaunchAnalysis &A, const RuleOptions &Options)
-      : P(P), L(A.launch()), A(A), Options(Options) {}
+  RuleContext(const Program &P, LaunchAnalysis &A, const RuleOptions &Options);
 
   const Program &P;
   const Launch &L;
   LaunchAnalysis &A;
   const RuleOptions &Options;
+  Judge J;
+  std::vector<Outcome> Outcomes;
 
   const Architecture &arch() const {
     return Options.Arch ? *Options.Arch : defaultArchitecture();
   }
   /// The kernel's accesses without repeats; none if the kernel is not known.
   llvm::ArrayRef<const Access *> accesses();
-  const std::optional<Shortfall> &shortfall();
-  /// The analysis with guesses for the grid's and block's unknown sizes; null
-  /// if there are none.
-  LaunchAnalysis *withGuessedSizes();
-  /// Inputs for \p Fault: ordinary ones if there are any, else extreme ones.
-  std::optional<Witness> findAnyInputs(
-      Expr Fault,
-      LaunchAnalysis::Inputs Unusual = LaunchAnalysis::Inputs::Extreme);
-  /// The same for a fault that only a size at the edge of its range causes.
-  std::optional<Witness> findEdgeInputs(Expr Fault);
+
+  /// Puts it to the judge and records the outcome. A witness if it is violated.
+  std::optional<Witness> check(const Obligation &Duty);
+  void record(const Obligation &Duty, const Ruling &Ruled,
+              llvm::StringRef CheckName = "");
   /// The first scenario, as the witness of something that holds in all.
-  Witness anyInputs(Expr Involved) const;
+  Witness anyInputs(Expr RestsOn) const;
+  /// The same for a fault that is inferred from how the code is written.
+  Witness suspicion() const;
+
+  // Extents.cpp: obligations that several checks diagnose.
+  const std::optional<Shown<Overrun>> &overrun(const Access &Use);
+  const std::optional<Shown<Shortfall>> &shortfall();
 
   Diagnosis &report(const Span &Where, const std::string &Message,
                     Witness Found, Expr Fault = {});
+  /// The place shows the fault of this check's finding at \p Reported too.
+  void alsoAt(const Span &Reported, const Span &Where);
   /// Whether an earlier check has reported this launch.
   bool reported(llvm::StringRef CheckName) const;
-  /// Runs one check, and returns the findings that pass the options.
+  /// Later checks leave this buffer alone: its other faults follow from this
+  /// one.
+  void explain(const Access &Use, const Witness &Found);
+  bool isExplained(const Access &Use) const {
+    return Explained.contains(Use.Target);
+  }
+  /// Runs one check, and returns its findings.
   llvm::MutableArrayRef<Diagnosis> run(const Check &Rule);
 
   // Wording.cpp
   /// \p Value as the code around the launch, or the kernel, would write it.
   std::string hostText(Expr Value) const;
   std::string kernelText(Expr Value) const;
+  /// A condition in the launching function's own names; empty if it has none
+  /// for some part.
+  std::string conditionText(Expr Condition) const;
   /// "with n = 1000 ", for the named values that \p Involved depends on.
   std::string with(const Assignment &Values,
                    llvm::ArrayRef<Expr> Involved) const;
@@ -98,8 +124,9 @@ private:
   std::vector<Diagnosis> Made;
   llvm::StringRef Running;
   std::optional<std::vector<const Access *>> Accesses;
-  std::optional<std::optional<Shortfall>> Missed;
-  std::optional<LaunchAnalysis> Guessing;
+  llvm::SmallPtrSet<const Buffer *, 4> Explained;
+  std::map<const Access *, std::optional<Shown<Overrun>>> Overruns;
+  std::optional<std::optional<Shown<Shortfall>>> Missed;
 };
 
 /// "256", or "(16, 16)".

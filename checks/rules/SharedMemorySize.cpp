@@ -15,16 +15,14 @@ void checkLimit(RuleContext &C) {
   const Expr NotAllowed =
       Total > DefaultSharedBytes && L.SharedBytes > L.SharedOptIn;
   const Expr Fault = Unavailable || NotAllowed;
-  const bool Ordinary = C.A.scenarios().front().holds(Fault);
-  std::optional<Witness> Found =
-      Ordinary ? C.findAnyInputs(Fault) : C.findEdgeInputs(Fault);
-  // The block that a caller would usually pick says nothing of this kernel's.
-  const ExprSet Sizing = inputsOf(Total);
-  if (!Found || (!Sizing.empty() && llvm::all_of(Sizing, [&](Expr E) {
-        return C.A.isTuningInput(E);
-      })))
+  if (Total.is(0))
     return;
-  if (Found->Sureness == Certainty::Extreme && C.A.isComparedWithUnknown(Total))
+  std::optional<Witness> Found =
+      C.check({.Claim = "the shared memory is within the limit",
+               .Where = L.Syntax.SharedBytes,
+               .Fault = Fault,
+               .About = Obligation::SizeLimit});
+  if (!Found)
     return;
   const Assignment &Values = Found->Values;
   const bool Impossible = Values.holds(Unavailable);
@@ -52,7 +50,7 @@ void checkIndexing(RuleContext &C) {
   for (const Access *Use : C.accesses()) {
     if (Use->Target->Where != Space::DynamicShared)
       continue;
-    std::optional<Overrun> Past = findOverrun(*Use, C.A);
+    const std::optional<Shown<Overrun>> &Past = C.overrun(*Use);
     if (!Past || Past->BeforeStart || Past->Dimension)
       continue;
     const Assignment Values = Past->Found.Values.fork();
@@ -61,11 +59,12 @@ void checkIndexing(RuleContext &C) {
     if (std::optional<Assignment> Top = findGreatest(
             Use->Offset, C.A.started() && Use->Guard, Scenario, C.A.budget()))
       Needed = std::max(Needed, Top->at(Use->Offset) + Use->Bytes);
+    C.explain(*Use, Past->Found);
     C.report(C.L.Syntax.SharedBytes,
              formatv("the launch gives {0} bytes of dynamic shared memory, but "
                      "{1} uses at least {2}",
                      Values.at(C.L.SharedBytes), C.kernelName(), Needed),
-             std::move(Past->Found), Past->Fault)
+             Past->Found, Past->Fault)
         .about(*Use, C.L.SharedBytes)
         .note(Use->Where,
               formatv("{0}{1} reaches byte {2} here",
@@ -80,11 +79,8 @@ void checkIndexing(RuleContext &C) {
 } // namespace
 
 void checkSharedMemorySize(RuleContext &C) {
-  if (C.A.callerSizesSharedMemory())
-    return;
   checkLimit(C);
-  if (!C.reported("cuda-shared-memory-size"))
-    checkIndexing(C);
+  checkIndexing(C);
 }
 
 } // namespace launchlint

@@ -61,11 +61,10 @@ bool reportIfTransposed(RuleContext &C, const Matrix &Written,
   if (Read.Columns == Read.Rows || Read.Columns != Written.Rows ||
       Read.Rows != Written.Columns)
     return false;
-  std::optional<Witness> Found =
+  std::optional<Assignment> Found =
       C.A.findThreadIn(C.A.scenarios().front(), Own.Guard);
   if (!Found)
     return false;
-  Found->Sureness = Certainty::Possible; // Reshaping can be meant.
   const bool Reads = Read.Use == &Own;
   const Matrix &Here = Reads ? Read : Written, &There = Reads ? Written : Read;
   C.report(Own.Where,
@@ -73,7 +72,7 @@ bool reportIfTransposed(RuleContext &C, const Matrix &Written,
                    "rows of {3}",
                    accessText(Own), Here.Columns, Reads ? "written" : "read",
                    There.Columns),
-           std::move(*Found), Own.Guard)
+           Judge::suspect(std::move(*Found)), Own.Guard)
       .about(Own, Here.Columns * Here.Rows * Own.Bytes)
       .note(There.Use->Where,
             formatv("here it is {0} rows of {1}; every index is in bounds, so "
@@ -90,7 +89,7 @@ void checkSilentTranspose(RuleContext &C) {
   llvm::ArrayRef<HostEvent> Events = C.P.Events;
   const size_t Own = C.L.Event;
   for (const Access *Use : C.accesses()) {
-    if (!Use->Target->isGlobal())
+    if (!Use->Target->isGlobal() || C.isExplained(*Use))
       continue;
     std::optional<Matrix> Here =
         asMatrix(*Use, layoutOf(*Use, C.A, Values), Values);

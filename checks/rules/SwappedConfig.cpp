@@ -85,57 +85,19 @@ std::string signInValues(const RuleContext &C) {
   return "";
 }
 
-/// Names count only where the values do not speak for the launch.
-std::string signInNames(const RuleContext &C) {
-  const llvm::StringRef First = C.L.Syntax.Grid.text(),
-                        Second = C.L.Syntax.Block.text();
-  if (volume(C.L.Block).constant() || C.A.axis(0) || C.A.axis(1) ||
-      !isName(First) || !isName(Second))
-    return "";
-  auto NamesThreads = [](llvm::StringRef Name) {
-    return Name.contains_insensitive("thread");
-  };
-  auto NamesGrid = [&](llvm::StringRef Name) {
-    return Name.contains_insensitive("grid") && !NamesThreads(Name);
-  };
-  auto NamesBlocks = [&](llvm::StringRef Name) {
-    return Name.contains_insensitive("block") && !NamesGrid(Name);
-  };
-  auto NamesSize = [](llvm::StringRef Name) {
-    return Name.contains_insensitive("size") ||
-           Name.contains_insensitive("dim");
-  };
-  if (NamesThreads(Second))
-    return "";
-  bool Exchanged = false;
-  if (NamesGrid(Second))
-    Exchanged = NamesThreads(First) || NamesBlocks(First);
-  else if (NamesBlocks(Second))
-    Exchanged = NamesThreads(First) && Second.contains_insensitive("blocks") &&
-                !NamesSize(Second);
-  else
-    Exchanged = NamesBlocks(First) && NamesSize(First) &&
-                volume(C.L.Grid).constant() &&
-                isLikeABlock(C.A, volume(C.L.Grid));
-  if (!Exchanged)
-    return "";
-  return formatv("'{0}' is given as the grid and '{1}' as the block", First,
-                 Second);
-}
-
 /// One name given twice, where a grid of that size leaves work undone.
 void checkBlockAsGrid(RuleContext &C) {
   const Launch &L = C.L;
-  if (L.Syntax.Grid.text() != L.Syntax.Block.text() ||
+  if (L.Grid != L.Block || L.Syntax.Grid.text() != L.Syntax.Block.text() ||
       !isName(L.Syntax.Grid.text()) ||
       llvm::isDigit(L.Syntax.Grid.text().front()) || !C.shortfall())
     return;
-  const Shortfall &Missed = *C.shortfall();
+  const Shown<Shortfall> &Missed = *C.shortfall();
   const Assignment &Values = Missed.Found.Values;
   C.report(L.Syntax.Whole,
            formatv("the block size '{0}' is given as the grid too",
                    L.Syntax.Block.text()),
-           {Values.fork(kind::Varying), Missed.Found.Sureness})
+           Missed.Found)
       .about(*Missed.Use, Missed.Extent)
       .note(Missed.Use->Where,
             formatv("{0}the launch starts {1}, which is too few",
@@ -150,39 +112,30 @@ void checkSwappedConfig(RuleContext &C) {
   const Launch &L = C.L;
   std::optional<GridAxis> Count = blockCountAsBlock(C.A);
   // Rounding up shows a count of blocks, whatever the size is.
-  if (const LaunchAnalysis *Guessed = Count ? nullptr : C.withGuessedSizes())
-    if (std::optional<GridAxis> Rounded = blockCountAsBlock(*Guessed);
-        Rounded && Rounded->RoundsUp)
-      Count = Rounded;
+  if (Count && !Count->RoundsUp && !C.A.scenarios().front()[Count->Extent])
+    Count.reset();
   const bool Twice = !Count && L.Grid == L.Block && C.A.axis(0) &&
                      C.A.axis(0)->RoundsUp && !C.A.axis(0)->PerBlock.is(1) &&
                      !C.A.alwaysEqual(C.A.axis(0)->PerBlock, L.Block[0]);
   if (!Count && !Twice) {
-    std::string Sign = signInValues(C);
-    if (Sign.empty())
-      Sign = signInNames(C);
-    if (!Sign.empty())
+    if (const std::string Sign = signInValues(C); !Sign.empty())
       C.report(L.Syntax.Whole, "grid and block are exchanged: " + Sign,
-               {C.anyInputs(1).Values, Certainty::Possible})
+               C.suspicion())
           .forAllInputs()
           .fix(exchange(L.Syntax));
     return checkBlockAsGrid(C);
   }
   const Expr Rejected = !C.A.legal();
-  std::optional<Witness> Found =
-      C.A.findInputs(Rejected, LaunchAnalysis::Inputs::Ordinary);
-  if (!Found && Count && Count->Extent == Count->Quotient.operand(0) &&
+  std::optional<Assignment> Values = C.A.findInputs(Rejected, {1, LargestSide});
+  if (!Values && Count && Count->Extent == Count->Quotient.operand(0) &&
       L.Block[0].constant())
     return; // Two fixed sizes that multiply to the total: either can be the
             // block.
-  if (!Found)
-    Found = C.A.findInputs(Rejected, LaunchAnalysis::Inputs::Extreme);
-  const bool Fails = Found.has_value();
-  if (!Found)
-    Found = C.anyInputs(1);
-  if (!Fails || Found->Sureness == Certainty::Extreme)
-    Found->Sureness = Certainty::Possible;
-
+  if (!Values)
+    Values = C.A.findInputs(Rejected, {1, INT32_MAX});
+  const bool Fails = Values.has_value();
+  std::optional<Witness> Found =
+      Fails ? C.J.observe(std::move(*Values), Rejected) : C.suspicion();
   const GridAxis &Divided = Count ? *Count : *C.A.axis(0);
   const std::string Launched = formatv(
       "{0}this starts {1}{2}", C.with(Found->Values, L.Block),

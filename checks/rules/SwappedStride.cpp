@@ -104,18 +104,9 @@ struct WrongStride {
   Expr ratio() const { return Outer.Stride / Inner.Stride; }
 };
 
-/// A thread whose column lies in the next row, with other sizes if need be.
-std::optional<Witness> findOverlap(LaunchAnalysis &A, Expr Fault, Expr Wider) {
-  std::optional<Witness> Found = A.findThread(Fault);
-  for (Expr Wanted : {Wider, Wider && A.started() && Fault})
-    if (!Found && Fault.has(kind::Input))
-      if (std::optional<Assignment> Wide = A.scenarioNear(SmallStride, Wanted))
-        Found = A.findThreadIn(*Wide, Fault);
-  return Found;
-}
-
-std::optional<WrongStride> findInPair(LaunchAnalysis &A, const Access &Use,
+std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
                                       const Layout &Shape, size_t Position) {
+  const LaunchAnalysis &A = C.A;
   const Coordinate &Inner = Shape.Coordinates[Position],
                    &Outer = Shape.Coordinates[Position + 1];
   const Expr Ratio = Outer.Stride / Inner.Stride,
@@ -136,38 +127,42 @@ std::optional<WrongStride> findInPair(LaunchAnalysis &A, const Access &Use,
     if (!Wrong.valid() && sameSize(A, Ratio, Outer.Stride, Bound.Limit))
       Wrong = Bound.Limit;
   // A tile within a row, or a width derived from the stride, is no mistake.
-  if (!Wrong.valid() || (Needed.constant() && !A.chosenIn(Wrong).empty()) ||
-      areRelated(A.chosenIn(Needed), A.chosenIn(Wrong)))
+  if (!Wrong.valid() || (Needed.constant() && !A.sizesIn(Wrong).empty()) ||
+      areRelated(A.sizesIn(Needed), A.sizesIn(Wrong)))
     return std::nullopt;
 
   // Either rows overlap, or they are spread wider than a dense buffer allows.
   const Expr Bytes = Use.Target->Bytes;
   const Expr Guard =
       withoutDataTests(Use.Guard, Inner.Value, A.scenarios().front());
-  Expr Fault = Guard && Inner.Value >= Ratio && Outer.Value >= 1;
-  std::optional<Witness> Found =
-      findOverlap(A, Fault, Needed > Wrong && Wrong > 1);
-  const bool Overlaps = Found.has_value();
+  Obligation Duty{
+      .Claim = formatv("the rows of '{0}' lie as far apart as they are long",
+                       accessText(Use)),
+      .Where = Use.Where,
+      .Fault = Guard && Inner.Value >= Ratio && Outer.Value >= 1,
+      .IsInferred = Use.Guard.has(kind::Opaque),
+      .AtAnySize = true};
+  Ruling Ruled = C.J.rule(Duty);
+  const bool Overlaps = Ruled.Found.has_value();
   Expr Elements = Shape.Coordinates.front().Stride;
   for (const Coordinate &Each : Shape.Coordinates)
     Elements = Elements * Each.Extents.front();
   const bool Dense =
       Shape.Complete && Bytes.valid() && A.alwaysEqual(Bytes, Elements);
-  if (!Found && Ratio.constant() && Shape.Complete &&
+  if (!Overlaps && Ratio.constant() && Shape.Complete &&
       (Bytes.valid() ? Dense
                      : (OwnExtent && Wrong.op() == Op::Label &&
                         Needed.op() == Op::Label))) {
-    Fault =
+    Duty.Fault =
         Guard && Outer.Value >= 1 && (Bytes.valid() ? Use.Offset >= Bytes : 1);
-    Found = A.findThread(Fault);
+    Duty.IsInferred |= !Bytes.valid();
+    Ruled = C.J.rule(Duty);
   }
-  if (!Found)
+  C.record(Duty, Ruled);
+  if (!Ruled.Found)
     return std::nullopt;
-
-  if ((!Overlaps && !Bytes.valid()) || Use.Guard.has(kind::Opaque))
-    Found->Sureness = Certainty::Possible;
-  return WrongStride{Inner, Outer,    Wrong,    std::move(*Found),
-                     Fault, Elements, Overlaps, Dense};
+  return WrongStride{Inner,      Outer,    Wrong,    std::move(*Ruled.Found),
+                     Duty.Fault, Elements, Overlaps, Dense};
 }
 
 Diagnosis &report(RuleContext &C, const Access &Use, const WrongStride &S) {
@@ -192,17 +187,27 @@ Diagnosis &report(RuleContext &C, const Access &Use, const WrongStride &S) {
                       "to '{4}'",
                       accessText(Use), C.kernelText(S.Wrong), Row, Column,
                       C.kernelText(S.needed())),
-              {Values.fork(), S.Found.Sureness}, S.Fault)
+              S.Found, S.Fault)
       .note(C.L.Syntax.Whole, With + Effect);
 }
 
-bool checkExtents(RuleContext &C, LaunchAnalysis &A, const Access &Use,
-                  const Assignment &Scenario) {
-  const Layout Shape = layoutOf(Use, A, Scenario);
+/// The findings so far, by their right and wrong strides.
+using Mistakes = llvm::DenseMap<std::pair<Expr, Expr>, Span>;
+
+bool checkExtents(RuleContext &C, const Access &Use, const Assignment &Scenario,
+                  Mistakes &Reported) {
+  const Layout Shape = layoutOf(Use, C.A, Scenario);
   for (size_t I = 0; I + 1 < Shape.Coordinates.size(); ++I) {
-    const std::optional<WrongStride> S = findInPair(A, Use, Shape, I);
+    const std::optional<WrongStride> S = findInPair(C, Use, Shape, I);
     if (!S)
       continue;
+    C.explain(Use, S->Found);
+    if (const auto [Earlier, IsNew] =
+            Reported.try_emplace({S->needed(), S->Wrong}, Use.Where);
+        !IsNew) {
+      C.alsoAt(Earlier->second, Use.Where);
+      return true;
+    }
     report(C, Use, *S)
         .about(Use, Use.Target->Bytes.valid() ? Use.Target->Bytes : S->Bytes)
         .fix(correctStride(C, Use, S->Wrong, S->needed(),
@@ -215,36 +220,36 @@ bool checkExtents(RuleContext &C, LaunchAnalysis &A, const Access &Use,
 
 /// The count of rows is read from data, and the index steps by it too. No
 /// contract is likely to keep such a count at or above the length of a row.
-bool checkCountFromData(RuleContext &C, const LaunchAnalysis &Sized,
-                        const Access &Use, const Assignment &Scenario) {
+bool checkCountFromData(RuleContext &C, const Access &Use,
+                        const Assignment &Scenario) {
   for (Expr Part : conjuncts(Use.Guard)) {
     const Expr Count = Part.op() == Op::Less ? Part.operand(1).bare() : Expr(0);
     if (!Count.has(kind::Opaque) || Scenario[Count] ||
         !contains(Use.Offset, Count))
       continue;
-    const Expr Rows = makeOpaque({0, INT32_MAX}, C.kernelText(Part.operand(1)));
+    const std::string Name = C.kernelText(Part.operand(1));
+    const Expr Rows = label(Name, FewRows);
     Substitution Named;
     Named.replace(Count, Rows);
     Access Supposed = Use;
     Supposed.Offset = Named(Use.Offset);
     Supposed.Guard = Named(Use.Guard);
-    LaunchAnalysis A = Sized.supposing(Rows, FewRows);
-    Assignment Values = Scenario.fork();
-    Values.set(Rows, FewRows);
-    const Layout Shape = layoutOf(Supposed, A, Values);
+    const Layout Shape = layoutOf(Supposed, C.A, Scenario);
     for (size_t I = 1; I < Shape.Coordinates.size(); ++I) {
       const Coordinate &Outer = Shape.Coordinates[I];
-      if (Outer.Extents.front().bare() != Rows || !contains(Outer.Stride, Rows))
+      if (!contains(Outer.Extents.front(), Rows) ||
+          !contains(Outer.Stride, Rows))
         continue;
       const std::optional<WrongStride> S =
-          findInPair(A, Supposed, Shape, I - 1);
-      if (!S)
+          findInPair(C, Supposed, Shape, I - 1);
+      if (!S || !S->Overlaps)
         continue;
+      C.explain(Use, S->Found);
       // No access is named to the probe, whose data would hold another count.
       report(C, Use, *S)
           .note(Use.Where,
-                formatv("'{0}' is read from data; this takes it as {1}",
-                        Rows.symbol().Name, FewRows))
+                formatv("'{0}' is read from data; this takes it as {1}", Name,
+                        FewRows))
           .advise(Use.Where, "multiply by '" + C.kernelText(S->needed()) + "'");
       return true;
     }
@@ -255,9 +260,6 @@ bool checkCountFromData(RuleContext &C, const LaunchAnalysis &Sized,
 } // namespace
 
 void checkSwappedStride(RuleContext &C) {
-  // A step by the wrong extent is wrong whatever size the grid has.
-  LaunchAnalysis *Guessed = C.withGuessedSizes();
-  LaunchAnalysis &A = Guessed ? *Guessed : C.A;
   // Where an extent is 1, two strides are equal and their order says nothing.
   auto Narrowest = [&](const Assignment &S) {
     Int Least = Infinity;
@@ -269,17 +271,16 @@ void checkSwappedStride(RuleContext &C) {
     return std::min<Int>(Least, 2);
   };
   const Assignment &Roomy = *llvm::max_element(
-      A.scenarios(), [&](const Assignment &X, const Assignment &Y) {
+      C.A.fullScenarios(), [&](const Assignment &X, const Assignment &Y) {
         return Narrowest(X) < Narrowest(Y);
       });
 
-  for (const Access *Use : C.accesses()) {
-    if (!Use->Target->isGlobal() && !Use->Target->isShared())
-      continue;
-    if (checkExtents(C, A, *Use, Roomy) ||
-        checkCountFromData(C, A, *Use, Roomy))
-      return;
-  }
+  Mistakes Reported;
+  for (const Access *Use : C.accesses())
+    if ((Use->Target->isGlobal() || Use->Target->isShared()) &&
+        !C.isExplained(*Use) && !checkExtents(C, *Use, Roomy, Reported) &&
+        !C.reported("cuda-swapped-stride"))
+      checkCountFromData(C, *Use, Roomy);
   checkSilentTranspose(C);
 }
 

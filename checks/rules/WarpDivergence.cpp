@@ -15,7 +15,7 @@ void checkWarpDivergence(RuleContext &C) {
             (Repeated ? CostlyArm : CostlyAlone))
       continue;
     // A boundary guard splits one warp; this must split the first and the last.
-    std::optional<Witness> Found;
+    std::optional<Assignment> Found;
     unsigned Taken = 0;
     const bool SplitsAll = llvm::all_of(
         std::array{Chooser(preferLastThread), Chooser(preferLow)},
@@ -24,14 +24,13 @@ void checkWarpDivergence(RuleContext &C) {
                                    Split.Guard && C.A.started(kind::ThreadIdx),
                                    Choose);
           std::optional<Lanes> Outcomes =
-              Found ? evaluateWarp(Split.Condition, Split.Guard, C.L,
-                                   Found->Values)
+              Found ? evaluateWarp(Split.Condition, Split.Guard, C.L, *Found)
                     : std::nullopt;
           Taken = Outcomes ? llvm::count(*Outcomes, std::optional<Int>(1)) : 0;
           return Outcomes && Taken > 0 && Taken < activeLanes(*Outcomes);
         });
     if (!SplitsAll || Taken <= FewLanes || Taken >= WarpSize - FewLanes ||
-        Found->Values.at(volume(C.L.Block)) <= WarpSize)
+        Found->at(volume(C.L.Block)) <= WarpSize)
       continue;
     const double Serial = Split.ThenCost + Split.ElseCost;
     const double Sorted =
@@ -41,7 +40,8 @@ void checkWarpDivergence(RuleContext &C) {
              formatv("this branch splits every warp: {0} of 32 lanes take it "
                      "while the rest wait",
                      Taken),
-             std::move(*Found), Split.Guard)
+             C.J.observe(std::move(*Found), Split.Guard + volume(C.L.Block)),
+             Split.Guard)
         .remark()
         .fact("predictedSlowdown", llvm::json::Value(Serial / Sorted))
         .note(C.L.Syntax.Whole,

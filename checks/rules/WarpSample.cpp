@@ -46,11 +46,11 @@ std::optional<WarpSample> sampleWarp(RuleContext &C, const Access &Use) {
   if (Scenario == C.A.scenarios().end() ||
       (Use.Offset.has(kind::Input) && hasCallersStrides(C, Use)))
     return std::nullopt;
-  std::optional<Witness> Found = C.A.findThreadIn(*Scenario, Use.Guard);
+  std::optional<Assignment> Found = C.A.findThreadIn(*Scenario, Use.Guard);
   if (!Found)
     return std::nullopt;
   std::optional<Lanes> Offsets =
-      evaluateWarp(Use.Offset, Use.Guard, C.L, Found->Values);
+      evaluateWarp(Use.Offset, Use.Guard, C.L, *Found);
   if (!Offsets || activeLanes(*Offsets) < WarpSize / 2)
     return std::nullopt;
   // Misaligned lanes show that a stride in bytes was made up.
@@ -58,8 +58,9 @@ std::optional<WarpSample> sampleWarp(RuleContext &C, const Access &Use) {
         return Offset.value_or(0) % Use.Alignment != 0;
       }))
     return std::nullopt;
-  Found->Sureness = C.A.certaintyOf(Use.Offset + volume(C.L.Block));
-  return WarpSample{&Use, std::move(*Found), std::move(*Offsets)};
+  return WarpSample{
+      &Use, C.J.observe(std::move(*Found), Use.Offset + volume(C.L.Block)),
+      std::move(*Offsets)};
 }
 
 llvm::json::Value toJSON(const WarpSample &Sample) {

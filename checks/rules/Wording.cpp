@@ -22,7 +22,6 @@ std::vector<std::pair<std::string, Int>>
 namedValues(const RuleContext &C, const Assignment &Values,
             llvm::ArrayRef<Expr> Roots) {
   std::vector<std::pair<std::string, Int>> Named;
-  const ExprSet Guessed = C.A.unknownSizes();
   walk(Roots, [&](Expr E) {
     bool Innermost =
         E.op() == Op::Label && !E.has(kind::BlockDim | kind::GridDim);
@@ -32,7 +31,7 @@ namedValues(const RuleContext &C, const Assignment &Values,
     const bool Chosen =
         E.op() == Op::Symbol &&
         ((E.symbol().Kind & (kind::Input | kind::Hardware)) != 0 ||
-         Guessed.contains(E));
+         C.A.unknownSizes().contains(E));
     const bool Iteration =
         E.has(kind::HostCounter) && C.P.HostNames.contains(E);
     if (!Innermost && !Chosen && !Iteration && !isOption(C, E))
@@ -50,6 +49,22 @@ namedValues(const RuleContext &C, const Assignment &Values,
 Expr deciding(Expr Choice, const Assignment &Values) {
   const Expr Taken = Choice.operand(Values.holds(Choice.operand(0)) ? 1 : 2);
   return Taken.has(kind::Input) ? Taken : Choice.operand(0);
+}
+
+/// A label may be the kernel's name for a value, or another function's.
+Expr withoutLabels(Expr Value) {
+  ExprList Labels;
+  walk(Value, [&](Expr E) {
+    if (E.op() == Op::Label)
+      Labels.push_back(E);
+    return true;
+  });
+  llvm::sort(Labels,
+             [](Expr X, Expr Y) { return X.node()->Id < Y.node()->Id; });
+  Substitution Plain;
+  for (const Expr Label : Labels)
+    Plain.replace(Label, Plain(Label.operand(0)));
+  return Plain(Value);
 }
 
 llvm::json::Value triple(const Dim3 &Sizes, const Assignment &Values) {
@@ -101,6 +116,40 @@ std::string RuleContext::hostText(Expr Value) const {
                ? ""
                : P.HostNames.lookup(E);
   });
+}
+
+std::string RuleContext::conditionText(Expr Condition) const {
+  const llvm::StringRef Before =
+      L.Syntax.Function.covers(L.Syntax.Whole)
+          ? L.Syntax.Whole.File->Text.slice(L.Syntax.Function.Begin,
+                                            L.Syntax.Whole.End)
+          : "";
+  bool IsNamed = true;
+  auto NameOf = [&](Expr E) -> std::string {
+    if (E.constant())
+      return toString(*E.constant());
+    for (const auto &[Name, Value] : L.InScope)
+      if (withoutLabels(Value).bare() == E.bare())
+        return Name;
+    // Such as `plan.width`, or a variable of an inner block.
+    const std::string Name =
+        E.op() == Op::Symbol ? hostText(E) : P.HostNames.lookup(E);
+    if (Name.size() > 1 && Before.contains(Name))
+      return Name;
+    IsNamed &= E.op() != Op::Symbol;
+    return "";
+  };
+  llvm::SmallVector<std::string> Parts;
+  const ExprList All = conjuncts(Condition);
+  for (const Expr Part : All) {
+    std::string Text = print(withoutLabels(Part), NameOf);
+    if (All.size() > 1 && llvm::StringRef(Text).contains("||"))
+      Text = "(" + Text + ")";
+    if (!llvm::is_contained(Parts, Text))
+      Parts.push_back(std::move(Text));
+  }
+  const std::string Text = llvm::join(Parts, " && ");
+  return IsNamed && !llvm::StringRef(Text).contains("...") ? Text : "";
 }
 
 std::string RuleContext::kernelText(Expr Value) const {
@@ -179,14 +228,8 @@ std::string RuleContext::kernelName() const {
 
 llvm::json::Object
 RuleContext::describeWitness(const Assignment &Values) const {
-  ExprList Involved(L.Grid.begin(), L.Grid.end());
-  Involved.append(L.Block.begin(), L.Block.end());
-  for (const Argument &Arg : L.Arguments)
-    for (const Field &F : Arg.Fields)
-      if (F.Type == Element::Integer)
-        Involved.push_back(F.Value);
   llvm::json::Object Inputs;
-  for (const auto &[Name, Value] : namedValues(*this, Values, Involved))
+  for (const auto &[Name, Value] : namedValues(*this, Values, L.numbers()))
     Inputs[asUtf8(Name)] = static_cast<int64_t>(Value);
   llvm::json::Object Described{{"inputs", std::move(Inputs)},
                                {"grid", triple(L.Grid, Values)},

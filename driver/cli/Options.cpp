@@ -38,7 +38,8 @@ cl::opt<std::string>
 cl::opt<bool> ListChecks("list-checks", Listed,
                          cl::desc("List the checks and whether each is on"));
 cl::opt<bool> Strict("strict", Listed,
-                     cl::desc("Also report faults at empty or huge inputs"));
+                     cl::desc("Also report unstated preconditions, and faults "
+                              "at empty or huge inputs"));
 cl::opt<std::string>
     Arch("arch", cl::value_desc("sm_NN"), Listed,
          cl::desc("The GPU (default: the compile command's, or sm_90)"));

@@ -115,13 +115,18 @@ std::vector<bool> Baseline::excuses(llvm::ArrayRef<Finding> Findings,
   std::multimap<StringRef, const Entry *> Unspent;
   for (const Entry &E : Entries)
     Unspent.emplace(E.Fault, &E);
-  std::vector<Entry> Found;
-  for (const Finding &F : Findings)
-    Found.push_back(entryFor(F, Texts));
-
+  std::vector<std::pair<size_t, Entry>> Found;
+  for (const auto [Index, F] : llvm::enumerate(Findings))
+    Found.emplace_back(Index, entryFor(F, Texts));
+  for (const auto [Index, F] : llvm::enumerate(Findings))
+    for (const Location &Place : F.AlsoAt) {
+      Finding There = F;
+      There.Where = Place;
+      Found.emplace_back(Index, entryFor(There, Texts));
+    }
   std::vector<bool> Excused(Findings.size());
   auto Spend = [&](auto Matches) {
-    for (auto [Index, New] : llvm::enumerate(Found)) {
+    for (const auto &[Index, New] : Found) {
       if (Excused[Index])
         continue;
       auto [Old, End] = Unspent.equal_range(New.Fault);

@@ -25,6 +25,29 @@ StringSet<> filesRead(const Results &Run) {
   return Files;
 }
 
+/// Comes last, so that a finding that is excused hides none that is not.
+void mergeByCause(std::vector<Finding> &Findings) {
+  std::vector<Finding> Kept;
+  for (Finding &F : Findings) {
+    const auto Same = find_if(Kept, [&](const Finding &Earlier) {
+      // One precondition may stand behind findings of several checks.
+      return F.Cause && Earlier.Cause == F.Cause &&
+             (Earlier.Check == F.Check || !F.Cause->Message.empty());
+    });
+    if (Same == Kept.end()) {
+      Kept.push_back(std::move(F));
+      continue;
+    }
+    Note Also{F.Where, "the same cause shows here too"};
+    if (F.Level < Same->Level) {
+      Also.Where = Same->Where;
+      *Same = std::move(F);
+    }
+    Same->Notes.push_back(std::move(Also));
+  }
+  Findings = std::move(Kept);
+}
+
 class GatedRun {
 public:
   GatedRun(const Settings &Given, const GateSettings &Gate,
@@ -43,6 +66,7 @@ public:
     assignFingerprints(Run.Findings, Texts);
     if (Error E = Gate.WriteBaseline.empty() ? keepNew() : writeBaseline())
       return E;
+    mergeByCause(Run.Findings);
     return std::move(Run);
   }
 

@@ -125,6 +125,8 @@ bool Suppressions::silences(const Finding &F) {
   // Every place is tried, so that each comment that applies counts as used.
   bool Silenced = use(startOf(F.Where), F.Check, /*MustBeNamed=*/false);
   Silenced |= use(F.Launch, F.Check, /*MustBeNamed=*/false);
+  for (const Location &Place : F.AlsoAt)
+    Silenced |= use(startOf(Place), F.Check, /*MustBeNamed=*/false);
   // A bare NOLINT this far from the finding was written for something else.
   Silenced |= use(startOf(F.KernelBody), F.Check, /*MustBeNamed=*/true);
   for (const Note &N : F.Notes)

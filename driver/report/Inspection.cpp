@@ -45,6 +45,10 @@ std::vector<std::string> describeLaunch(const LaunchRow &Row) {
       for (const std::string &Line : drop_begin(Row.Shape, 2))
         Lines.push_back("  " + Line);
   }
+  Lines.push_back(formatv("obligations: {0} proved, {1} violated, {2} unknown",
+                          Row.count(Verdict::Proved),
+                          Row.count(Verdict::Violated),
+                          Row.count(Verdict::Unknown)));
   return Lines;
 }
 
@@ -52,6 +56,10 @@ void writeInspection(const Results &Run, raw_ostream &Out) {
   for (const LaunchRow &Row : Run.Launches) {
     Out << formatv("{0}:{1}: {2}\n", displayPath(Row.Where.File),
                    Row.Where.Line, join(describeLaunch(Row), "\n  "));
+    for (const Outcome &Each : Row.Outcomes)
+      Out << formatv("    {0}: {1} (line {2}){3}{4}\n", nameOf(Each.Result),
+                     Each.Claim, Each.Line, Each.Detail.empty() ? "" : ": ",
+                     Each.Detail);
     for (const Finding &F : Run.Findings)
       if (isAbout(F.Launch, Row))
         Out << formatv("  {0}: {1} [{2}]\n", nameOf(F.Level), F.Message,

@@ -1,8 +1,8 @@
 // Functions named bad* are reported, and ok* are left alone.
 // DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-block-limit %s
 // DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
-// RUN: %{lint} | %{check}
-// RUN: %{lint} --cuda-path=none | %{check}
+// RUN: %{lint} --strict | %{check}
+// RUN: %{lint} --strict --cuda-path=none | %{check}
 #include <algorithm>
 #include <cstdio>
 #include <stdexcept>

@@ -1,99 +1,90 @@
-"""Generates small kernels, runs every thread in Python, and compares with the linter."""
+"""Runs every thread of generated kernels in Python, and compares with the linter."""
 
-import itertools
-import json
 import random
-import subprocess
 import sys
 from pathlib import Path
 
-KERNELS = 400
-# Each is valid in both languages once "/" is read as integer division.
-GRIDS = [
-    "(n + w - 1) / w",
-    "(n - 1) / w + 1",
-    "n / w + 1",
-    "n / w",
-    "(n + w / 2) / w",
-    "(n + 2 * w - 1) / (2 * w)",
-    "min((n + w - 1) / w, 2)",
-]
-GUARDS = ["i < n", "i < n", "n > i", "i <= n", "i < n + 3", "1 > 0"]
-INDICES = ["i", "i", "i", "i + 1", "n - 1 - i"]
+from generated import faults, generate, lint, source
+
+SMALL_SIZES = range(1, 200)
+# What a thread writes, and what it then reads, in a block of `b` threads.
+WRITES = ["t", "t", "b - 1 - t", "t / 2 * 2 + 1 - t % 2"]
+READS = ["t", "t", "b - 1 - t", "(t + 1) % b", "t / 2", "0"]
+TESTS = ["1 > 0", "1 > 0", "t < n", "t >= n", "t % 2 == 0", "t < b / 2", "t >= b / 2"]
 
 
-def calculate(text, **values):
-    return eval(text.replace("/", "//"), {"min": min}, values)
+def check_extents(path, count, free):
+    rng = random.Random(2026)
+    cases = [generate(rng) for _ in range(count)]
+    path.write_text("".join(source(number, case, free) for number, case in enumerate(cases)))
+    overruns, in_bounds = lint(path, "cuda-missing-bounds-check", count)
+    shortfalls, covering = lint(path, "cuda-grid-coverage", count)
+    wrong = []
+    for number, case in enumerate(cases):
+        found = [faults(case, n) for n in (SMALL_SIZES if free else [case["n"]])]
+        leaves, misses = map(any, zip(*found, strict=True))
+        # An overrun that needs a tiny size is left to --strict.
+        usual = any(left for left, _ in found[7:]) if free else leaves
+        if (number in overruns) != usual or (number in in_bounds) == leaves:
+            wrong.append(("bounds", case))
+        if (number in covering and misses) or (number in shortfalls and not misses):
+            wrong.append(("coverage", case))
+        # Without a guard on n, nothing says that the kernel is meant for every size or index.
+        if free:
+            judged = case["guard"] in ("i < n", "n > i", "i <= n")
+        else:
+            judged = "n" in case["guard"] or case["index"] == "i"
+        if judged and misses and number not in shortfalls:
+            wrong.append(("missed", case))
+    assert not wrong, "\n".join(map(str, wrong))
+    assert min(map(len, (overruns, in_bounds, shortfalls, covering))) > count // 10
 
 
-def generate(rng):
-    case = {
-        "n": rng.randint(70, 400),
-        "block": rng.choice([8, 16, 32]),
-        "items": rng.choice([1, 1, 2]),
-        "grid": rng.choice(GRIDS),
-        "guard": rng.choice(GUARDS),
-        "index": rng.choice(INDICES),
-    }
-    case["strided"] = case["items"] == 1 and "n" in case["guard"] and rng.random() < 0.3
-    return case
+def races(case, n):
+    def cells(index, test):
+        values = [{"t": t, "b": case["block"], "n": n} for t in range(case["block"])]
+        formula = compile(index.replace("/", "//"), "index", "eval")
+        passes = compile(test.replace("/", "//"), "test", "eval")
+        return [(each["t"], eval(formula, each)) for each in values if eval(passes, each)]
 
-
-def source(number, case):
-    if case["strided"]:
-        loop = "for (int i = blockIdx.x * blockDim.x + threadIdx.x; {guard}; "
-        loop += "i += gridDim.x * blockDim.x) a[{index}] = 1;"
-    else:
-        loop = "for (int k = 0; k < {items}; ++k) {{ "
-        loop += "int i = (blockIdx.x * {items} + k) * blockDim.x + threadIdx.x; "
-        loop += "if ({guard}) a[{index}] = 1; }}"
-    host = "int n = {n}, w = {block} * {items}; float *a; cudaMalloc(&a, n * sizeof(float));"
-    return (
-        f"__global__ void k{number}(float *a, int n) {{ {loop.format(**case)} }} "
-        f"void run{number}() {{ {host.format(**case)} "
-        f"k{number}<<<{case['grid']}, {case['block']}>>>(a, n); }}\n"
+    writers = {cell: thread for thread, cell in cells(case["write"], case["writes"])}
+    return not case["barrier"] and any(
+        writers.get(cell, thread) != thread for thread, cell in cells(case["read"], case["reads"])
     )
 
 
-def written(case):
-    n, width = case["n"], case["block"] * case["items"]
-    threads = calculate(case["grid"], n=n, w=width) * width
-    positions = range(threads)
-    if case["strided"]:
-        positions = itertools.takewhile(
-            lambda i: calculate(case["guard"], i=i, n=n), itertools.count()
-        )
-    return {
-        calculate(case["index"], i=i, n=n) for i in positions if calculate(case["guard"], i=i, n=n)
-    }
-
-
-def flagged(path, check):
-    command = ["launchlint", "--format=json", f"--checks=-*,{check}", str(path)]
-    report = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
-    assert [row["status"] for row in report["launches"]] == ["analysed"] * KERNELS
-    return {finding["line"] - 1 for finding in report["findings"]}
-
-
-def main():
-    rng = random.Random(2026)
-    cases = [generate(rng) for _ in range(KERNELS)]
-    path = Path(sys.argv[1])
-    path.write_text("".join(itertools.starmap(source, enumerate(cases))))
-    overruns = flagged(path, "cuda-missing-bounds-check")
-    shortfalls = flagged(path, "cuda-grid-coverage")
+def check_races(path, count):
+    rng = random.Random(2027)
+    cases = [
+        {
+            "block": rng.choice([32, 64]),
+            "write": rng.choice(WRITES),
+            "writes": rng.choice(TESTS),
+            "barrier": rng.choice(["", "", "", "__syncthreads();"]),
+            "read": rng.choice(READS),
+            "reads": rng.choice(TESTS),
+        }
+        for _ in range(count)
+    ]
+    line = (
+        "__global__ void k{0}(float *a, int n) {{ __shared__ float s[64]; "
+        "int t = threadIdx.x, b = blockDim.x; if ({writes}) s[{write}] = 1; {barrier} "
+        "if ({reads}) a[t] = s[{read}]; }} "
+        "void run{0}(float *a, int n) {{ k{0}<<<1, {block}>>>(a, n); }}\n"
+    )
+    path.write_text("".join(line.format(number, **case) for number, case in enumerate(cases)))
+    reported, proved = lint(path, "cuda-missing-barrier", count)
     wrong = []
     for number, case in enumerate(cases):
-        touched, buffer = written(case), set(range(case["n"]))
-        meant = {calculate(case["index"], i=i, n=case["n"]) for i in buffer} & buffer
-        if (number in overruns) != bool(touched - buffer):
-            wrong.append(("bounds", case))
-        # Without a guard nothing says how much a shifted or reversed index is to cover.
-        judged = "n" in case["guard"] or case["index"] == "i" or number in shortfalls
-        if judged and (number in shortfalls) != bool(meant - touched):
-            wrong.append(("coverage", case))
+        racy = [n for n in range(1, 70) if races(case, n)]
+        # A race that needs a tiny size is left to --strict.
+        usual = any(n >= 8 for n in racy)
+        if (number in proved) == bool(racy) or (number in reported) != usual:
+            wrong.append(case)
     assert not wrong, "\n".join(map(str, wrong))
-    assert min(len(overruns), len(shortfalls)) > KERNELS // 10
+    assert min(len(reported), len(proved)) > count // 10
 
 
-main()
+check_extents(Path(sys.argv[1]), 400, free=False)
+check_extents(Path(sys.argv[1]), 200, free=True)
+check_races(Path(sys.argv[1]), 200)

@@ -5,9 +5,25 @@
 // RUN: %{lint} --cuda-path=none | %{check}
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
+#include <cstdio>
 #define X (blockIdx.x * blockDim.x + threadIdx.x)
-// EXPECT: :[[@LINE+1]]:58: warning: only some threads of a block reach this barrier
-__global__ void leavesEarly(int n) { if (X >= n) return; __syncthreads(); }
+__global__ void leavesHarmlessly(int n) { if (X >= n) return; __syncthreads(); }
+void okHarmlessReturn(int n) { leavesHarmlessly<<<(n + 63) / 64, 64>>>(n); }
+__global__ void byData(const int *keep) {
+  // EXPECT: :[[@LINE+1]]:16: warning: only some threads of a block reach this barrier
+  if (keep[X]) __syncthreads();
+}
+void badBranchOnData(const int *keep) { byData<<<4, 64>>>(keep); }
+__global__ void byBlocksData(const int *keep) { if (keep[blockIdx.x]) __syncthreads(); }
+void okSameDataForTheBlock(const int *keep) { byBlocksData<<<4, 64>>>(keep); }
+__global__ void leavesEarly(int n) {
+  __shared__ int s[64];
+  if (X >= n) return;
+  s[threadIdx.x] = 1;
+  // EXPECT: :[[@LINE+1]]:3: warning: only some threads of a block reach this barrier
+  __syncthreads();
+  printf("%d", s[63 - threadIdx.x]);
+}
 void badEarlyReturn(int n) { leavesEarly<<<(n + 63) / 64, 64>>>(n); }
 
 __global__ void insideTheStep() {

@@ -8,7 +8,7 @@
 __global__ void fill(float *a, int n) { int i = X; if (i < n) a[i] = 1; }
 __global__ void strided(float *a, int n) { for (int i = X; i < n; i += gridDim.x * blockDim.x) a[i] = 1; }
 __global__ void from(float *a, int first, int n) { int i = first + X; if (i < n) a[i] = 1; }
-// EXPECT: :[[@LINE+1]]:70: warning: part of 'a' is never written: whole vectors do not add up to 'n'
+// EXPECT: :[[@LINE+1]]:70: error: part of 'a' is never written: whole vectors do not add up to 'n'
 __global__ void byFours(float *a, int n) { int i = X; if (i < n / 4) reinterpret_cast<float4 *>(a)[i] = float4(); }
 __global__ void withTail(float *a, int n) {
   int i = X;
@@ -47,7 +47,8 @@ void badToNearest(float *a, int n) { fill<<<(int)std::round(n / 256.0), 256>>>(a
 void badCapWithoutLoop(float *a, int n) { fill<<<min((n + 255) / 256, 1024), 256>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:48: warning: part of 'a' is never written: the grid has too few blocks for 'n'
 void badWrongDivisor(float *a, int n) { fill<<<(n + 511) / 512, 256>>>(a, n); }
-void badVectorTail(float *a, int n) { byFours<<<(n / 4 + 255) / 256, 256>>>(a, n); }
+void okVectorsByContract(float *a, int n) { byFours<<<(n / 4 + 255) / 256, 256>>>(a, n); }
+void badVectorTail(float *a) { const int n = 1001; byFours<<<(n / 4 + 255) / 256, 256>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:68: warning: part of 'm' is never written: a block has too few threads for 'cols'
 void badCappedBlock(float *m, int rows, int cols) { perRow<<<rows, min(cols, 1024)>>>(m, cols); }
 // EXPECT: :[[@LINE+1]]:57: warning: part of 'a' is never read: the grid has too few blocks for 'n'

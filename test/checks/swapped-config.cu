@@ -25,8 +25,7 @@ void okFourItemsEach(float *a, int n) { add<<<128, min((n + 3) / 4, 1024)>>>(a, 
 void okOrdinary(float *a, int n) { add<<<(n + 255) / 256, 256>>>(a, n); }
 void okFixedSplit(float *a) { const int n = 8192, blocks = 32; add<<<blocks, n / blocks>>>(a, n); }
 void okSquareByChance(float *a) { const int n = 65536; add<<<n / 256, 256>>>(a, n); }
-// EXPECT: :[[@LINE+1]]:68: warning: grid and block are exchanged: 'blockSize' is given as the grid and 'gridSize' as the block
-void badHandedIn(float *a, int n, dim3 gridSize, dim3 blockSize) { add<<<blockSize, gridSize>>>(a, n); }
+void okNamesProveNothing(float *a, int n, dim3 gridSize, dim3 blockSize) { add<<<blockSize, gridSize>>>(a, n); }
 void okHandedIn(float *a, int n, dim3 blocksPerGrid, dim3 threads) { add<<<blocksPerGrid, threads>>>(a, n); }
 void okNamedBackwards(float *a, int n) { dim3 grid(256), block((n + 255) / 256); add<<<block, grid>>>(a, n); }
 // EXPECT: :[[@LINE+1]]:69: warning: grid and block are exchanged: the block size comes from the number of SMs
@@ -53,10 +52,7 @@ __global__ void firstSpeaks(float *a) { if (threadIdx.x == 0) atomicAdd(a, 1); }
 // EXPECT: :[[@LINE+1]]:{{.*}} a block has one thread, and the kernel indexes by threadIdx alone
 void badOneThread(float *a) { oneBlock<<<64, 1>>>(a); }
 void okOneThread(float *a, int n) { add<<<64, 1>>>(a, n); firstSpeaks<<<64, 1>>>(a); }
-// EXPECT: :[[@LINE+1]]:{{.*}} 'threads' is given as the grid and 'numBlocks' as the block
-void badCounts(float *a, int n, int numBlocks, int threads) { add<<<threads, numBlocks>>>(a, n); }
 void okThreadBlocks(float *a, int n, int threadBlocks, int blockSize) { add<<<threadBlocks, blockSize>>>(a, n); }
 const int blockSize = 256;
-// EXPECT: :[[@LINE+1]]:{{.*}} 'blockSize' is given as the grid and 'rows' as the block
-void badSizeFirst(float *a, int n, int rows) { add<<<blockSize, rows>>>(a, n); }
+void okSizeFirst(float *a, int n, int rows) { add<<<blockSize, rows>>>(a, n); }
 void okCountFirst(float *a, int n, int width) { const int blocks = 256; add<<<blocks, width>>>(a, n); }

@@ -57,10 +57,10 @@ TEST_F(Interpreter, LoadsWhatALaunchRestsOnAndNothingElse) {
   EXPECT_EQ(Project.Loaded, std::vector<std::string>{"/p/sizes.cpp"});
 }
 
-TEST_F(Interpreter, ACallWithNoBodyAnywhereIsOpaque) {
+TEST_F(Interpreter, ASizeFromAFunctionWithNoBodyAnywhereIsAnInput) {
   const Launch &L = launchOf(Own.define(
       "start", 0, {Own.launch(Own.number(1), Own.call(Own.declare("pick")))}));
-  EXPECT_TRUE(L.Block[0].has(kind::Opaque));
+  EXPECT_TRUE(L.Block[0].has(kind::Input));
 }
 
 TEST_F(Interpreter, AStatusThatIsDroppedChecksNothing) {

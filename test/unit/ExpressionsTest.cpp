@@ -2,7 +2,8 @@
 // the model.
 
 #include "analysis/Linear.h"
-#include "analysis/Search.h"
+#include "solve/Search.h"
+#include "solve/Smt.h"
 
 #include <gtest/gtest.h>
 
@@ -185,6 +186,39 @@ TEST(Search, AgreesWithTryingEveryPoint) {
     Decided += Result.Witness || Result.Impossible ? 1 : 0;
   }
   EXPECT_GT(Decided, Conditions * 95 / 100);
+}
+
+TEST(Search, Z3AgreesWithTryingEveryPoint) {
+  constexpr unsigned Conditions = 600;
+  const SmtSession Solver;
+  unsigned Decided = 0;
+  for (unsigned Seed = 0; Seed < Conditions; ++Seed) {
+    const ExprArena Arena;
+    Generator Make(Seed);
+    const Twin Condition = Make.condition(3);
+    Budget Work{.Left = 0}; // Nothing is left for the search by ranges.
+    const SearchResult Result = decide(Condition.Model, {}, Work);
+    if (Result.Witness || Result.Impossible) {
+      ASSERT_EQ(Result.Witness.has_value(), holdsSomewhere(Condition))
+          << "seed " << Seed << ": " << print(Condition.Model);
+      ++Decided;
+    }
+  }
+  EXPECT_GT(Decided, Conditions * 75 / 100);
+}
+
+TEST(Search, ProvesRowMajorBoundsForAllSizes) {
+  const ExprArena Arena;
+  auto Size = [] {
+    return makeSymbol({.Kind = kind::Input, .Domain = {0, INT32_MAX}});
+  };
+  const Expr X = Size(), Y = Size(), Width = Size(), Height = Size();
+  const Expr Inside = X < Width && Y < Height;
+  Budget Work;
+  EXPECT_TRUE(
+      decide(Inside && Y * Width + X >= Width * Height, {}, Work).Impossible);
+  EXPECT_TRUE(
+      decide(Inside && Y * Height + X >= Width * Height, {}, Work).Witness);
 }
 
 TEST(Search, NeverChoosesAnOpaqueValue) {

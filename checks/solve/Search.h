@@ -7,11 +7,13 @@
 
 namespace launchlint {
 
-/// Work left for all the searches of one launch, in evaluated operations.
+/// Work left for all the searches of one launch. It is counted, not timed, so
+/// that results do not depend on the machine.
 struct Budget {
+  /// In evaluated operations.
   int64_t Left = 6'000'000;
-  /// Some search ended with neither a witness nor a proof that there is none.
-  bool LeftUndecided = false;
+  /// For Z3, in its own units.
+  int64_t SolverLeft = 600'000;
   bool spent() const { return Left <= 0; }
 };
 
@@ -36,7 +38,20 @@ struct SearchResult {
 SearchResult solve(Expr Condition, const Assignment &Known, Budget &Work,
                    Chooser Choose = preferLow);
 
-/// Values under which \p Condition holds whatever the opaque values are.
+/// Like `solve`, but asks Z3 what a short search leaves open.
+SearchResult decide(Expr Condition, const Assignment &Known, Budget &Work,
+                    Chooser Choose = preferLow);
+
+/// Like `decide`, for runs in which nothing overflows. Values that it finds are
+/// only a hint, as they have not been evaluated in C++'s own arithmetic.
+SearchResult decideWithoutOverflow(Expr Condition, const Assignment &Known,
+                                   Budget &Work, Chooser Choose = preferLow);
+
+/// \p Condition, with each test of an opaque value taken to fail.
+Expr whateverIsOpaque(Expr Condition, const Assignment &Known);
+
+/// Values under which \p Condition holds whatever the opaque values are. Data
+/// that is only tested may be chosen.
 std::optional<Assignment> findWitness(Expr Condition, const Assignment &Known,
                                       Budget &Work, Chooser Choose = preferLow);
 

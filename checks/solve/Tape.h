@@ -12,6 +12,13 @@ class Tape {
 public:
   enum class Outcome : uint8_t { Fails, Holds, Open };
 
+  struct Step {
+    Op Operator = Op::Literal;
+    IntType Type;
+    std::array<unsigned, 3> Operands{}; ///< For a symbol, its variable.
+    Range Constant;
+  };
+
   explicit Tape(const Assignment &Known) : Known(Known) {}
 
   void require(Expr Condition) { Conditions.push_back(add(Condition)); }
@@ -19,6 +26,8 @@ public:
   unsigned add(Expr E);
 
   llvm::ArrayRef<Expr> variables() const { return Variables; }
+  llvm::ArrayRef<Step> steps() const { return Steps; }
+  llvm::ArrayRef<unsigned> conditions() const { return Conditions; }
   size_t size() const { return Steps.size(); }
 
   /// Says whether the conditions hold nowhere in \p B or everywhere in it. If
@@ -31,13 +40,6 @@ public:
   llvm::SmallVector<unsigned> openVariables(const Box &B);
 
 private:
-  struct Step {
-    Op Operator = Op::Literal;
-    IntType Type;
-    std::array<unsigned, 3> Operands{}; ///< For a symbol, its variable.
-    Range Constant;
-  };
-
   bool forward(const Box &B, bool KeepNarrowed);
   bool backward(Box &B);
   void narrowOperands(const Step &S, Range Result);

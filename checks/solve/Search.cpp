@@ -1,13 +1,15 @@
-#include "analysis/Search.h"
+#include "solve/Search.h"
 
-#include "analysis/Tape.h"
+#include "solve/Overflow.h"
+#include "solve/Smt.h"
+#include "solve/Tape.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace launchlint {
 namespace {
 
-constexpr int MaxBoxesPerSearch = 400;
+constexpr int MaxBoxesPerSearch = 400, BoxesBeforeZ3 = 40;
 
 /// Replaces each test of an opaque value by its best or its worst outcome.
 class OpaqueRemover {
@@ -49,7 +51,7 @@ private:
     if (!E.valid() || !E.has(kind::Opaque) || Known[E])
       return false;
     if (E.op() == Op::Symbol)
-      return E.symbol().Kind == kind::Opaque;
+      return E.symbol().Kind == kind::Opaque && !E.symbol().IsOnlyTested;
     if (auto Found = Opaque.find(E); Found != Opaque.end())
       return Found->second;
     bool Result = E.op() == Op::Select && Known[E.operand(0)]
@@ -92,7 +94,8 @@ int splitOrder(Expr Sym) {
 
 class Searcher {
 public:
-  Searcher(Tape &T, Budget &Work, Chooser Choose) : T(T), Work(Work) {
+  Searcher(Tape &T, Budget &Work, Chooser Choose, int Boxes)
+      : T(T), Work(Work), BoxesLeft(Boxes) {
     for (Expr Sym : T.variables()) {
       Choice C = Choose(Sym);
       Start.push_back(C.Allowed.meet(Sym.range()));
@@ -102,17 +105,31 @@ public:
   }
 
   SearchResult run(const Assignment &Known) {
-    if (!explore(Start)) {
-      Work.LeftUndecided |= BoxesLeft < 0;
-      return {.Witness = std::nullopt, .Impossible = !GaveUp};
-    }
+    if (explore(Start))
+      return solved(Known);
+    return {.Witness = std::nullopt, .Impossible = !GaveUp};
+  }
+
+  SearchResult askZ3(const Assignment &Known) {
+    Box Narrowed = Start;
+    if (T.narrow(Narrowed) == Tape::Outcome::Fails)
+      return {.Witness = std::nullopt, .Impossible = true};
+    const SmtAnswer Answer = SmtSession::ask(T, Work.SolverLeft);
+    Solution = Answer.Point;
+    // Z3 is told less than all about some operations on bits.
+    if (!Solution.empty() && T.narrow(Solution) == Tape::Outcome::Holds)
+      return solved(Known);
+    return {.Witness = std::nullopt, .Impossible = Answer.Impossible};
+  }
+
+private:
+  SearchResult solved(const Assignment &Known) const {
     Assignment Witness = Known.fork();
     for (auto [I, Sym] : llvm::enumerate(T.variables()))
       Witness.set(Sym, Solution[I].clamp(Preferred[I]));
     return {.Witness = std::move(Witness)};
   }
 
-private:
   bool explore(Box B) {
     Work.Left -= static_cast<int64_t>(T.size());
     if (--BoxesLeft < 0 || Work.spent()) {
@@ -165,7 +182,7 @@ private:
   llvm::SmallVector<Int> Preferred;
   /// Whether the variable's preferred value has been tried on this branch.
   llvm::SmallVector<bool> Probed;
-  int BoxesLeft = MaxBoxesPerSearch;
+  int BoxesLeft;
   bool GaveUp = false;
 };
 
@@ -175,7 +192,19 @@ SearchResult search(Expr Condition, const Assignment &Known, Budget &Work,
     return {.Witness = std::nullopt, .Impossible = true};
   Tape T(Known);
   load(T, Condition, Prepare);
-  return Searcher(T, Work, Choose).run(Known);
+  return Searcher(T, Work, Choose, MaxBoxesPerSearch).run(Known);
+}
+
+SearchResult searchThenAsk(Expr Condition, const Assignment &Known,
+                           Budget &Work, Chooser Choose,
+                           llvm::function_ref<Expr(Expr)> Prepare) {
+  Tape T(Known);
+  load(T, Condition, Prepare);
+  Searcher Search(T, Work, Choose, BoxesBeforeZ3);
+  SearchResult Result = Search.run(Known);
+  if (Result.Witness || Result.Impossible)
+    return Result;
+  return Search.askZ3(Known);
 }
 
 Expr unchanged(Expr E) { return E; }
@@ -192,6 +221,20 @@ Choice preferLastThread(Expr Sym) {
 SearchResult solve(Expr Condition, const Assignment &Known, Budget &Work,
                    Chooser Choose) {
   return search(Condition, Known, Work, Choose, unchanged);
+}
+
+SearchResult decide(Expr Condition, const Assignment &Known, Budget &Work,
+                    Chooser Choose) {
+  return searchThenAsk(Condition, Known, Work, Choose, unchanged);
+}
+
+SearchResult decideWithoutOverflow(Expr Condition, const Assignment &Known,
+                                   Budget &Work, Chooser Choose) {
+  return searchThenAsk(Condition, Known, Work, Choose, WithoutOverflow());
+}
+
+Expr whateverIsOpaque(Expr Condition, const Assignment &Known) {
+  return OpaqueRemover(Known).decide(Condition, /*Hopeful=*/false);
 }
 
 std::optional<Assignment> findWitness(Expr Condition, const Assignment &Known,

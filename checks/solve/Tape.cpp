@@ -1,4 +1,4 @@
-#include "analysis/Tape.h"
+#include "solve/Tape.h"
 
 #include "llvm/ADT/BitVector.h"
 

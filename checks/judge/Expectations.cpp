@@ -1,0 +1,206 @@
+#include "judge/Expectations.h"
+
+#include "analysis/Layout.h"
+#include "analysis/Linear.h"
+#include "analysis/OtherThread.h"
+#include "model/Architecture.h"
+
+namespace launchlint {
+namespace {
+
+/// A count that the whole grid is tested against is expected to pass this.
+constexpr Int LongRow = 4 * MaxBlockThreads;
+constexpr size_t MaxSiblings = 6, MaxTestsTried = 40;
+constexpr Prover::Scope AnySize{.Largest = INT64_MAX, .IsAccepted = false};
+
+bool isOfHostAlone(Expr E) {
+  return E.has(kind::Input | kind::Hardware) && !E.has(kind::Varying);
+}
+
+/// The distinct tests that the kernel's accesses stand under.
+ExprSet testsOf(const Launch &L) {
+  ExprSet Guards, Tests;
+  if (L.Body)
+    for (const Access &Use : L.Body->Accesses)
+      if (Use.Guard.has(kind::Input) && Guards.insert(Use.Guard))
+        Tests.insert_range(conjuncts(Use.Guard));
+  Tests.remove_if([](Expr Test) { return !Test.has(kind::Input); });
+  return Tests;
+}
+
+} // namespace
+
+void Expectations::expect(Expr Happens) {
+  if (!Happens.constant())
+    Expected->insert(Happens);
+}
+
+void Expectations::readHostArithmetic(const Launch &L, Expr When) {
+  auto ExpectUneven = [&](const std::optional<GridAxis> &Rounded) {
+    if (!Rounded || !Rounded->RoundsUp)
+      return;
+    expect(When && Rounded->Extent % Rounded->PerBlock > 0);
+    // Any number of parts, not just a power of two.
+    expect(When && equal(Rounded->Quotient, 3));
+  };
+  for (const Expr Blocks : L.Grid) {
+    const std::optional<GridAxis> Divided = findGridAxis(Blocks, A);
+    ExpectUneven(Divided);
+    if (Divided)
+      expect(When && Blocks > 1);
+  }
+  walk(L.numbers(), [&](Expr E) {
+    if (E.op() == Op::Select || E.op() == Op::Min || E.op() == Op::Max) {
+      const Expr Test =
+          E.op() == Op::Select ? E.operand(0) : E.operand(0) < E.operand(1);
+      expect(When && Test);
+      expect(When &&
+             (E.op() == Op::Select ? !Test : E.operand(1) < E.operand(0)));
+    } else if (E.op() == Op::Rem) {
+      expect(When && isTrue(E));
+    } else if (E.op() == Op::Div) {
+      ExpectUneven(findGridAxis(E, A));
+    }
+    return isOfHostAlone(E);
+  });
+}
+
+void Expectations::readGuards(const Launch &L, Expr When) {
+  Expr Runs = When;
+  for (const Expr Size : llvm::concat<const Expr>(L.Grid, L.Block))
+    Runs = Runs && Size > 0;
+  for (const Expr Test : testsOf(L)) {
+    const Expr Started = Runs && L.started(Test.node()->Contains);
+    expect(Started && Test);
+    expect(Started && !Test);
+    for (const UpperBound &Bound : upperBounds(Test)) {
+      if (!Bound.Value.has(kind::BlockIdx) || !Bound.Value.has(kind::ThreadIdx))
+        continue;
+      // In whichever block the end falls, and even if the grid stops before it.
+      OtherThread Neighbour(A, kind::ThreadIdx);
+      const Expr InBlock = L.started(Test.node()->Contains & kind::ThreadIdx);
+      const Expr Below = Bound.Value < Bound.Written;
+      expect(When && InBlock && Below && Neighbour(InBlock && !Below));
+      expect(When && Bound.Limit > LongRow);
+    }
+  }
+}
+
+bool Expectations::contradict(Expr Precondition) {
+  const Launch &L = A.launch();
+  if (!Expected) {
+    Expected.emplace();
+    readHostArithmetic(L, 1);
+    readGuards(L, 1);
+    size_t Siblings = 0;
+    for (const Launch &Other : P.Launches)
+      if (&Other != &L && Other.Call == L.Call && ++Siblings <= MaxSiblings) {
+        const Expr When = Other.Condition == L.Condition ? 1 : Other.Condition;
+        readHostArithmetic(Other, When);
+        readGuards(Other, When);
+      }
+  }
+  if (const auto Known = Contradicted.find(Precondition);
+      Known != Contradicted.end())
+    return Known->second;
+  constexpr Kinds Free = kind::Input | kind::Hardware | kind::Opaque;
+  const ExprSet Limited = symbolsOf(Precondition, Free);
+  size_t Tried = 0;
+  const bool Does =
+      Proofs.rulesOut(Precondition, AnySize) ||
+      llvm::any_of(*Expected, [&](Expr Happens) {
+        return intersects(symbolsOf(Happens, Free), Limited) &&
+               ++Tried <= MaxTestsTried &&
+               Proofs.rulesOut(Happens && Precondition, AnySize) &&
+               Proofs.find(Happens, AnySize).Witness;
+      });
+  return Contradicted[Precondition] = Does;
+}
+
+void Expectations::suppose(Expr Size, Expr Divisor) {
+  // A sum has been padded or shifted on purpose.
+  const Op Shape = Size.bare().op();
+  if (isOfHostAlone(Size) && !Divisor.has(kind::Varying) && !Divisor.is(1) &&
+      Shape != Op::Add && Shape != Op::Sub)
+    Evident->insert(equal(Size % Divisor, 0));
+}
+
+void Expectations::readDivisions() {
+  const Launch &L = A.launch();
+  std::vector<Expr> Used = L.numbers();
+  if (L.Body)
+    for (const Access &Use : L.Body->Accesses)
+      Used.insert(Used.end(), {Use.Offset, Use.Guard, Use.Target->Bytes});
+  walk(Used, [&](Expr E) {
+    if (E.op() == Op::Div)
+      suppose(E.operand(0), E.operand(1));
+    else if (E.op() == Op::Shr && E.operand(1).constant())
+      suppose(E.operand(0), *apply(Op::Shl, 1, E.operand(1)).constant());
+    return E.has(kind::Input);
+  });
+}
+
+void Expectations::readSteps() {
+  const Launch &L = A.launch();
+  for (const Expr Test : testsOf(L))
+    for (const UpperBound &Bound : upperBounds(Test)) {
+      const Linear Form = linearize(Bound.Value, kind::Varying, {});
+      if (Form.Terms.size() == 1)
+        suppose(Bound.Written, Form.Terms.front().Coefficient);
+      else
+        suppose(Bound.Written, powerOfTwoIn(Form.varyingPart()));
+      if (const Range Reach = boundWhere(Bound.Value, A.started(), {});
+          !Bound.Value.has(kind::BlockIdx | kind::Counter) &&
+          Reach.Hi + 1 >= WarpSize / 2 && Reach.Hi < LongRow)
+        Evident->insert(Bound.Limit <= Reach.Hi + 1);
+    }
+  if (!L.Body)
+    return;
+  llvm::SmallVector<std::pair<Expr, unsigned>> Packed;
+  for (const Access &Use : L.Body->Accesses) {
+    if (!Use.Offset.has(kind::Input) ||
+        powerOfTwoIn(Use.Offset) >= Use.Alignment)
+      continue;
+    const Linear Form = linearize(Use.Offset, kind::Varying, {});
+    ExprList Strides{Form.Constant};
+    for (const Term &T : Form.Terms)
+      Strides.push_back(T.Coefficient);
+    for (const Expr Stride : Strides)
+      for (const Expr Size : inputsOf(Stride))
+        suppose(Size, std::max<Int>(Use.Alignment / powerOfTwoIn(Stride), 1));
+    // Packed into a few bits each, whole vectors hold many elements.
+    for (const Expr Size : inputsOf(Use.Offset))
+      Packed.emplace_back(Size, Use.Alignment * CHAR_BIT);
+  }
+  for (const auto [Size, Elements] : Packed)
+    suppose(Size, Elements);
+}
+
+ExprList Expectations::evidentPreconditions(const ExprSet &Inputs) {
+  if (!Evident) {
+    Evident.emplace();
+    readDivisions();
+    readSteps();
+  }
+  ExprList Found;
+  for (const Expr Each : *Evident)
+    if (intersects(inputsOf(Each), Inputs))
+      Found.push_back(Each);
+  return Found;
+}
+
+bool Expectations::expectsHugeCounts() const {
+  for (const Expr Test : testsOf(A.launch()))
+    for (const UpperBound &Bound : upperBounds(Test)) {
+      Expr Count = Bound.Written;
+      while (Count.op() == Op::Label ||
+             (Count.op() == Op::Wrap && Count.node()->Type.Bits == 64))
+        Count = Count.operand(0);
+      if (Bound.Value.has(kind::blockIdx(0)) && Count.op() == Op::Symbol &&
+          Count.range().Hi >= INT64_MAX)
+        return true;
+    }
+  return false;
+}
+
+} // namespace launchlint

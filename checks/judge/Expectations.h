@@ -1,0 +1,43 @@
+// Which inputs the code itself expects. Nobody writes a test that cannot fail
+// or rounds up a size that always divides, so a precondition that would make
+// such code pointless is one that the code does not keep.
+#pragma once
+
+#include "judge/Prover.h"
+
+namespace launchlint {
+
+class Expectations {
+public:
+  Expectations(const Program &P, LaunchAnalysis &A, Prover &Proofs)
+      : P(P), A(A), Proofs(Proofs) {}
+
+  /// The launch, or another of the same call, expects inputs that break it.
+  bool contradict(Expr Precondition);
+
+  /// What the code may take for granted of these inputs without saying so: that
+  /// its divisions come out even, that vectors and tiles are whole, and that a
+  /// row fits in a block.
+  ExprList evidentPreconditions(const ExprSet &Inputs);
+
+  /// The kernel takes a 64-bit count and bounds an index of the grid with it.
+  bool expectsHugeCounts() const;
+
+private:
+  void expect(Expr Happens);
+  void readHostArithmetic(const Launch &L, Expr When);
+  void readGuards(const Launch &L, Expr When);
+  void suppose(Expr Size, Expr Divisor);
+  void readDivisions();
+  void readSteps();
+
+  const Program &P;
+  LaunchAnalysis &A;
+  Prover &Proofs;
+  /// Each is expected to hold for some input and thread.
+  std::optional<ExprSet> Expected;
+  std::optional<ExprSet> Evident;
+  llvm::DenseMap<Expr, bool> Contradicted;
+};
+
+} // namespace launchlint

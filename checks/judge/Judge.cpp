@@ -1,0 +1,181 @@
+#include "judge/Judge.h"
+
+namespace launchlint {
+namespace {
+
+/// No device has the memory for a longer one.
+constexpr Int LargestExtreme = Int(1) << 33;
+
+Ruling unknown(std::string Reason) { return {.Detail = std::move(Reason)}; }
+
+/// No caller stands between the user and the launch to keep a limit.
+bool comesFromUser(const ExprSet &Inputs) {
+  return llvm::any_of(Inputs,
+                      [](Expr Input) { return Input.symbol().IsFromUser; });
+}
+
+} // namespace
+
+Witness Judge::observe(Assignment Values, Expr RestsOn) const {
+  constexpr Kinds Open = kind::Input | kind::Hardware | kind::Opaque;
+  const bool IsOpen =
+      RestsOn.has(Open) || A.hostLoopBounds(RestsOn).has(kind::Input);
+  return {std::move(Values),
+          IsOpen ? Certainty::Possible : Certainty::Definite};
+}
+
+Witness Judge::suspect(Assignment Values) {
+  return {std::move(Values), Certainty::Possible};
+}
+
+Ruling Judge::violated(const Obligation &Duty, Assignment Values,
+                       Expr Fault) const {
+  if (Duty.IsHarmless)
+    return Strict ? Ruling{Verdict::Violated, "",
+                           Witness{std::move(Values), Certainty::Extreme}}
+                  : unknown("it fails, but harmlessly; --strict reports it");
+  Witness Found = Duty.IsInferred
+                      ? suspect(std::move(Values))
+                      : observe(std::move(Values),
+                                Duty.RestsOn.valid() ? Duty.RestsOn : Fault);
+  if (Found.Sureness != Certainty::Definite && A.hasInputs() &&
+      L.Expects == Expectation::NoInput)
+    return unknown("no call in the program is seen to come this way");
+  return {Verdict::Violated, "", std::move(Found)};
+}
+
+/// The fault needs an input that nothing in the code expects.
+Ruling Judge::unexpected(const Obligation &Duty, Assignment Values,
+                         Expr Precondition) const {
+  // Callers that were not followed, such as a launch of this kernel, are taken
+  // to keep it.
+  const bool IsKept = L.FromDevice || L.Expects != Expectation::AnyInput ||
+                      (L.CallersUnknown && Precondition.valid());
+  if (Strict && !IsKept)
+    return {Verdict::Violated, "",
+            Witness{std::move(Values), Certainty::Extreme, Precondition}};
+  if (Precondition.valid())
+    return unknown("it needs '" + Spell(Precondition) +
+                   "', which the code does not state; assert it");
+  return unknown(Duty.RelatesInputs
+                     ? "it holds for some sizes only; assert their limits"
+                     : "it fails for tiny sizes or an unusual block or device; "
+                       "assert what the launcher expects");
+}
+
+bool Judge::rulesOut(Expr Condition) {
+  return Proofs.rulesOut(A.started(Condition.node()->Contains) && Condition,
+                         {});
+}
+
+Ruling Judge::rule(const Obligation &Duty) {
+  if (Duty.About != Obligation::Threads)
+    return ruleOnConfiguration(Duty);
+  const Expr Fault = A.started(Duty.Fault.node()->Contains) && Duty.Fault;
+  if (Proofs.rulesOut(Fault, {}))
+    return {Verdict::Proved, Duty.Assumes};
+  if (!Duty.OnlyProof.empty())
+    return unknown(Duty.OnlyProof);
+  if (std::string Reason = whyUntrusted(Fault, false); !Reason.empty())
+    return unknown(std::move(Reason));
+  return ruleOnThreads(Duty, Fault);
+}
+
+Ruling Judge::ruleOnThreads(const Obligation &Duty, Expr Fault) {
+  std::optional<Assignment> Scenario =
+      findScenario(Duty, Fault, 1, Latitude::Usual);
+  bool IsExpected = Scenario.has_value();
+  if (!Scenario && Strict)
+    Scenario = findScenario(Duty, Fault, 1, Latitude::Any);
+  if (!Scenario)
+    return unknown(whyUndecided(Fault));
+
+  Expr Precondition;
+  if (Duty.RelatesInputs || !IsExpected) {
+    IsExpected = false;
+    Precondition = Strict ? findUpperLimit(Fault) : Expr();
+  } else if ((Duty.RestsOn.valid() ? Duty.RestsOn : Fault).has(kind::Input)) {
+    Precondition = findExcuse(Duty, Fault, *Scenario);
+    IsExpected = !Precondition.valid();
+  }
+  std::optional<Assignment> Values = confirm(Duty, *Scenario);
+  if (!Values)
+    return unknown(whyUndecided(Fault));
+  return IsExpected ? violated(Duty, std::move(*Values), Fault)
+                    : unexpected(Duty, std::move(*Values), Precondition);
+}
+
+Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
+  const Expr Fault = Duty.Fault;
+  const ExprSet Inputs = inputsOf(Fault);
+  const bool HoldsOrdinarily =
+      Proofs.rulesOut(Fault, {.Largest = LargestSide, .IsAccepted = false});
+  const Ruling Proved{Verdict::Proved, Inputs.empty()
+                                           ? ""
+                                           : "assuming no size is over " +
+                                                 toString(LargestSide)};
+  if (HoldsOrdinarily && (!Strict || Inputs.empty()))
+    return Proved;
+
+  const bool IsHandedIn =
+      !Inputs.empty() && isSubset(Inputs, A.configuration());
+  std::string Doubt = Duty.OnlyProof;
+  if (Doubt.empty())
+    Doubt = IsHandedIn && Duty.About != Obligation::KernelsNeed
+                ? "it is handed in by callers that were not seen"
+                : whyUntrusted(Fault, true);
+  if (!Doubt.empty())
+    return HoldsOrdinarily ? Proved : unknown(std::move(Doubt));
+
+  auto Find = [&](Range Allowed) {
+    const std::optional<Assignment> Values = A.findInputs(Fault, Allowed);
+    return Values && (!Duty.Confirm || Duty.Confirm(*Values)) ? Values
+                                                              : std::nullopt;
+  };
+  std::optional<Assignment> Values =
+      HoldsOrdinarily ? std::nullopt : Find({1, LargestSide});
+  const bool IsOrdinary = Values.has_value();
+  if (!Values)
+    Values = Find({Strict ? 0 : 1, LargestExtreme});
+  if (!Values)
+    return HoldsOrdinarily ? Proved : unknown(whyUndecided(Fault));
+
+  // A kernel's parameters come from a launch, not from just any caller.
+  const bool IsExpected =
+      !Fault.has(kind::Input | kind::Hardware) ||
+      (!HoldsOrdinarily && !L.FromDevice &&
+       (IsOrdinary || Duty.About != Obligation::SizeLimit) &&
+       ((Duty.About == Obligation::BlockLimit && IsOrdinary &&
+         comesFromUser(Inputs)) ||
+        Expected.contradict(!Fault)));
+  if (IsExpected)
+    return violated(Duty, std::move(*Values), Fault);
+  const Ruling Result = unexpected(Duty, std::move(*Values), !Fault);
+  return HoldsOrdinarily && !Result.Found ? Proved : Result;
+}
+
+std::optional<Ruling> Judge::ruleOnOverflow(const Obligation &Duty) {
+  const bool IsFree = Duty.RestsOn.has(kind::Input | kind::Opaque) ||
+                      A.hostLoopBounds(Duty.RestsOn).has(kind::Input);
+  if (!IsFree) {
+    if (std::optional<Assignment> Values = Duty.Confirm(A.scenarios().front()))
+      return violated(Duty, std::move(*Values), Duty.Fault);
+  } else if (!Strict && !Expected.expectsHugeCounts()) {
+    return std::nullopt;
+  } else if (whyUntrusted(Duty.Fault, false).empty()) {
+    for (const Assignment &Scenario : llvm::concat<const Assignment>(
+             A.scenarios().take_front(), A.hugeScenarios()))
+      if (std::optional<Assignment> Values = Duty.Confirm(Scenario))
+        return Expected.expectsHugeCounts() &&
+                       L.Expects == Expectation::AnyInput
+                   ? violated(Duty, std::move(*Values), Duty.Fault)
+                   : unexpected(Duty, std::move(*Values), {});
+  }
+  // This alone is decided in C++'s own arithmetic.
+  if (decide(A.started() && Duty.Fault, {}, A.budget()).Impossible)
+    return Ruling{Verdict::Proved, ""};
+  return unknown(IsFree ? "no overflow was found with data that fits a device"
+                        : whyUndecided(Duty.Fault));
+}
+
+} // namespace launchlint

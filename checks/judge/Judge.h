@@ -1,0 +1,64 @@
+// Proves each obligation, or finds a witness, or says why it can do neither.
+// Only here is it decided how certain a finding is.
+#pragma once
+
+#include "judge/Expectations.h"
+#include "judge/Obligation.h"
+
+namespace launchlint {
+
+struct Ruling {
+  Verdict Result = Verdict::Unknown;
+  /// Why it is unknown, or what its proof assumes.
+  std::string Detail;
+  std::optional<Witness> Found; ///< If it is violated.
+};
+
+class Judge {
+public:
+  /// \p Spell puts a condition on the host's values into the user's words.
+  Judge(const Program &P, LaunchAnalysis &A, bool Strict,
+        std::function<std::string(Expr)> Spell)
+      : A(A), L(A.launch()), Strict(Strict), Spell(std::move(Spell)), Proofs(A),
+        Expected(P, A, Proofs) {}
+
+  Ruling rule(const Obligation &Duty);
+  /// For an overflow, which needs scenarios of its own. None if only `--strict`
+  /// would look.
+  std::optional<Ruling> ruleOnOverflow(const Obligation &Duty);
+
+  /// No thread meets \p Condition, for any ordinary input.
+  bool rulesOut(Expr Condition);
+
+  /// Evidence for a remark, or for a fault that needs no particular input.
+  Witness observe(Assignment Values, Expr RestsOn) const;
+  /// The same for a fault that is inferred from how the code is written.
+  static Witness suspect(Assignment Values);
+
+private:
+  enum class Latitude : uint8_t { Usual, Any };
+
+  Ruling ruleOnThreads(const Obligation &Duty, Expr Fault);
+  Ruling ruleOnConfiguration(const Obligation &Duty);
+  Ruling violated(const Obligation &Duty, Assignment Values, Expr Fault) const;
+  Ruling unexpected(const Obligation &Duty, Assignment Values,
+                    Expr Precondition) const;
+  std::optional<Assignment> confirm(const Obligation &Duty,
+                                    const Assignment &Scenario);
+  std::optional<Assignment> findScenario(const Obligation &Duty, Expr Fault,
+                                         Expr Keeping, Latitude Allowed);
+  Expr usualValues(Expr Fault) const;
+  Expr findExcuse(const Obligation &Duty, Expr Fault, const Assignment &Known);
+  Expr findUpperLimit(Expr Fault);
+  std::string whyUntrusted(Expr Fault, bool IsLimit) const;
+  std::string whyUndecided(Expr Fault);
+
+  LaunchAnalysis &A;
+  const Launch &L;
+  bool Strict;
+  std::function<std::string(Expr)> Spell;
+  Prover Proofs;
+  Expectations Expected;
+};
+
+} // namespace launchlint

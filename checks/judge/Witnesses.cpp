@@ -1,0 +1,119 @@
+// The part of the judge that looks for inputs that break an obligation, and for
+// the precondition that would rule them out.
+#include "judge/Judge.h"
+
+#include "analysis/Footprint.h"
+
+namespace launchlint {
+namespace {
+
+/// A size below this is a corner that few launchers are written for.
+constexpr Int SmallestUsual = 8;
+constexpr Int LargestReadable = 4096;
+constexpr size_t MaxPreconditions = 12;
+
+} // namespace
+
+std::optional<Assignment> Judge::confirm(const Obligation &Duty,
+                                         const Assignment &Scenario) {
+  const Assignment Known =
+      Duty.AtAnySize ? Scenario.fork() : A.withoutUnknownSizes(Scenario);
+  return Duty.Confirm ? Duty.Confirm(Known) : A.findThreadIn(Known, Duty.Fault);
+}
+
+/// No tiny size, and the block and the device that the scenarios have.
+Expr Judge::usualValues(Expr Fault) const {
+  Expr Usual = 1;
+  for (const Expr Sym : symbolsOf(Fault, kind::Input | kind::Hardware)) {
+    const std::optional<Int> Value = A.scenarios().front().lookup(Sym);
+    if (!Value || Proofs.isSwitch(Sym))
+      continue;
+    if (Sym.has(kind::Hardware) || A.configuration().contains(Sym))
+      Usual = Usual && equal(Sym, *Value);
+    else if (*Value >= 2)
+      Usual = Usual && Sym >= std::min(*Value, SmallestUsual);
+  }
+  return Usual;
+}
+
+std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
+                                              Expr Fault, Expr Keeping,
+                                              Latitude Allowed) {
+  const bool IsFixed =
+      !Fault.has(kind::OfHost) &&
+      !(Duty.RestsOn.valid() && Duty.RestsOn.has(kind::OfHost));
+  for (const Assignment &Scenario :
+       A.fullScenarios().take_front(IsFixed ? 1 : SIZE_MAX))
+    if (Allowed == Latitude::Usual && Scenario.holds(Keeping) &&
+        confirm(Duty, Scenario))
+      return Scenario.fork();
+
+  // The scenarios are only what reads best. The solver has all inputs.
+  Expr Wanted = Fault && Keeping;
+  if (IsFixed || whateverIsOpaque(Wanted, A.fullScenarios().front()).is(0))
+    return std::nullopt;
+  if (Allowed == Latitude::Usual)
+    Wanted = Wanted && usualValues(Wanted);
+  if (Proofs.rulesOut(Wanted, {}))
+    return std::nullopt;
+  Expr Readable = 1;
+  for (const Expr Input : inputsOf(Wanted))
+    Readable = Readable && Input <= LargestReadable;
+  for (const Expr Size : {Readable, Expr(1)})
+    if (const auto Hint = Proofs.find(Wanted && Size, {}).Witness)
+      if (std::optional<Assignment> Scenario = A.scenarioWith(*Hint);
+          Scenario && Scenario->holds(Keeping) &&
+          (Size == Readable || footprint(L, *Scenario) < INT32_MAX) &&
+          confirm(Duty, *Scenario))
+        return Scenario;
+  return std::nullopt;
+}
+
+/// The least that the code would have to take for granted for the fault to go
+/// away; none if it does not go away, or if the code expects otherwise.
+Expr Judge::findExcuse(const Obligation &Duty, Expr Fault,
+                       const Assignment &Known) {
+  ExprList Kept =
+      Expected.evidentPreconditions(inputsOf({Fault, Duty.RestsOn}));
+  Kept.truncate(std::min(Kept.size(), MaxPreconditions));
+  auto Persists = [&](llvm::ArrayRef<Expr> Keeping) {
+    const Expr All = allOf(Keeping);
+    return Known.holds(All) || findScenario(Duty, Fault, All, Latitude::Usual);
+  };
+  if (Persists(Kept))
+    return {};
+  const size_t Evident = Kept.size();
+  llvm::erase_if(Kept, [&](Expr Each) { return Expected.contradict(Each); });
+  if (Kept.size() < Evident && Persists(Kept))
+    return {};
+  for (size_t I = Kept.size(); I-- > 0 && Kept.size() > 1;) {
+    ExprList Fewer = Kept;
+    Fewer.erase(Fewer.begin() + I);
+    if (!Persists(Fewer))
+      Kept = std::move(Fewer);
+  }
+  return Expected.contradict(allOf(Kept)) ? Expr() : allOf(Kept);
+}
+
+/// The largest value of one input up to which the fault cannot happen.
+Expr Judge::findUpperLimit(Expr Fault) {
+  for (const ExprSet Inputs = inputsOf(Fault);
+       const Expr Input : Inputs.getArrayRef().take_front(3)) {
+    Range Limit{2, LargestSide};
+    if (Proofs.isSwitch(Input) ||
+        !Proofs.rulesOut(Fault && Input <= Limit.Lo, {}))
+      continue;
+    while (!Limit.isPoint()) {
+      const Int Middle = (Limit.Lo + Limit.Hi + 1) / 2;
+      if (Proofs.rulesOut(Fault && Input <= Middle, {}))
+        Limit.Lo = Middle;
+      else
+        Limit.Hi = Middle - 1;
+    }
+    if (!Expected.contradict(Input <= Limit.Lo))
+      return Input <= Limit.Lo;
+  }
+  return {};
+}
+
+} // namespace launchlint

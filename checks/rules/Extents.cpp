@@ -1,0 +1,148 @@
+// The two obligations that tie an index to a size: that it stays inside, and
+// that it gets to the end. Several checks diagnose what breaks them.
+#include "analysis/Coverage.h"
+#include "rules/RuleContext.h"
+
+namespace launchlint {
+namespace {
+
+/// The first few accesses show a fault in the launch as well as all of them.
+constexpr size_t MaxShortfallsSought = 12;
+
+/// `i <= n` under a grid that is rounded up from `n` is wrong whatever `n` is,
+/// though an unknown size may well divide exactly.
+bool includesEnd(const Access &Use, const LaunchAnalysis &A) {
+  for (const UpperBound &Bound : upperBounds(Use.Guard))
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      if (Bound.Limit != Bound.Written &&
+          Bound.Value.has(kind::blockIdx(Axis)) && A.axis(Axis) &&
+          A.axis(Axis)->RoundsUp &&
+          contains(A.axis(Axis)->Extent, Bound.Written.bare()))
+        return !Use.Target->Bytes.valid() ||
+               contains(Use.Target->Bytes, Bound.Written.bare());
+  return false;
+}
+
+/// How the inputs that size a buffer stand to those that drive its index.
+enum class Sizing : uint8_t { Same, Overlapping, Apart };
+
+Sizing sizingOf(const Access &Use, const LaunchAnalysis &A) {
+  const Buffer &Target = *Use.Target;
+  ExprSet Driving = drivingInputs(Use, A);
+  const ExprSet Own = inputsOf(Target.Bytes);
+  if (Target.isGlobal())
+    Driving.set_subtract(A.configuration());
+  if ((isSubset(Driving, Own) && Driving.empty() == Own.empty()) ||
+      Target.Bytes.is(0))
+    return Sizing::Same;
+  return Own.empty() || intersects(Driving, Own) ? Sizing::Overlapping
+                                                 : Sizing::Apart;
+}
+
+bool hasIndexFromData(const Access &Use, const LaunchAnalysis &A) {
+  return llvm::any_of(symbolsOf(Use.Offset, kind::Opaque),
+                      [&](Expr Unknown) { return !A.isOfHost(Unknown); });
+}
+
+} // namespace
+
+const std::optional<Shown<Overrun>> &RuleContext::overrun(const Access &Use) {
+  const auto [Known, IsNew] = Overruns.try_emplace(&Use);
+  if (!IsNew)
+    return Known->second;
+  const Buffer &Target = *Use.Target;
+  const std::string Name = bufferName(Target);
+  const bool IsAllocated = Target.Bytes.valid();
+  const Sizing Sized = IsAllocated ? sizingOf(Use, A) : Sizing::Apart;
+  const bool ByAllocation =
+      IsAllocated &&
+      (Sized != Sizing::Apart || !Target.isGlobal() ||
+       Target.Bytes.has(kind::Opaque) || J.rulesOut(leavesAllocation(Use)));
+  const bool IsAnySize = !A.unknownSizes().empty() && includesEnd(Use, A);
+
+  std::optional<Overrun> Past;
+  auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
+    Past =
+        ByAllocation ? findInAllocation(Use, A, S) : findPastExtents(Use, A, S);
+    if (!Past || (IsAnySize && (Past->Neighbour || Past->BeforeStart)))
+      return std::nullopt;
+    return Past->Values.fork();
+  };
+  Obligation Duty{
+      .Claim = formatv("'{0}' stays within '{1}'", accessText(Use), Name),
+      .Where = Use.Where,
+      .Confirm = Confirm,
+      .AtAnySize = IsAnySize};
+  if (ByAllocation) {
+    Duty.Fault = leavesAllocation(Use);
+    Duty.RelatesInputs = Sized != Sizing::Same;
+    if (Duty.RelatesInputs && Target.isGlobal())
+      Duty.OnlyProof = "its index and the size of '" + Name +
+                       "' come from separate inputs; assert how they relate";
+    else if (A.configuration().contains(Target.Bytes.bare()) &&
+             !A.shapeInputs().contains(Target.Bytes.bare()))
+      Duty.OnlyProof = "the size is handed in by callers that were not seen";
+  } else if (Target.isGlobal() && !hasIndexFromData(Use, A)) {
+    Duty.Fault = passesExtents(Use, A);
+    Duty.Assumes =
+        "assuming '" + Name + "' is as long as the launch's sizes say";
+    Duty.IsInferred = true;
+  } else if (Target.isGlobal()) {
+    // The data picks the row, but a thread past the end still has none.
+    Duty.Fault = Use.Guard;
+    Duty.IsInferred = true;
+  }
+  Ruling Ruled =
+      Duty.Fault.valid()
+          ? J.rule(Duty)
+          : Ruling{.Detail = "the size of '" + Name + "' is not known"};
+  if (Ruled.Result == Verdict::Unknown && hasIndexFromData(Use, A))
+    Ruled.Detail = "its index is read from data, or is not followed";
+  record(Duty, Ruled, "cuda-missing-bounds-check");
+  if (Ruled.Found && Past)
+    Known->second = {std::move(*Past), std::move(*Ruled.Found)};
+  return Known->second;
+}
+
+const std::optional<Shown<Shortfall>> &RuleContext::shortfall() {
+  if (Missed)
+    return *Missed;
+  std::optional<Shown<Shortfall>> &Worst = Missed.emplace();
+  size_t Sought = 0;
+  for (const Access *Use : accesses()) {
+    if (!Use->Target->isGlobal() || !Use->Offset.has(kind::Index) ||
+        isExplained(*Use))
+      continue;
+    std::optional<Shortfall> Lack;
+    auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
+      Lack = findShortfall(P, A, *Use, S);
+      return Lack ? std::optional(Lack->Values.fork(kind::Varying))
+                  : std::nullopt;
+    };
+    Obligation Duty{
+        .Claim = formatv("the threads of '{0}' get to the end of the work",
+                         accessText(*Use)),
+        .Where = Use->Where,
+        .Fault = mayFallShort(*Use, A),
+        .Confirm = Confirm};
+    Duty.RestsOn = Duty.Fault + volume(L.Grid) * volume(L.Block);
+    if (!L.Gap.empty() || llvm::is_contained(L.Body->Escaped, Use->Target))
+      Duty.OnlyProof = "code that was not followed may do the rest";
+    else if (L.HostLoop && contains(Use->Offset, L.HostLoop->Counter))
+      Duty.OnlyProof = "the next trip of the host's loop may do the rest";
+    else if (Sought >= MaxShortfallsSought)
+      Duty.OnlyProof = "the kernel has too many accesses to try them all";
+    Ruling Ruled = J.rule(Duty);
+    record(Duty, Ruled, "cuda-grid-coverage");
+    Sought += Ruled.Result != Verdict::Proved ? 1 : 0;
+    if (Ruled.Found && Lack &&
+        (!Worst || Ruled.Found->Sureness != Certainty::Extreme))
+      Worst = {std::move(*Lack), std::move(*Ruled.Found)};
+    // One grid is one cause.
+    if (Worst && Worst->Found.Sureness != Certainty::Extreme)
+      break;
+  }
+  return Worst;
+}
+
+} // namespace launchlint
