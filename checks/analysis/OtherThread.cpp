@@ -39,7 +39,8 @@ Expr OtherThread::operator()(Expr E) {
     // A proof lets the two differ. A witness does only at different addresses.
     const Expr Apart =
         S.Sources.empty() ? 0 : !equal(S.Sources[0], (*this)(S.Sources[0]));
-    constrain(Copy, equal(Copy, Sym) || Apart || makeOpaque({0, 1}));
+    constrain(Copy, (S.Constraint.valid() ? Renaming(S.Constraint) : 1) &&
+                        (equal(Copy, Sym) || Apart || makeOpaque({0, 1})));
   }
   return Renaming(E);
 }

@@ -32,7 +32,17 @@ void KernelRecorder::end() {
       Computed.push_back(E);
     return E.has(kind::Opaque);
   });
-  Data.set_subtract(symbolsOf(Computed, kind::Opaque));
+  // A witness reads one value at one address. A proof allows for a write
+  // between.
+  llvm::DenseMap<Expr, Expr> FirstAt;
+  const ExprSet Used = symbolsOf(Computed, kind::Opaque);
+  for (const Expr Read : Data)
+    if (const std::vector<Expr> &Address = Read.symbol().Sources;
+        !Address.empty())
+      if (const auto [First, IsNew] = FirstAt.try_emplace(Address[0], Read);
+          !IsNew && !Used.contains(Read))
+        constrain(Read, equal(Read, First->second) || makeOpaque({0, 1}));
+  Data.set_subtract(Used);
   for (const Expr Tested : Data)
     Tested.node()->Sym->IsOnlyTested = true;
 }

@@ -154,8 +154,6 @@ void Expectations::readSteps() {
           Reach.Hi + 1 >= WarpSize / 2 && Reach.Hi < LongRow)
         Evident->insert(Bound.Limit <= Reach.Hi + 1);
     }
-  if (!L.Body)
-    return;
   llvm::SmallVector<std::pair<Expr, unsigned>> Packed;
   for (const Access &Use : L.Body->Accesses) {
     if (!Use.Offset.has(kind::Input) ||
@@ -176,11 +174,30 @@ void Expectations::readSteps() {
     suppose(Size, Elements);
 }
 
+/// A count that picks some threads of a block is taken to fit the fixed array
+/// that they index.
+void Expectations::readCapacities() {
+  for (const Access &Use : A.launch().Body->Accesses) {
+    if (Use.Target->isGlobal() || !Use.Target->Bytes.valid() ||
+        !Use.Target->Bytes.constant() || !Use.Guard.has(kind::Input) ||
+        Use.Bytes == 0)
+      continue;
+    for (const UpperBound &Bound : upperBounds(Use.Guard))
+      if (Bound.Limit.has(kind::Input) && !Bound.Value.has(kind::BlockIdx) &&
+          contains(Use.Offset, Bound.Value.bare()))
+        Evident->insert(Bound.Limit <=
+                        *Use.Target->Bytes.constant() / Use.Bytes);
+  }
+}
+
 ExprList Expectations::evidentPreconditions(const ExprSet &Inputs) {
   if (!Evident) {
     Evident.emplace();
     readDivisions();
-    readSteps();
+    if (A.launch().Body) {
+      readSteps();
+      readCapacities();
+    }
   }
   ExprList Found;
   for (const Expr Each : *Evident)

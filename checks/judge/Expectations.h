@@ -30,6 +30,7 @@ private:
   void suppose(Expr Size, Expr Divisor);
   void readDivisions();
   void readSteps();
+  void readCapacities();
 
   const Program &P;
   LaunchAnalysis &A;

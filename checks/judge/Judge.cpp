@@ -1,5 +1,7 @@
 #include "judge/Judge.h"
 
+#include "analysis/Linear.h"
+
 namespace launchlint {
 namespace {
 
@@ -105,6 +107,21 @@ Ruling Judge::ruleOnThreads(const Obligation &Duty, Expr Fault) {
                     : unexpected(Duty, std::move(*Values), Precondition);
 }
 
+/// Whether the code expects an input that gives such a grid or block.
+bool Judge::isExpected(const Obligation &Duty, bool AtOrdinarySize) {
+  // A kernel's parameters come from a launch, not from just any caller.
+  if (L.FromDevice)
+    return false;
+  // Unless a branch picks it, that takes empty or huge data.
+  if (Duty.About == Obligation::SizeLimit &&
+      !operandsIn(Duty.Fault, kind::Input).empty())
+    return Proofs.rulesOut(!Duty.Fault,
+                           {.Largest = LargestSide, .IsAccepted = false});
+  return (Duty.About == Obligation::BlockLimit && AtOrdinarySize &&
+          comesFromUser(inputsOf(Duty.Fault))) ||
+         Expected.contradict(!Duty.Fault);
+}
+
 Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
   const Expr Fault = Duty.Fault;
   const ExprSet Inputs = inputsOf(Fault);
@@ -140,14 +157,8 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
   if (!Values)
     return HoldsOrdinarily ? Proved : unknown(whyUndecided(Fault));
 
-  // A kernel's parameters come from a launch, not from just any caller.
-  const bool IsExpected =
-      !Fault.has(kind::Input | kind::Hardware) ||
-      (!HoldsOrdinarily && !L.FromDevice &&
-       (IsOrdinary || Duty.About != Obligation::SizeLimit) &&
-       ((Duty.About == Obligation::BlockLimit && IsOrdinary &&
-         comesFromUser(Inputs)) ||
-        Expected.contradict(!Fault)));
+  const bool IsExpected = !Fault.has(kind::Input | kind::Hardware) ||
+                          (!HoldsOrdinarily && isExpected(Duty, IsOrdinary));
   if (IsExpected)
     return violated(Duty, std::move(*Values), Fault);
   const Ruling Result = unexpected(Duty, std::move(*Values), !Fault);

@@ -36,10 +36,13 @@ public:
   static Witness suspect(Assignment Values);
 
 private:
+  /// A size below this is a corner that few launchers are written for.
+  static constexpr Int SmallestUsual = 8;
   enum class Latitude : uint8_t { Usual, Any };
 
   Ruling ruleOnThreads(const Obligation &Duty, Expr Fault);
   Ruling ruleOnConfiguration(const Obligation &Duty);
+  bool isExpected(const Obligation &Duty, bool AtOrdinarySize);
   Ruling violated(const Obligation &Duty, Assignment Values, Expr Fault) const;
   Ruling unexpected(const Obligation &Duty, Assignment Values,
                     Expr Precondition) const;
@@ -47,7 +50,7 @@ private:
                                     const Assignment &Scenario);
   std::optional<Assignment> findScenario(const Obligation &Duty, Expr Fault,
                                          Expr Keeping, Latitude Allowed);
-  Expr usualValues(Expr Fault) const;
+  Expr usualValues(Expr Fault, Int Smallest = SmallestUsual) const;
   Expr findExcuse(const Obligation &Duty, Expr Fault, const Assignment &Known);
   Expr findUpperLimit(Expr Fault);
   std::string whyUntrusted(Expr Fault, bool IsLimit) const;

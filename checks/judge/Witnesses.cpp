@@ -7,8 +7,6 @@
 namespace launchlint {
 namespace {
 
-/// A size below this is a corner that few launchers are written for.
-constexpr Int SmallestUsual = 8;
 constexpr Int LargestReadable = 4096;
 constexpr size_t MaxPreconditions = 12;
 
@@ -22,7 +20,7 @@ std::optional<Assignment> Judge::confirm(const Obligation &Duty,
 }
 
 /// No tiny size, and the block and the device that the scenarios have.
-Expr Judge::usualValues(Expr Fault) const {
+Expr Judge::usualValues(Expr Fault, Int Smallest) const {
   Expr Usual = 1;
   for (const Expr Sym : symbolsOf(Fault, kind::Input | kind::Hardware)) {
     const std::optional<Int> Value = A.scenarios().front().lookup(Sym);
@@ -31,7 +29,7 @@ Expr Judge::usualValues(Expr Fault) const {
     if (Sym.has(kind::Hardware) || A.configuration().contains(Sym))
       Usual = Usual && equal(Sym, *Value);
     else if (*Value >= 2)
-      Usual = Usual && Sym >= std::min(*Value, SmallestUsual);
+      Usual = Usual && Sym >= std::min(*Value, Smallest);
   }
   return Usual;
 }
@@ -53,13 +51,18 @@ std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
   if (IsFixed || whateverIsOpaque(Wanted, A.fullScenarios().front()).is(0))
     return std::nullopt;
   if (Allowed == Latitude::Usual)
-    Wanted = Wanted && usualValues(Wanted);
+    Wanted = Wanted && usualValues(Wanted, Duty.AtAnySize ? 2 : SmallestUsual);
   if (Proofs.rulesOut(Wanted, {}))
     return std::nullopt;
-  Expr Readable = 1;
+  Expr Readable = 1, Lean = 1;
   for (const Expr Input : inputsOf(Wanted))
     Readable = Readable && Input <= LargestReadable;
-  for (const Expr Size : {Readable, Expr(1)})
+  // Beside one long size, the others must be short for the data to fit.
+  for (const Expr Blocks : L.Grid)
+    if (const Expr Count = Blocks.bare(); Count.op() == Op::Symbol)
+      Lean = Lean && Count <= (Duty.AtAnySize ? 2 : SmallestUsual);
+  for (const Expr Size :
+       ExprSet(llvm::from_range, std::array{Readable, Expr(1), Lean}))
     if (const auto Hint = Proofs.find(Wanted && Size, {}).Witness)
       if (std::optional<Assignment> Scenario = A.scenarioWith(*Hint);
           Scenario && Scenario->holds(Keeping) &&

@@ -210,9 +210,13 @@ bool checkExtents(RuleContext &C, const Access &Use, const Assignment &Scenario,
     }
     report(C, Use, *S)
         .about(Use, Use.Target->Bytes.valid() ? Use.Target->Bytes : S->Bytes)
-        .fix(correctStride(C, Use, S->Wrong, S->needed(),
-                           S->Dense && Shape.Coordinates.size() == 2 &&
-                               S->Inner.Value.has(kind::threadIdx(0))));
+        .fix(correctStride(
+            C, Use, S->Wrong, S->needed(),
+            S->Dense && Shape.Coordinates.size() == 2 &&
+                S->Inner.Value.has(kind::threadIdx(0)) &&
+                C.J.rulesOut(Use.Guard &&
+                             (S->Inner.Value >= S->needed() ||
+                              S->Outer.Value >= S->Outer.Extents.front()))));
     return true;
   }
   return false;

@@ -16,6 +16,15 @@ __global__ void byData(const int *keep) {
 void badBranchOnData(const int *keep) { byData<<<4, 64>>>(keep); }
 __global__ void byBlocksData(const int *keep) { if (keep[blockIdx.x]) __syncthreads(); }
 void okSameDataForTheBlock(const int *keep) { byBlocksData<<<4, 64>>>(keep); }
+__global__ void readsTwice(int *count) {
+  if (count[blockIdx.x] == 0 && threadIdx.x == 0) count[64] = 1;
+  else if (count[blockIdx.x] == 5) return;
+  __shared__ int s[64];
+  s[threadIdx.x] = 1;
+  __syncthreads();
+  count[65] = s[1];
+}
+void okOneValueAtOneAddress(int *count) { readsTwice<<<4, 64>>>(count); }
 __global__ void leavesEarly(int n) {
   __shared__ int s[64];
   if (X >= n) return;

@@ -52,7 +52,11 @@ int main() {
     for (int w : {8, 9, 13, 16, 24}) for (int h : {4, 6, 8, 16, 17}) {
       run(w, h);
       int stray = 0, written = 0;
-      for (size_t i = 0; i < memory.size(); ++i) (i < length ? written : stray) += memory[i] >= 0;
+      for (size_t i = 0; i < memory.size(); ++i) {
+        const int value = memory[i];
+        stray += value >= 0 && i >= length;
+        written += value >= 0 && i < length && value % 100 < w && value / 100 < h;
+      }
       printf("%d %d", stray > 0, written < w * h);
       for (size_t i = 0; i < length; ++i) printf(" %g", memory[i]);
       puts("");
