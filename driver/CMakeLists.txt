@@ -53,6 +53,19 @@ launchlint_header_aliases(thrust/device_vector.h
   thrust/copy.h thrust/device_ptr.h thrust/execution_policy.h thrust/fill.h
   thrust/for_each.h thrust/functional.h thrust/generate.h thrust/host_vector.h
   thrust/scan.h thrust/sequence.h thrust/sort.h thrust/transform.h)
+launchlint_header_aliases(ATen/ATen.h
+  ATen/AccumulateType.h ATen/DeviceGuard.h ATen/NativeFunctions.h ATen/OpMathType.h
+  ATen/Tensor.h ATen/TensorUtils.h ATen/ceil_div.h ATen/core/Tensor.h
+  ATen/core/TensorAccessor.h ATen/cuda/Atomic.cuh ATen/cuda/CUDAApplyUtils.cuh
+  ATen/cuda/CUDAContext.h ATen/cuda/DeviceUtils.cuh ATen/cuda/Exceptions.h THC/THCAtomics.cuh)
+launchlint_header_aliases(c10/launchlint_core.h
+  c10/core/ScalarType.h c10/cuda/CUDAException.h c10/cuda/CUDAGuard.h c10/cuda/CUDAStream.h
+  c10/macros/Macros.h c10/util/BFloat16.h c10/util/Exception.h c10/util/Half.h
+  c10/util/Optional.h c10/util/complex.h)
+launchlint_header_aliases(torch/extension.h
+  torch/all.h torch/library.h torch/python.h torch/script.h torch/serialize/tensor.h
+  torch/torch.h torch/types.h torch/version.h)
+launchlint_header_aliases(pybind11/pybind11.h pybind11/stl.h)
 
 # Clang's own headers, less its CUDA wrappers and those of other processors.
 file(GLOB clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/*.h)

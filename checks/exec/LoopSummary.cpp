@@ -329,6 +329,18 @@ private:
         C.Start.Value);
   }
 
+  /// As in `count *= shape[i]`: the product of free sizes is as free as they.
+  bool multipliesInputs(const Carried &C) const {
+    const Expr Next = C.valueIn(Last.Backedge);
+    if (M.onDevice() || !Next.valid() || Next.bare().op() != Op::Mul ||
+        !C.Start.Value.is(1))
+      return false;
+    const Expr Factor = Next.bare().operand(1).bare();
+    return Next.bare().operand(0).bare() == C.Head &&
+           Factor.op() == Op::Symbol && Factor.has(kind::Input) &&
+           Factor.node()->Id >= FirstId;
+  }
+
   void leave() {
     const Expr Count = finalCount();
     const Expr Exchanges = Count.valid() ? Count : makeOpaque({0, 1});
@@ -345,6 +357,9 @@ private:
         return C.Start;
       if (C.Rule && Count.valid() && !ChangedByTest)
         return C.holding(wrap(C.Rule->Type, C.at(Count)));
+      if (multipliesInputs(C))
+        return C.holding(M.Mem.unknown(C.Start.Type, Content::Input,
+                                       M.Mem.object(C.Start.Object).Name));
       if (const Expr Option = optionValue(C); Option.valid())
         return C.holding(Option);
       return C.holding(C.Within ? makeOpaque(Int64.range()) : unknownLike(C));

@@ -41,9 +41,9 @@ private:
 Meaning meaningOf(llvm::StringRef Name, bool OnDevice) {
   static const Matcher<Row> Anywhere{mathCalls(), standardCalls(), valueCalls(),
                                      pointerCalls()};
-  static const Matcher<Row> Host{hostCalls(),  memoryCalls(), streamCalls(),
-                                 queryCalls(), launchCalls(), vectorCalls(),
-                                 stringCalls()};
+  static const Matcher<Row> Host{hostCalls(),   memoryCalls(), streamCalls(),
+                                 queryCalls(),  launchCalls(), vectorCalls(),
+                                 stringCalls(), tensorCalls()};
   static const Matcher<Row> Device{deviceCalls(), deviceMemoryCalls(),
                                    groupCalls(), cubCalls()};
   const Row *Found = Anywhere.find(Name);

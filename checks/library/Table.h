@@ -17,6 +17,7 @@ Table mathCalls();
 Table standardCalls();
 Table vectorCalls();
 Table stringCalls();
+Table tensorCalls();
 Table pointerCalls();
 Table valueCalls();
 

@@ -26,7 +26,23 @@ bool includesEnd(const Access &Use, const LaunchAnalysis &A) {
 /// How the inputs that size a buffer stand to those that drive its index.
 enum class Sizing : uint8_t { Same, Overlapping, Apart };
 
-Sizing sizingOf(const Access &Use, const LaunchAnalysis &A) {
+/// No contract between the inputs could help, if the index leaves the buffer
+/// even where one of the buffer's own is far larger than all the others.
+bool outgrowsAnySize(const Access &Use, const ExprSet &Own,
+                     const ExprSet &Driving, LaunchAnalysis &A) {
+  constexpr Int Small = 8, Large = 8192;
+  return llvm::all_of(Own, [&](Expr Favoured) {
+    Assignment Given;
+    for (const Expr Input : Driving)
+      Given.set(Input, Input == Favoured ? Large : Small);
+    const std::optional<Assignment> Scenario = A.scenarioWith(Given);
+    return Scenario &&
+           A.findThreadIn(A.withoutUnknownSizes(*Scenario),
+                          Use.Guard && Use.Offset >= Use.Target->Bytes * 2);
+  });
+}
+
+Sizing sizingOf(const Access &Use, LaunchAnalysis &A) {
   const Buffer &Target = *Use.Target;
   ExprSet Driving = drivingInputs(Use, A);
   const ExprSet Own = inputsOf(Target.Bytes);
@@ -34,6 +50,9 @@ Sizing sizingOf(const Access &Use, const LaunchAnalysis &A) {
     Driving.set_subtract(A.configuration());
   if ((isSubset(Driving, Own) && Driving.empty() == Own.empty()) ||
       Target.Bytes.is(0))
+    return Sizing::Same;
+  if (Target.isGlobal() && !Own.empty() && isSubset(Own, Driving) &&
+      outgrowsAnySize(Use, Own, Driving, A))
     return Sizing::Same;
   return Own.empty() || intersects(Driving, Own) ? Sizing::Overlapping
                                                  : Sizing::Apart;

@@ -23,6 +23,7 @@ __attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 #pragma clang force_cuda_host_device begin
 
 #define __CUDACC__ 1
+#define __NVCC__ 1
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1

@@ -28,6 +28,20 @@ unsigned capabilityOf(StringRef Arch) {
   return Capability;
 }
 
+/// With `a`, code may use what only that architecture has; with `f`, what its
+/// family has.
+std::vector<std::string> architectureMacros(StringRef Arch) {
+  const unsigned Capability = capabilityOf(Arch);
+  const std::string Number = utostr(Capability * 10);
+  std::vector<std::string> Macros{"-D__CUDA_ARCH__=" + Number};
+  if (Arch.ends_with("a"))
+    append_values(Macros, "-D__CUDA_ARCH_SPECIFIC__=" + Number,
+                  "-D__CUDA_ARCH_FEAT_SM" + utostr(Capability) + "_ALL");
+  if (Arch.ends_with("a") || Arch.ends_with("f"))
+    Macros.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Number);
+  return Macros;
+}
+
 } // namespace
 
 bool isC(const Job &Unit) {
@@ -59,7 +73,7 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
         "-D__CUDACC_VER_MAJOR__=" + utostr(Cuda.Version / 1000),
         "-D__CUDACC_VER_MINOR__=" + utostr(Cuda.Version % 1000 / 10));
   if (Pass == Side::Device && !isC(Unit))
-    Args.push_back("-D__CUDA_ARCH__=" + utostr(capabilityOf(Flags.Arch) * 10));
+    append_range(Args, architectureMacros(Flags.Arch));
   if (Cuda.Root.empty())
     Args.emplace_back("-D__LAUNCHLINT_BUILTIN__");
   for (StringRef Header : CostlyHeaders)
@@ -101,7 +115,7 @@ std::string filePreamble(const Job &Unit) {
   std::string Text;
   raw_string_ostream Out(Text);
   if (Unit.IsHostOnly)
-    Out << "#undef __CUDACC__\n#undef __CUDA_ARCH__\n";
+    Out << "#undef __CUDACC__\n#undef __NVCC__\n#undef __CUDA_ARCH__\n";
   for (StringRef Macro : Flags.Macros) {
     auto [Name, Value] = Macro.drop_front(2).split('=');
     // An assertion is a condition on the launch, in any build.

@@ -164,6 +164,7 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
             Options.Includes.push_back(preludePath());
           });
   Result.MissingHeaders = Facts.MissingHeaders;
+  Result.Launches = Facts.Launches.size();
   Result.HidesLaunchFromDevice = Facts.HidesLaunchFromDevice;
   Result.Failure = Facts.FatalError;
   if (Result.Module.empty() && Facts.FatalError.empty())

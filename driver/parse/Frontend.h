@@ -14,6 +14,7 @@ struct Parse {
   /// Those outside system headers, as "path:line:column: message".
   std::vector<std::string> Errors;
   std::vector<DisabledBlock> Disabled;
+  size_t Launches = 0; ///< In active code, whether or not they parsed.
   bool HidesLaunchFromDevice = false;
   FileHashes Inputs;
 };

@@ -29,14 +29,21 @@ LoweredUnit lowerUnit(const Job &Unit, const Toolkit &Cuda,
   if (!Best.Failure.empty() && !Precompiled.empty())
     return lowerUnit(Unit, Cuda, "", Unsaved);
   while (Result.Notes.GuessedMacros.size() < MaxGuesses) {
-    const std::string Macro = missingMacro(Best.Errors, Best.Disabled);
+    std::string Macro = missingMacro(Best.Errors, Best.Disabled);
+    // A file whose launches are all switched off is built with that switch.
+    const bool HidesAll = Macro.empty() && Best.Launches == 0;
+    if (HidesAll)
+      Macro = macroForLaunches(Best.Disabled);
     if (Macro.empty())
       break;
     Job Variant = Chosen;
     Variant.Flags.Macros.push_back("-D" + Macro);
     Parse Next = Run(Variant, Side::Device);
-    if (!Next.Failure.empty() || Next.Errors.size() >= Best.Errors.size() ||
-        Next.MissingHeaders.size() > Best.MissingHeaders.size())
+    const bool IsBetter =
+        HidesAll ? Next.Launches > 0
+                 : Next.Errors.size() < Best.Errors.size() &&
+                       Next.MissingHeaders.size() <= Best.MissingHeaders.size();
+    if (!Next.Failure.empty() || !IsBetter)
       break;
     Result.Notes.GuessedMacros.push_back("-D" + Macro);
     Best = std::move(Next);

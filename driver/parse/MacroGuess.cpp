@@ -1,5 +1,6 @@
 #include "parse/MacroGuess.h"
 
+#include "project/SourceText.h"
 #include "project/Words.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,6 +67,13 @@ std::string missingMacro(ArrayRef<std::string> Errors,
         Count > Best.first)
       Best = {Count, Macro};
   return Best.second.str();
+}
+
+std::string macroForLaunches(ArrayRef<DisabledBlock> Disabled) {
+  const auto *Found = find_if(Disabled, [](const DisabledBlock &Block) {
+    return scanText(Block.Text).MayLaunch;
+  });
+  return Found == Disabled.end() ? "" : Found->Macro;
 }
 
 std::map<std::string, std::string>

@@ -31,4 +31,7 @@ std::string missingMacro(llvm::ArrayRef<std::string> Errors,
 std::map<std::string, std::string>
 hiddenWords(llvm::ArrayRef<DisabledBlock> Disabled);
 
+/// The macro of the first block that has a launch; empty if none has.
+std::string macroForLaunches(llvm::ArrayRef<DisabledBlock> Disabled);
+
 } // namespace launchlint

@@ -52,6 +52,8 @@ constexpr ValueOption ValueOptions[] = {
     {"--std", Meaning::Standard},
     {"-arch", Meaning::Arch},
     {"--gpu-architecture", Meaning::Arch},
+    {"-code", Meaning::Arch},
+    {"--gpu-code", Meaning::Arch},
     {"-gencode", Meaning::Arch},
     {"--generate-code", Meaning::Arch},
     {"--cuda-gpu-arch", Meaning::Arch},
@@ -141,6 +143,10 @@ private:
         Value = Rest.consume_front();
       else if (!Value.consume_front("=") && !Option.Joins)
         continue;
+      // In `-Xcompiler=-isystem,include` the second item is the first's value.
+      if (Option.Means == Meaning::HostOptions)
+        return apply(Option.Means, join(splitList(Value.trim('"')), " "),
+                     Depth);
       for (const std::string &Item : splitList(Value))
         if (Error E = apply(Option.Means, Item, Depth))
           return E;
@@ -209,10 +215,18 @@ private:
   void addArchitecture(StringRef Value) {
     StringRef Digits = Value.split('_').second;
     unsigned Capability = 0;
-    if (Digits.consumeInteger(10, Capability) || Capability <= Newest)
+    if (Digits.consumeInteger(10, Capability) || Capability < Newest)
+      return;
+    const StringRef Features = Digits.take_front().take_while(
+        [](char Suffix) { return Suffix == 'a' || Suffix == 'f'; });
+    // PTX is compiled again for whatever newer device it meets.
+    const bool IsPtx = Value.contains("compute_") &&
+                       !Value.starts_with("arch=") && Features.empty();
+    if (Capability == Newest && Features.empty() && !IsPtx)
       return;
     Newest = Capability;
-    Flags.Arch = "sm_" + utostr(Capability);
+    Flags.Arch =
+        (IsPtx ? "compute_" : "sm_") + utostr(Capability) + Features.str();
   }
 
   StringRef Folder;

@@ -28,14 +28,24 @@ void addHostLaunches(FileReport &Device, FileReport Host) {
   append_range(Device.Sources, Host.Sources);
 }
 
+/// PTX names the least device, so only what no later one offers is too much.
+const Architecture *deviceFor(StringRef Arch) {
+  const Architecture *Roomiest = findArchitecture(Arch);
+  if (Roomiest && Arch.starts_with("compute_"))
+    for (const unsigned Least = Roomiest->Capability;
+         const Architecture &Later : architectures())
+      if (Later.Capability > Least && Later.OptInKiB > Roomiest->OptInKiB)
+        Roomiest = &Later;
+  return Roomiest;
+}
+
 } // namespace
 
 UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
                     const Planning *PlanExperiments) {
   const Configuration &Config = *Unit.Config;
   const LintOptions Options{{Config.Checks, Config.Strict,
-                             findArchitecture(Unit.Flags.Arch),
-                             PlanExperiments},
+                             deviceFor(Unit.Flags.Arch), PlanExperiments},
                             Config.ErrorHandlers};
   auto Lint = [&](StringRef Bytes) -> FileReport {
     Expected<const ir::Module *> Decoded = Around.decode(Bytes);

@@ -20,7 +20,7 @@ struct CompileFlags {
   /// Options of nvcc that change the GPU's code, for the probe.
   std::vector<std::string> DeviceOptions;
   std::string Standard; ///< "c++17"; empty if not given.
-  std::string Arch;     ///< "sm_90"; empty if not given.
+  std::string Arch; ///< "sm_90a", or "compute_90" for PTX; empty if not given.
 };
 
 } // namespace launchlint

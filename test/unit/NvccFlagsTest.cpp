@@ -30,7 +30,7 @@ TEST(NvccFlags, KeepsTheNewestArchitecture) {
                   "--generate-code=arch=compute_90a,code=[compute_90a,sm_90a]",
                   "-arch=sm_80"})
                 .Arch,
-            "sm_90");
+            "sm_90a");
   EXPECT_EQ(read({"-arch=native"}).Arch, "");
 }
 
