@@ -275,11 +275,14 @@ std::vector<AxisPosition> positionsOf(const Access &Use,
       continue;
     AxisPosition P{
         .Axis = Axis, .Position = {}, .Stride = BlockBytes / PerBlock};
-    // Blocks that stride over the items keep results of their own, not an
-    // item's.
-    if (P.Stride < Use.Bytes && Use.Type != Element::Aggregate &&
-        !Use.Offset.has(kind::GridDim) && L.Body &&
-        (L.Body->Reads & kind::gridDim(Axis)) != 0)
+    // With less than an element for each item, the index is no item's: blocks
+    // keep results of their own, or stride with a step of their own.
+    const bool Strides = L.Body && (L.Body->Reads & kind::gridDim(Axis)) != 0;
+    if (Use.Type != Element::Aggregate &&
+        (Strides || !Use.Offset.has(kind::ThreadIdx)) &&
+        !A.always(equal(Index.coefficientOf(Block) %
+                            (A.axis(Axis)->PerBlock * Use.Bytes),
+                        0)))
       continue;
     P.Position = Block * A.axis(Axis)->PerBlock +
                  positionInBlock(Index, Use, P, A, Scenario);

@@ -105,15 +105,20 @@ bool Expectations::contradict(Expr Precondition) {
     return Known->second;
   constexpr Kinds Free = kind::Input | kind::Hardware | kind::Opaque;
   const ExprSet Limited = symbolsOf(Precondition, Free);
+  // Products of the host's sizes are easy to find values for and hard to prove
+  // anything of.
+  auto Prevents = [&](Expr Happens) {
+    return Happens.has(kind::Varying)
+               ? Proofs.rulesOut(Happens && Precondition, AnySize)
+               : !Proofs.find(Happens && Precondition, AnySize).Witness;
+  };
   size_t Tried = 0;
-  const bool Does =
-      Proofs.rulesOut(Precondition, AnySize) ||
-      llvm::any_of(*Expected, [&](Expr Happens) {
-        return intersects(symbolsOf(Happens, Free), Limited) &&
-               ++Tried <= MaxTestsTried &&
-               Proofs.rulesOut(Happens && Precondition, AnySize) &&
-               Proofs.find(Happens, AnySize).Witness;
-      });
+  const bool Does = Proofs.rulesOut(Precondition, AnySize) ||
+                    llvm::any_of(*Expected, [&](Expr Happens) {
+                      return intersects(symbolsOf(Happens, Free), Limited) &&
+                             ++Tried <= MaxTestsTried && Prevents(Happens) &&
+                             Proofs.find(Happens, AnySize).Witness;
+                    });
   return Contradicted[Precondition] = Does;
 }
 
@@ -154,6 +159,14 @@ void Expectations::readSteps() {
           Reach.Hi + 1 >= WarpSize / 2 && Reach.Hi < LongRow)
         Evident->insert(Bound.Limit <= Reach.Hi + 1);
     }
+  // A loop over tiles, whichever way its end is written.
+  for (const Loop &Tiles : L.Body->Loops)
+    for (const Induction &Index : Tiles.Inductions)
+      if (Index.Changes == Induction::Adds && Index.Step.constant() &&
+          Index.Step.range().Lo > 1 && !Index.Start.has(kind::ThreadIdx) &&
+          contains(Tiles.Guard, Index.Value))
+        for (const Expr Size : operandsIn(Tiles.Trips, kind::Input))
+          suppose(Size, Index.Step);
   llvm::SmallVector<std::pair<Expr, unsigned>> Packed;
   for (const Access &Use : L.Body->Accesses) {
     if (!Use.Offset.has(kind::Input) ||

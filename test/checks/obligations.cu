@@ -104,3 +104,25 @@ void badTwoFaults(float *t) {
   cudaMalloc(&small, 10 * sizeof(float));
   twoFaults<<<(n + 255) / 256, 256>>>(a, small, t, n);
 }
+
+// Whole tiles are the evident precondition of a loop over them.
+__global__ void byTiles(const float *a, float *sums, int width) {
+  const int first = blockIdx.x * width;
+  for (int at = first; at <= first + width - 1; at += 32) sums[X] += a[at + threadIdx.x];
+}
+// INSPECT: :[[@LINE+5]]: launch of byTiles: analysed
+// INSPECT: it needs 'width % 32 == 0'
+void okWholeTiles(float *sums, int rows, int width) {
+  float *a;
+  cudaMalloc(&a, rows * width * sizeof(float));
+  byTiles<<<rows, 32>>>(a, sums, width);
+}
+
+// The grid's divisor is not the step of a kernel that strides.
+__global__ void strides(const float *a, float *sums, int rows, int pitch) {
+  const int step = blockDim.x * gridDim.x;
+  for (int j = X; j < rows / (2 * step) * (2 * step); j += 2 * step)
+    for (int u = 0; u < 2; ++u) atomicAdd(sums, a[(j + u * step) * pitch]);
+}
+// INSPECT: :[[@LINE+1]]: launch of strides: analysed
+void okOtherDivisor(const float *a, float *sums, int rows, int pitch) { strides<<<(rows + 63) / 64, 32>>>(a, sums, rows, pitch); }
