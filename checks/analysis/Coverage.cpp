@@ -12,6 +12,16 @@ bool isPartOfExtent(Expr Limit, unsigned Axis, const LaunchAnalysis &A) {
          isSubset(inputsOf(A.axis(Axis)->Extent), inputsOf(Limit));
 }
 
+/// Not if the index only picks among values, or is cut down to a remainder.
+bool growsWith(Expr Value, Expr Index) {
+  bool Grows = false;
+  walk(Value, [&](Expr E) {
+    Grows |= E == Index;
+    return E.op() != Op::Rem;
+  });
+  return Grows && operandsIn(Value, Index.symbol().Kind).contains(Index);
+}
+
 const Loop *loopOf(Expr Counter, const Kernel &K) {
   const auto Found = std::ranges::find(K.Loops, Counter, &Loop::Counter);
   return Found == K.Loops.end() ? nullptr : &*Found;
@@ -76,7 +86,7 @@ std::optional<UpperBound> limitOn(Expr Index, unsigned Axis, const Access &Use,
     // Among tests of other inputs, only the size that was divided counts. A
     // fixed limit on the thread alone picks some threads for a side job.
     if ((!Related && !isPartOfExtent(Bound.Written, Axis, A)) ||
-        operandsIn(Bound.Value, Own).empty() ||
+        !growsWith(Bound.Value, Index) ||
         Bound.Value.has(kind::Index & ~Use.Offset.node()->Contains) ||
         !(Bound.Value.has(kind::BlockIdx) || A.isPassed(Bound.Written)))
       continue;

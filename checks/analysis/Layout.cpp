@@ -284,6 +284,13 @@ std::vector<AxisPosition> positionsOf(const Access &Use,
                             (A.axis(Axis)->PerBlock * Use.Bytes),
                         0)))
       continue;
+    if (Use.Offset.has(kind::gridDim(Axis)) &&
+        llvm::any_of(upperBounds(Use.Guard), [&](const UpperBound &Bound) {
+          const Expr Share = linearize(Bound.Value, kind::Varying, Scenario)
+                                 .coefficientOf(Block);
+          return Scenario.holds(Share > 0 && Share < PerBlock);
+        }))
+      continue;
     P.Position = Block * A.axis(Axis)->PerBlock +
                  positionInBlock(Index, Use, P, A, Scenario);
     Positions.push_back(P);

@@ -304,7 +304,8 @@ void LaunchAnalysis::confirmRounding(GridAxis &Axis, Expr Blocks) {
   if (decideWithoutOverflow(Short, {}, Work, Choose).Impossible)
     return;
   if (std::optional<Assignment> Uneven =
-          reach(Reached && legalWherePossible() && Short, Choose)) {
+          reach(Reached && legalWherePossible() && Short && productsFit(Short),
+                Choose)) {
     Axis.RoundsUp = false;
     addScenario(std::move(*Uneven));
   }

@@ -112,12 +112,18 @@ bool Expectations::contradict(Expr Precondition) {
                ? Proofs.rulesOut(Happens && Precondition, AnySize)
                : !Proofs.find(Happens && Precondition, AnySize).Witness;
   };
+  auto IsPossible = [&](Expr Happens) {
+    return llvm::any_of(
+               A.fullScenarios(),
+               [&](const Assignment &S) { return S.holds(Happens); }) ||
+           Proofs.find(Happens, AnySize).Witness;
+  };
   size_t Tried = 0;
   const bool Does = Proofs.rulesOut(Precondition, AnySize) ||
                     llvm::any_of(*Expected, [&](Expr Happens) {
                       return intersects(symbolsOf(Happens, Free), Limited) &&
                              ++Tried <= MaxTestsTried && Prevents(Happens) &&
-                             Proofs.find(Happens, AnySize).Witness;
+                             IsPossible(Happens);
                     });
   return Contradicted[Precondition] = Does;
 }

@@ -127,10 +127,9 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
   const ExprSet Inputs = inputsOf(Fault);
   const bool HoldsOrdinarily =
       Proofs.rulesOut(Fault, {.Largest = LargestSide, .IsAccepted = false});
-  const Ruling Proved{Verdict::Proved, Inputs.empty()
-                                           ? ""
-                                           : "assuming no size is over " +
-                                                 toString(LargestSide)};
+  Ruling Proved{Verdict::Proved, Inputs.empty() ? ""
+                                                : "assuming no size is over " +
+                                                      toString(LargestSide)};
   if (HoldsOrdinarily && (!Strict || Inputs.empty()))
     return Proved;
 

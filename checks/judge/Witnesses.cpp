@@ -10,6 +10,17 @@ namespace {
 constexpr Int LargestReadable = 4096;
 constexpr size_t MaxPreconditions = 12;
 
+/// An overflow on the host is another fault, and explains this one away.
+bool overflows(const Launch &L, const Assignment &Scenario) {
+  bool Does = false;
+  walk(L.numbers(), [&](Expr E) {
+    Does |= E.op() == Op::Wrap && E.node()->Type.Bits >= 32 &&
+            Scenario.holds(E.operand(0) > E.node()->Type.range().Hi);
+    return !Does && E.has(kind::Input);
+  });
+  return Does;
+}
+
 } // namespace
 
 std::optional<Assignment> Judge::confirm(const Obligation &Duty,
@@ -65,7 +76,8 @@ std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
        ExprSet(llvm::from_range, std::array{Readable, Expr(1), Lean}))
     if (const auto Hint = Proofs.find(Wanted && Size, {}).Witness)
       if (std::optional<Assignment> Scenario = A.scenarioWith(*Hint);
-          Scenario && Scenario->holds(Keeping) &&
+          Scenario && Scenario->holds(Keeping) && !overflows(L, *Scenario) &&
+          (*Scenario)[A.legal()] == A.fullScenarios().front()[A.legal()] &&
           (Size == Readable || footprint(L, *Scenario) < INT32_MAX) &&
           confirm(Duty, *Scenario))
         return Scenario;

@@ -115,8 +115,9 @@ Expr on(Machine &M, const Call &C) {
   if (!C.This.valid() && typeAt(C, 0).Name != "at::Tensor")
     return {};
   const ir::Node *Written = C.This.valid() ? C.Object : &C.Arguments[0];
+  const std::string Name = Written ? Written->shortText() : "";
   const Tensor Own(M, C.This.valid() ? C.This : C[0],
-                   Written ? Written->shortText() : "");
+                   Name.empty() ? "tensor" : Name);
   return Own.isModelled() ? Method(M, C, Own) : Expr();
 }
 

@@ -132,7 +132,7 @@ std::string RuleContext::conditionText(Expr Condition) const {
       if (withoutLabels(Value).bare() == E.bare())
         return Name;
     // Such as `plan.width`, or a variable of an inner block.
-    const std::string Name =
+    std::string Name =
         E.op() == Op::Symbol ? hostText(E) : P.HostNames.lookup(E);
     if (Name.size() > 1 && Before.contains(Name))
       return Name;
@@ -144,7 +144,7 @@ std::string RuleContext::conditionText(Expr Condition) const {
   for (const Expr Part : All) {
     std::string Text = print(withoutLabels(Part), NameOf);
     if (All.size() > 1 && llvm::StringRef(Text).contains("||"))
-      Text = "(" + Text + ")";
+      Text = formatv("({0})", Text);
     if (!llvm::is_contained(Parts, Text))
       Parts.push_back(std::move(Text));
   }

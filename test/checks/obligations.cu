@@ -126,3 +126,14 @@ __global__ void strides(const float *a, float *sums, int rows, int pitch) {
 }
 // INSPECT: :[[@LINE+1]]: launch of strides: analysed
 void okOtherDivisor(const float *a, float *sums, int rows, int pitch) { strides<<<(rows + 63) / 64, 32>>>(a, sums, rows, pitch); }
+__global__ void fourEach(float *a, int n) { for (int i = X; i < n; i += blockDim.x * gridDim.x) a[i * 4 + threadIdx.y] = 0; }
+// INSPECT: :[[@LINE+1]]: launch of fourEach: analysed
+void okSmallerBlock(float *a, int n) { fourEach<<<(n + 511) / 512, dim3(128, 4)>>>(a, n); }
+
+// A block index that is taken apart has no next one.
+__global__ void tiles(float *a, int w, int across) {
+  const int x = blockIdx.x % across * 32 + threadIdx.x;
+  if (x < w) a[blockIdx.x / across * w + x] = 0;
+}
+// INSPECT: :[[@LINE+1]]: launch of tiles: analysed
+void okFlatGrid(float *a, int w, int h) { const int across = (w + 31) / 32; tiles<<<h * across, 32>>>(a, w, across); }
