@@ -112,7 +112,8 @@ void checkMissingBarrier(RuleContext &C) {
   size_t Pairs = 0;
   llvm::SmallPtrSet<const Buffer *, 4> Racy;
   ExprSet Unordered;
-  llvm::DenseSet<std::tuple<const Buffer *, Expr, Expr, Expr, Expr>> Tried;
+  llvm::DenseMap<std::tuple<const Buffer *, Expr, Expr, Expr, Expr>, Ruling>
+      Tried;
   for (const Access &Read : C.L.Body->Accesses) {
     if (!Read.Target->isShared() || !Read.reads() || Read.Bytes == 0 ||
         C.isExplained(Read) || Racy.contains(Read.Target) ||
@@ -126,18 +127,22 @@ void checkMissingBarrier(RuleContext &C) {
           !Write.Atomic && !(Write.Offset + Write.Guard).has(kind::ThreadIdx);
       if (Write.Target != Read.Target || !Write.writes() ||
           (Write.Atomic && Read.Atomic) || Redundant ||
-          !mayShareAPhase(Write, Read) ||
-          !Tried
-               .insert({Read.Target, Read.Offset + Read.Phase, Read.Guard,
-                        Write.Offset + Write.Phase, Write.Guard})
-               .second)
+          !mayShareAPhase(Write, Read))
         continue;
-      if (++Pairs > MaxPairs) {
-        C.record(Duty, {.Detail = "the kernel has too many pairs of accesses "
-                                  "to try them all"});
+      const auto [Pair, IsNew] = Tried.try_emplace(
+          {Read.Target, Read.Offset + Read.Phase, Read.Guard,
+           Write.Offset + Write.Phase, Write.Guard},
+          Ruling{.Detail = "the kernel has too many pairs of accesses to try "
+                           "them all"});
+      if (!IsNew || ++Pairs > MaxPairs) {
+        C.record(Duty, Pair->second);
+        if (Pair->second.Result == Verdict::Proved)
+          continue;
         break;
       }
-      if (findRace(C, Write, Read)) {
+      const bool Races = findRace(C, Write, Read);
+      Pair->second = {C.Outcomes.back().Result, C.Outcomes.back().Detail};
+      if (Races) {
         // One barrier mends every race between the same two phases.
         Racy.insert(Read.Target);
         Unordered.insert(Read.Phase);

@@ -134,14 +134,20 @@ void checkSurfaces(RuleContext &C) {
 }
 
 /// What would mend the overrun: an edit to one place, a guard against the extra
-/// threads, or a change to one buffer. Overruns that share it are one finding.
-using Remedy = std::tuple<Location, const Buffer *, bool>;
+/// threads, or a change to one size. Overruns that share it are one finding.
+using Remedy = std::tuple<Location, const void *, bool>;
 
 Remedy remedyOf(RuleContext &C, const Overrun &Past,
                 const std::optional<Cause> &Slip) {
+  const Access &Use = *Past.Use;
+  // Buffers that are allocated with one size share its mistake.
+  const void *Size = Use.Target->isGlobal() && Past.Allocated
+                         ? static_cast<const void *>(Past.Extent.node())
+                         : Use.Target;
+  if (Slip && Slip->Where == Use.Target->SizeSpelling)
+    return {{}, Size, false};
   if (Slip)
     return {locate(Slip->Where), nullptr, false};
-  const Access &Use = *Past.Use;
   const Assignment Scenario = Past.Values.fork(kind::Varying);
   Expr Inside = 1;
   for (const AxisPosition &Along : positionsOf(Use, C.A, Scenario))
@@ -149,7 +155,7 @@ Remedy remedyOf(RuleContext &C, const Overrun &Past,
   const bool IsBuffersOwn = !Use.Target->isGlobal() ||
                             (Past.Allocated && !Inside.is(1) &&
                              C.A.findThreadIn(Scenario, Past.Fault && Inside));
-  return {{}, IsBuffersOwn ? Use.Target : nullptr, Past.Neighbour};
+  return {{}, IsBuffersOwn ? Size : nullptr, Past.Neighbour};
 }
 
 } // namespace
