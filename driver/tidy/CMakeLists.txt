@@ -11,6 +11,6 @@ add_dependencies(launchlint-tidy launchlint)
 # clang-tidy supplies LLVM, and a second copy would register its options twice.
 # So our libraries are linked as files, without what they depend on.
 target_include_directories(launchlint-tidy PRIVATE .. ${PROJECT_SOURCE_DIR}/checks)
-foreach(library IN ITEMS support rules plan analysis model)
+foreach(library IN ITEMS support model)
   target_link_libraries(launchlint-tidy PRIVATE $<TARGET_FILE:launchlint-${library}>)
 endforeach()

@@ -1,6 +1,5 @@
 // The clang-tidy module: one check per launchlint check, each showing its share
 // of a single run of the tool.
-#include "rules/Registry.h"
 #include "tidy/ToolRun.h"
 
 #include "clang-tidy/ClangTidyCheck.h"
@@ -153,9 +152,14 @@ public:
     // The checks for one file are made together and die together, and so does
     // the run that they share.
     auto Current = std::make_shared<std::weak_ptr<ToolRun>>();
-    for (const Check &C : allChecks())
+    // The names alone: the rules would bring a second Z3 into clang-tidy.
+    constexpr StringRef Names[] = {
+#define CHECK(Function, Name, OnByDefault, Summary) Name,
+#include "rules/Checks.def"
+    };
+    for (const StringRef Each : Names)
       Factories.registerCheckFactory(
-          C.Name, [Current](StringRef Name, tidy::ClangTidyContext *Context) {
+          Each, [Current](StringRef Name, tidy::ClangTidyContext *Context) {
             std::shared_ptr<ToolRun> Run = Current->lock();
             if (!Run)
               *Current = Run = std::make_shared<ToolRun>();
