@@ -1,19 +1,21 @@
 // Functions named bad* are reported, and ok* are left alone.
 // DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-divergent-barrier %s
 // DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
-// RUN: %{lint} | %{check}
-// RUN: %{lint} --cuda-path=none | %{check}
+// RUN: %{lint} 2> %t | %{check}
+// RUN: grep '11 analysed, 0 partial, 0 skipped' %t
+// RUN: %{lint} --cuda-path=none 2> %t | %{check}
+// RUN: grep '11 analysed, 0 partial, 0 skipped' %t
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 #include <cstdio>
 #define X (blockIdx.x * blockDim.x + threadIdx.x)
 __global__ void leavesHarmlessly(int n) { if (X >= n) return; __syncthreads(); }
 void okHarmlessReturn(int n) { leavesHarmlessly<<<(n + 63) / 64, 64>>>(n); }
-__global__ void byData(const int *keep) {
+__global__ void byThreadsData(const int *keep) {
   // EXPECT: :[[@LINE+1]]:16: warning: only some threads of a block reach this barrier
   if (keep[X]) __syncthreads();
 }
-void badBranchOnData(const int *keep) { byData<<<4, 64>>>(keep); }
+void badBranchOnData(const int *keep) { byThreadsData<<<4, 64>>>(keep); }
 __global__ void byBlocksData(const int *keep) { if (keep[blockIdx.x]) __syncthreads(); }
 void okSameDataForTheBlock(const int *keep) { byBlocksData<<<4, 64>>>(keep); }
 __global__ void readsTwice(int *count) {

@@ -1,9 +1,9 @@
 // Faults that only some inputs, flags or data cause, and what becomes of each obligation.
 // RUN: %exits 1 launchlint --checks=-cuda-unchecked-launch %s 2> %t | FileCheck %s --implicit-check-not='{{ (error|warning|remark): }}'
-// RUN: FileCheck %s --check-prefix=SUMMARY < %t
+// RUN: FileCheck %s --check-prefix=SUMMARY < %t && grep "partial 'mirror'" %t
 // RUN: launchlint inspect --checks=-cuda-unchecked-launch %s | FileCheck %s --check-prefix=INSPECT
 // SUMMARY: obligations: {{[0-9]+}} proved, {{[0-9]+}} violated, {{[0-9]+}} unknown
-// SUMMARY: 0 skipped
+// SUMMARY: 22 analysed, 1 partial, 0 skipped
 #include <cstdio>
 #include <cstdlib>
 #define X (blockIdx.x * blockDim.x + threadIdx.x)
