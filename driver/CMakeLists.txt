@@ -33,12 +33,13 @@ endfunction()
 launchlint_resources(${CMAKE_CURRENT_SOURCE_DIR}/headers cuda)
 launchlint_resources(${PROJECT_SOURCE_DIR}/docs/checks checks)
 
-# Toolkit headers whose declarations another built-in header holds.
+# Headers in ${alias_folder} whose declarations another built-in header holds.
 function(launchlint_header_aliases header)
   foreach(alias IN LISTS ARGN)
-    file(CONFIGURE OUTPUT ${resources}/cuda/builtin/${alias} CONTENT "#include <${header}>\n")
+    file(CONFIGURE OUTPUT ${resources}/cuda/${alias_folder}/${alias} CONTENT "#include <${header}>\n")
   endforeach()
 endfunction()
+set(alias_folder builtin)
 launchlint_header_aliases(cuda_runtime.h
   builtin_types.h cuda_pipeline.h cuda_profiler_api.h device_atomic_functions.h
   device_launch_parameters.h driver_types.h vector_functions.h)
@@ -53,19 +54,26 @@ launchlint_header_aliases(thrust/device_vector.h
   thrust/copy.h thrust/device_ptr.h thrust/execution_policy.h thrust/fill.h
   thrust/for_each.h thrust/functional.h thrust/generate.h thrust/host_vector.h
   thrust/scan.h thrust/sequence.h thrust/sort.h thrust/transform.h)
+set(alias_folder pytorch)
 launchlint_header_aliases(ATen/ATen.h
   ATen/AccumulateType.h ATen/DeviceGuard.h ATen/NativeFunctions.h ATen/OpMathType.h
   ATen/Tensor.h ATen/TensorUtils.h ATen/ceil_div.h ATen/core/Tensor.h
   ATen/core/TensorAccessor.h ATen/cuda/Atomic.cuh ATen/cuda/CUDAApplyUtils.cuh
-  ATen/cuda/CUDAContext.h ATen/cuda/DeviceUtils.cuh ATen/cuda/Exceptions.h THC/THCAtomics.cuh)
+  ATen/cuda/CUDAContext.h ATen/cuda/DeviceUtils.cuh ATen/cuda/Exceptions.h THC/THCAtomics.cuh
+  ATen/ArrayRef.h ATen/Functions.h ATen/Generator.h ATen/Scalar.h ATen/ScalarType.h
+  ATen/core/TensorBase.h ATen/cuda/CUDAGeneratorImpl.h ATen/cuda/CUDAGraphsUtils.cuh
+  ATen/cuda/CUDAUtils.h ATen/cuda/NumericLimits.cuh ATen/cuda/detail/IndexUtils.cuh
+  ATen/native/cuda/KernelUtils.cuh THC/THCDeviceUtils.cuh)
 launchlint_header_aliases(c10/launchlint_core.h
   c10/core/ScalarType.h c10/cuda/CUDAException.h c10/cuda/CUDAGuard.h c10/cuda/CUDAStream.h
   c10/macros/Macros.h c10/util/BFloat16.h c10/util/Exception.h c10/util/Half.h
-  c10/util/Optional.h c10/util/complex.h)
+  c10/util/Optional.h c10/util/complex.h c10/core/DeviceGuard.h c10/cuda/CUDACachingAllocator.h
+  c10/util/ArrayRef.h c10/util/Float8_e4m3fn.h c10/util/Float8_e5m2.h)
 launchlint_header_aliases(torch/extension.h
   torch/all.h torch/library.h torch/python.h torch/script.h torch/serialize/tensor.h
   torch/torch.h torch/types.h torch/version.h)
-launchlint_header_aliases(pybind11/pybind11.h pybind11/stl.h)
+launchlint_header_aliases(pybind11/pybind11.h
+  pybind11/functional.h pybind11/numpy.h pybind11/stl.h torch/csrc/utils/pybind.h)
 
 # Clang's own headers, less its CUDA wrappers and those of other processors.
 file(GLOB clang_headers ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/*.h)

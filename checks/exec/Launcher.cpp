@@ -177,13 +177,15 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
         allOf(llvm::ArrayRef(Now.Path).take_front(Each->Inherited)));
   }
   Origin.Kernel = F;
-  if (F)
+  if (F) {
+    F = &Linker::forDevice(*F);
     applyFixedShape(*F, L);
+  }
   L.Condition = M.Path.condition() && Kernel.When && M.Fields.assumed();
   L.SharedOptIn = maximum(Now.fact(M.Null, Fact::SharedOptIn),
                           F ? Now.fact(*Kernel.Target, Fact::SharedOptIn) : 0);
   if (L.SharedOptIn.is(0) && L.SharedBytes.range().Hi > 0 &&
-      (!F || M.Env.Graph.mayOptInElsewhere(M.Entry, *F)))
+      (!F || M.Env.Graph.mayOptInElsewhere(M.Entry, *Origin.Kernel)))
     L.SharedOptIn = makeOpaque(UInt32.range());
   L.Event = M.P.Events.size();
   M.Host.add({.Does = HostEvent::Launches,

@@ -191,6 +191,9 @@ struct Module {
   std::vector<Span> DisabledChecks;
   std::vector<Site> Sites;
   std::vector<Template> Templates;
+  /// A file whose host code reads differently without __CUDA_ARCH__ has two
+  /// modules. The host's is the one that is linked; each points to the other.
+  const Module *ForDevice = nullptr, *ForHost = nullptr;
 
   std::deque<Type> Types;
   std::deque<Class> Classes;

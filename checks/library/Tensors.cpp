@@ -8,11 +8,13 @@ namespace launchlint::library {
 namespace {
 
 constexpr ScalarType Count{Element::Integer, Int64};
+constexpr ScalarType Flag{Element::Integer, {.Bits = 1, .Signed = false}};
 constexpr int MaxAxes = 8;
 /// Where a shape keeps its parts. An axis that is counted from the end of an
 /// unknown number of them has a place of its own, before the first.
 constexpr int RankAt = 0, ElementsAt = 8, SizesAt = 16 + 8 * MaxAxes,
-              StridesAt = SizesAt + 16 * MaxAxes;
+              StridesAt = SizesAt + 16 * MaxAxes,
+              ContiguousAt = StridesAt + 8 * MaxAxes;
 /// Keys for what is remembered of a tensor.
 constexpr char SharesShape = 0, IsDense = 0, IsNew = 0;
 
@@ -70,9 +72,18 @@ public:
     return All;
   }
 
+  Expr isContiguous() const {
+    return has(IsDense)
+               ? 1
+               : isTrue(M.Data.read(Own->Base + ContiguousAt, Flag,
+                                    [&] { return Name + ".is_contiguous()"; }));
+  }
+
   Expr stride(int Axis) const {
+    const Expr Dense = isContiguous();
     if (const std::optional<int> Axes = axis(rank());
-        has(IsDense) && (Axis == -1 || (Axes && Axis >= 0)))
+        (Dense.is(1) || llvm::is_contained(M.Path.Now.Path, Dense)) &&
+        (Axis == -1 || (Axes && Axis >= 0)))
       return Axis == -1 ? 1 : product(Axis + 1, *Axes);
     return M.Data.read(Own->Base + StridesAt + 8 * Axis, Count, [&] {
       return Name + ".stride(" + std::to_string(Axis) + ")";
@@ -82,6 +93,23 @@ public:
   Expr elements() const {
     const std::optional<int> Axes = axis(rank());
     return Axes ? product(0, *Axes) : read(ElementsAt, ".numel()");
+  }
+
+  /// None if the number of axes is not known.
+  std::optional<ExprList> sizes() const {
+    const std::optional<int> Axes = axis(rank());
+    if (!Axes)
+      return std::nullopt;
+    ExprList All;
+    for (int Axis = 0; Axis < *Axes; ++Axis)
+      All.push_back(size(Axis));
+    return All;
+  }
+
+  void setSizes(llvm::ArrayRef<Expr> Sizes) const {
+    M.Data.write(shape() + RankAt, Count, static_cast<Int>(Sizes.size()));
+    for (const auto [Axis, Size] : llvm::enumerate(Sizes))
+      M.Data.write(shape() + SizesAt + 8 * Axis, Count, Size);
   }
 
   /// The same buffer for each request with this size of element.
@@ -94,6 +122,7 @@ public:
           M.Mem.create(Name, Space::Unknown, Content::Input,
                        Elements.valid() ? Elements * ElementBytes : Expr());
       New.Origin = Origin;
+      New.OfTensor = true;
       Base = New.Base;
     }
     return Base;
@@ -211,10 +240,10 @@ bool setSizes(Machine &M, const Call &C, const Tensor &New, Expr Elements) {
     Sizes.push_back(M.Data.read(List + 8 * Axis, Count));
     Given = Sizes.back().is(-1) ? Given : Given * Sizes.back();
   }
-  M.Data.write(New.shape() + RankAt, Count, Axes);
-  for (const auto [Axis, Size] : llvm::enumerate(Sizes))
-    M.Data.write(New.shape() + SizesAt + 8 * Axis, Count,
-                 Size.is(-1) && Elements.valid() ? Elements / Given : Size);
+  for (Expr &Size : Sizes)
+    if (Size.is(-1) && Elements.valid())
+      Size = Elements / Given;
+  New.setSizes(Sizes);
   return true;
 }
 
@@ -227,10 +256,81 @@ Expr create(Machine &M, const Call &C) {
   return Result;
 }
 
+/// A tensor at \p Result with all the elements of \p Own, in their order.
+Tensor viewOf(Machine &M, Expr Result, const Tensor &Own) {
+  const Tensor New = Tensor::make(M, Result);
+  for (const char *Trait : {&IsNew, &IsDense})
+    if (Own.has(*Trait))
+      New.note(*Trait) = 1;
+  return New;
+}
+
 Expr reshape(Machine &M, const Call &C, const Tensor &Own) {
   const Expr Result = resultObject(M, C);
-  setSizes(M, C, Tensor::make(M, Result), Own.elements());
+  if (const Tensor New = viewOf(M, Result, Own);
+      !setSizes(M, C, New, Own.elements()))
+    New.note(IsNew) = {};
   return Result;
+}
+
+Expr flatten(Machine &M, const Call &C, const Tensor &Own) {
+  if (!C.Values.empty() && !(valueAt(M, C, 0).is(0) &&
+                             (C.Values.size() < 2 || valueAt(M, C, 1).is(-1))))
+    return {};
+  const Expr Result = resultObject(M, C);
+  viewOf(M, Result, Own).setSizes(Own.elements());
+  return Result;
+}
+
+/// Argument \p I as one of so many axes, counted from either end.
+std::optional<size_t> axisAt(Machine &M, const Call &C, size_t I, size_t Axes) {
+  const Int End = static_cast<Int>(Axes);
+  const Int Axis = valueAt(M, C, I).constant().value_or(End);
+  if (Axis < -End || Axis >= End)
+    return std::nullopt;
+  return Axis < 0 ? Axis + End : Axis;
+}
+
+Expr unsqueeze(Machine &M, const Call &C, const Tensor &Own) {
+  std::optional<ExprList> Sizes = Own.sizes();
+  const auto Axis = Sizes ? axisAt(M, C, 0, Sizes->size() + 1) : std::nullopt;
+  if (!Axis)
+    return {};
+  Sizes->insert(Sizes->begin() + *Axis, 1);
+  const Expr Result = resultObject(M, C);
+  viewOf(M, Result, Own).setSizes(*Sizes);
+  return Result;
+}
+
+/// Nothing is kept of the strides: they are no longer those of a dense tensor.
+Expr transpose(Machine &M, const Call &C, const Tensor &Own) {
+  std::optional<ExprList> Sizes = Own.sizes();
+  if (!Sizes || Sizes->size() < 2)
+    return {};
+  auto Named = [&](size_t I) {
+    return C.Values.empty() ? I : axisAt(M, C, I, Sizes->size());
+  };
+  const std::optional<size_t> First = Named(0), Second = Named(1);
+  if (!First || !Second)
+    return {};
+  std::swap((*Sizes)[*First], (*Sizes)[*Second]);
+  const Expr Result = resultObject(M, C);
+  Tensor::make(M, Result).setSizes(*Sizes);
+  return Result;
+}
+
+/// Other formats than the default put the channels last.
+bool asksForRowMajor(Machine &M, const Call &C) {
+  return C.Values.empty() || valueAt(M, C, 0).is(0);
+}
+
+Expr isContiguous(Machine &M, const Call &C, const Tensor &Own) {
+  return asksForRowMajor(M, C) ? Own.isContiguous() : Expr();
+}
+
+Expr contiguous(Machine &M, const Call &C, const Tensor &Own) {
+  return asksForRowMajor(M, C) ? alike<&IsDense>(M, C, Own)
+                               : alike<>(M, C, Own);
 }
 
 Expr resize(Machine &M, const Call &C) {
@@ -246,10 +346,15 @@ constexpr Row Rows[] = {
     {TENSOR "stride", on<ofAxis<&Tensor::stride>>},
     {TENSOR "{dim,ndimension}", on<rank>},
     {TENSOR "numel", on<elements>},
+    {"{at,torch}::numel", on<elements>},
     {TENSOR "sizes", on<sizes>},
     {TENSOR "{data,data_ptr,mutable_data_ptr,const_data_ptr}", on<data>},
     {TENSOR "packed_accessor{,32,64}", on<packedAccessor>},
-    {TENSOR "contiguous", on<alike<&IsDense>>},
+    {TENSOR "contiguous", on<contiguous>},
+    {TENSOR "is_contiguous", on<isContiguous>},
+    {TENSOR "flatten", on<flatten>},
+    {TENSOR "unsqueeze", on<unsqueeze>},
+    {TENSOR "{t,transpose}", on<transpose>},
     {TENSOR "{clone,detach,to,toType,type_as,cuda}", on<alike<>>},
     {TENSOR "{view,reshape}", on<reshape>},
     {TENSOR "resize_", resize},

@@ -152,12 +152,14 @@ private:
 } // namespace
 
 std::vector<Ancestor> findAncestors(Linker &Link, CallGraph &Graph,
+                                    llvm::function_ref<bool(unsigned)> IsWanted,
                                     DependenceFinder DependenceOf) {
   Climb Up(Link, Graph, DependenceOf);
   for (const Function &F : Link.own().Functions)
     if (&Link.resolve(F) == &F)
       for (const unsigned Site : F.Sites)
-        Up.ask(F, Site, Question::Everything, 0);
+        if (IsWanted(Site))
+          Up.ask(F, Site, Question::Everything, 0);
   Up.explore();
   std::vector<Ancestor> Order;
   for (const Function &F : Link.own().Functions)

@@ -39,7 +39,9 @@ using DependenceFinder = llvm::function_ref<Dependence(
     const ir::Function &, unsigned Site, Question Asked)>;
 
 /// Callers come before what they call.
-std::vector<Ancestor> findAncestors(Linker &Link, CallGraph &Graph,
-                                    DependenceFinder DependenceOf);
+std::vector<Ancestor>
+findAncestors(Linker &Link, CallGraph &Graph,
+              llvm::function_ref<bool(unsigned Site)> IsWanted,
+              DependenceFinder DependenceOf);
 
 } // namespace launchlint

@@ -89,7 +89,7 @@ Linker::Definitions Linker::nearestDefinitions(const ir::Function &F) const {
 }
 
 const ir::Function &Linker::resolve(const ir::Function &F) const {
-  if (F.Symbol.empty())
+  if (F.Symbol.empty() || (F.In->ForHost && F.hasBody()))
     return F;
   const auto [Entry, Added] = Resolved.try_emplace(&F, &F);
   if (!Added)
@@ -105,6 +105,14 @@ const ir::Function &Linker::resolve(const ir::Function &F) const {
   return *Entry->second;
 }
 
+const ir::Function &Linker::forDevice(const ir::Function &Kernel) {
+  if (const ir::Module *Device = Kernel.In->ForDevice)
+    for (const ir::Function &Twin : Device->Functions)
+      if (Twin.hasBody() && Twin.Symbol == Kernel.Symbol)
+        return Twin;
+  return Kernel;
+}
+
 std::vector<std::string> Linker::rivalDefinitions(const ir::Function &F) const {
   std::vector<std::string> Files;
   if (const Definitions Found = nearestDefinitions(F); Found.size() > 1)
@@ -114,6 +122,15 @@ std::vector<std::string> Linker::rivalDefinitions(const ir::Function &F) const {
 }
 
 const ir::Variable &Linker::resolve(const ir::Variable &V) const {
+  // Each side has its own constants, but they share the device's memory.
+  if (V.In && V.In->ForHost) {
+    for (const ir::Variable &Twin : V.In->ForHost->Globals)
+      if (V.Lives != ir::Storage::Host && Twin.Name == V.Name &&
+          Twin.Where == V.Where)
+        return resolve(Twin);
+    if (V.IsDefined)
+      return V;
+  }
   const auto Known = Variables.find(V.Symbol);
   if (Known == Variables.end())
     return V;

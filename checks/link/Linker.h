@@ -27,6 +27,8 @@ public:
   /// function that several modules have from one header, always the same copy.
   const ir::Function &resolve(const ir::Function &F LLVM_LIFETIME_BOUND) const;
   const ir::Variable &resolve(const ir::Variable &V LLVM_LIFETIME_BOUND) const;
+  /// The kernel as the device's compilation reads it.
+  static const ir::Function &forDevice(const ir::Function &Kernel);
   /// The files that define \p F, if none is more likely to be meant than the
   /// others.
   std::vector<std::string> rivalDefinitions(const ir::Function &F) const;

@@ -35,6 +35,11 @@ public:
   FileReport run() {
     for (const Ancestor &Each : findAncestors(
              Link, Graph,
+             [&](unsigned Site) {
+               return Options.Settled.empty() ||
+                      !Options.Settled.contains(
+                          locate(Link.own().Sites[Site].Where));
+             },
              [&](const ir::Function &F, unsigned Site, Question Asked) {
                return Entries.dependenceOf(F, Site, Asked);
              })) {
@@ -47,7 +52,11 @@ public:
       if (!Wanted.empty())
         judge(Each, Wanted);
     }
-    return Results.report();
+    FileReport Report = Results.report();
+    llvm::erase_if(Report.Launches, [&](const LaunchRow &Row) {
+      return Options.Settled.contains(Row.Where);
+    });
+    return Report;
   }
 
 private:

@@ -10,6 +10,8 @@ struct LintOptions {
   RuleOptions Rules;
   /// Functions that check the last error out of sight.
   std::vector<std::string> ErrorHandlers;
+  /// Launches that another reading of the file has dealt with.
+  std::set<Location> Settled;
 };
 
 /// Judges the launches in \p Own. \p Others supplies the rest of the project.

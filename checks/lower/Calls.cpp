@@ -73,6 +73,11 @@ Node CallLowering::call(const CallExpr *E) {
   }
   if (!F && isa<CXXMemberCallExpr>(E))
     return unknown(E);
+  if (F && isStandIn(F) && !F->isImplicit()) {
+    Node Lost = unknown(E);
+    Lost.Flags |= ir::IsBroken;
+    return Lost;
+  }
 
   Node Call = In.node(F ? Code::Call : Code::CallPointer, E);
   if (const clang::Expr *Made = In.Named.Made.lookup(E)) {

@@ -72,7 +72,7 @@ bool isWorthFollowing(const FunctionDecl *F, bool IsLibrary) {
       (Method && Method->getParent()->isLambda() && Method->isImplicit() &&
        !isa<CXXConstructorDecl>(Method)))
     return false;
-  return !IsLibrary ||
+  return !IsLibrary || (!F->isImplicit() && isFollowedInLibrary(F)) ||
          (F->isConstexpr() &&
           (!Method || Method->getParent()->hasTrivialDestructor()));
 }

@@ -41,6 +41,11 @@ Node withValue(Node N, int64_t Value) {
   return N;
 }
 
+bool holdsStandIn(QualType Type) {
+  return isStandIn(Type->isPointerType() ? Type->getPointeeCXXRecordDecl()
+                                         : Type->getAsCXXRecordDecl());
+}
+
 /// threadIdx or one of its kin, unless a user's variable has that name.
 const VarDecl *indexVariable(const clang::Expr *E, const SourceMap &Sources) {
   const auto *Reference = dyn_cast<DeclRefExpr>(E->IgnoreParens());
@@ -353,12 +358,19 @@ Node ExpressionLowering::cast(const CastExpr *E) {
     }
     Is = Code::Load;
     break;
+  case CK_BitCast:
+  case CK_LValueBitCast:
+    // How many of the one make up the other is not known.
+    if (holdsStandIn(E->getType()) !=
+            holdsStandIn(E->getSubExpr()->getType()) &&
+        !E->getType()->isVoidPointerType())
+      return In.node(Code::Sequence, E,
+                     operands(std::move(Inner), In.node(Code::Unknown, E)));
+    break;
   case CK_NoOp:
   case CK_ArrayToPointerDecay:
   case CK_FunctionToPointerDecay:
   case CK_BuiltinFnToFnPtr:
-  case CK_BitCast:
-  case CK_LValueBitCast:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
   case CK_AddressSpaceConversion:

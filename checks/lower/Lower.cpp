@@ -1,6 +1,7 @@
 #include "lower/Lower.h"
 
 #include "ir/Encoding.h"
+#include "lower/ArchitectureTests.h"
 #include "lower/Statements.h"
 #include "lower/Templates.h"
 
@@ -118,7 +119,7 @@ std::vector<std::string> sourcesOf(const SourceManager &SM,
 
 } // namespace
 
-std::string lower(Sema &Sema, const SourceFacts &Facts) {
+Lowering lower(Sema &Sema, const SourceFacts &Facts) {
   ASTContext &Context = Sema.getASTContext();
   const SourceManager &SM = Context.getSourceManager();
   SourceMap Sources(Context, Facts);
@@ -148,7 +149,7 @@ std::string lower(Sema &Sema, const SourceFacts &Facts) {
     Named.global(V);
   while (const std::optional<Declarations::Due> Next = Named.nextBody())
     lowerBody(*Next, Named);
-  return ir::encode(Out);
+  return {ir::encode(Out), hostCodeTestsArchitecture(*Defined, Facts, SM)};
 }
 
 } // namespace launchlint

@@ -11,7 +11,13 @@ namespace launchlint {
 
 class SourceFacts;
 
-/// The encoded module of a parsed file that \p Facts has watched.
-std::string lower(clang::Sema &Sema, const SourceFacts &Facts);
+struct Lowering {
+  std::string Module; ///< Encoded.
+  /// Its host code may read differently without __CUDA_ARCH__.
+  bool HostCodeDiffers = false;
+};
+
+/// For a parsed file that \p Facts has watched.
+Lowering lower(clang::Sema &Sema, const SourceFacts &Facts);
 
 } // namespace launchlint

@@ -67,6 +67,33 @@ bool hasAnnotation(const Decl *D, llvm::StringRef Name) {
   });
 }
 
+bool isStandIn(const Decl *D) {
+  for (; D; D = cast_or_null<Decl>(D->getDeclContext()))
+    if (plainName(dyn_cast<NamedDecl>(D)).starts_with("__launchlint"))
+      return true;
+  return false;
+}
+
+bool isFollowedInLibrary(const FunctionDecl *F) {
+  const std::string Name = qualifiedName(F);
+  const auto [Library, Rest] = llvm::StringRef(Name).split("::");
+  const bool RunsOnDevice = hasAnnotation(F, "device");
+  if (llvm::is_contained({"at", "torch"}, Library))
+    return Rest.starts_with("cuda::detail::GET_BLOCKS") ||
+           llvm::is_contained({"round_up", "round_down"}, Rest) ||
+           (RunsOnDevice && (Rest.contains("TensorAccessor") ||
+                             Rest.contains_insensitive("ceil")));
+  if (Rest.empty() || Library.starts_with("_") ||
+      llvm::is_contained({"std", "cuda", "cub", "thrust", "nvcuda", "nv", "c10",
+                          "cooperative_groups", "caffe2", "pybind11", "fmt",
+                          "boost", "Eigen", "testing"},
+                         Library))
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(F);
+  return RunsOnDevice ||
+         (Method ? isa<CXXConversionDecl>(Method) : !F->isTemplated());
+}
+
 const FunctionDecl *functionNamedBy(const Stmt *S) {
   const Decl *Used = nullptr;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(S))

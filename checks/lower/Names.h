@@ -22,4 +22,10 @@ const clang::FunctionDecl *functionNamedBy(const clang::Stmt *S);
 /// Where the lexer saw this launch; invalid if the call is none.
 clang::SourceLocation launchLocation(const clang::CallExpr *Call);
 
+/// Whether it is, or belongs to, what stands in for an undeclared name.
+bool isStandIn(const clang::Decl *D);
+/// Whether the body of this function of an installed library is worth reading.
+/// Libraries with a table in checks/library are known by name instead.
+bool isFollowedInLibrary(const clang::FunctionDecl *F);
+
 } // namespace launchlint

@@ -2,10 +2,12 @@
 
 #include "model/LaunchApi.h"
 
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Regex.h"
 
 #include <deque>
 
@@ -19,12 +21,16 @@ constexpr size_t MaxErrors = 5000;
 /// Finds launches in the token stream, after macro expansion.
 class LaunchLexer {
 public:
-  LaunchLexer(SourceFacts &Facts, const SourceManager &SM)
-      : Facts(&Facts), SM(&SM) {}
+  LaunchLexer(SourceFacts &Facts, Preprocessor &PP)
+      : Facts(&Facts), PP(&PP), SM(&PP.getSourceManager()) {}
 
   void operator()(const Token &Next) {
     if (Next.isAnnotation())
       return;
+    if (Next.is(tok::l_brace) && startsLaunchArgument()) {
+      nameTheType(Next);
+      return;
+    }
     if (Next.is(tok::lesslessless) && !Recent.empty() &&
         !Recent.back().is(tok::kw_operator))
       record(Next.getLocation(), kernelName());
@@ -33,6 +39,9 @@ public:
         !Recent[Recent.size() - 2].is(tok::identifier) &&
         isLaunchFunction(Recent.back().getIdentifierInfo()->getName()))
       record(Recent.back().getLocation(), "");
+    if (Next.is(tok::identifier) && !Recent.empty() && Facts->NoteMember &&
+        Recent.back().isOneOf(tok::period, tok::arrow))
+      Facts->NoteMember(*Next.getIdentifierInfo());
     Recent.push_back(Next);
     if (Recent.size() > 96)
       Recent.pop_front();
@@ -55,7 +64,32 @@ private:
     return "";
   }
 
+  bool startsLaunchArgument() const {
+    if (Recent.empty() || !Recent.back().isOneOf(tok::lesslessless, tok::comma))
+      return false;
+    int Depth = 0;
+    for (const Token &T : llvm::reverse(Recent)) {
+      Depth += T.isOneOf(tok::r_paren, tok::r_brace) -
+               T.isOneOf(tok::l_paren, tok::l_brace);
+      if (Depth < 0 ||
+          T.isOneOf(tok::lesslessless, tok::greatergreatergreater, tok::semi))
+        return T.is(tok::lesslessless);
+    }
+    return false;
+  }
+
+  /// nvcc takes `<<<grid, {16, 16}>>>`; Clang needs `dim3` before the brace.
+  void nameTheType(const Token &Brace) {
+    PP->EnterToken(Brace, /*IsReinject=*/true);
+    Recent.push_back(Brace);
+    // The watcher is shown the very token that the parser is about to get.
+    auto &Name = const_cast<Token &>(Brace); // NOLINT(*-const-cast)
+    Name.setKind(tok::identifier);
+    Name.setIdentifierInfo(PP->getIdentifierInfo("dim3"));
+  }
+
   SourceFacts *Facts;
+  Preprocessor *PP;
   const SourceManager *SM;
   std::deque<Token> Recent;
 };
@@ -77,16 +111,27 @@ public:
     this->AssertMacros.insert_range(AssertMacros);
   }
 
-  bool FileNotFound(llvm::StringRef Name) override {
-    if (!llvm::is_contained(Facts.MissingHeaders, Name))
-      Facts.MissingHeaders.push_back(Name.str());
-    return true; // Skip the directive; a fatal error would end the file.
+  /// Skips the directive: a fatal error would end the file.
+  bool FileNotFound(llvm::StringRef /*Name*/) override { return true; }
+
+  void InclusionDirective(SourceLocation Hash, const Token & /*Keyword*/,
+                          llvm::StringRef Name, bool /*IsAngled*/,
+                          CharSourceRange /*Range*/, OptionalFileEntryRef File,
+                          llvm::StringRef /*Folder*/, llvm::StringRef /*Rest*/,
+                          const Module * /*Suggested*/, bool /*IsImported*/,
+                          SrcMgr::CharacteristicKind /*Kind*/) override {
+    if (!File && !isInPrelude(Hash))
+      Facts.MissingHeaders.push_back({Hash, Name.str()});
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *Defined) override {
     IdentifierInfo *Macro = Name.getIdentifierInfo();
     if (SM.isInSystemHeader(Name.getLocation()))
       return;
+    // CUB and Thrust can be put in a namespace, but not once they are read.
+    Facts.ClashesWithLibrary |=
+        Macro->getName().ends_with("_WRAPPED_NAMESPACE") ||
+        Macro->getName() == "CUB_NS_PREFIX";
     if (AssertMacros.contains(Macro->getName()))
       if (MacroInfo *Assertion =
               PP.getMacroInfo(PP.getIdentifierInfo("__launchlint_assert")))
@@ -126,10 +171,6 @@ public:
          !Raw.LexFromRawLexer(T) && SM.getFileOffset(T.getLocation()) < End;) {
       if (T.isAtStartOfLine())
         Defining = "";
-      if (T.is(tok::lesslessless) &&
-          Text.slice(Begin - std::min(Begin, 400U), End)
-              .contains("__CUDA_ARCH__"))
-        Facts.HidesLaunchFromDevice = true;
       if (!T.is(tok::raw_identifier))
         continue;
       llvm::StringRef Word = T.getRawIdentifier();
@@ -146,6 +187,16 @@ public:
   }
 
 private:
+  /// What the prelude lacks would be seen only when it is not precompiled.
+  bool isInPrelude(SourceLocation At) const {
+    if (!SM.isInSystemHeader(At))
+      return false;
+    while (SM.isInSystemHeader(At) &&
+           SM.getIncludeLoc(SM.getFileID(At)).isValid())
+      At = SM.getIncludeLoc(SM.getFileID(At));
+    return SM.getFileID(At) == PP.getPredefinesFileID();
+  }
+
   bool isCheck(llvm::StringRef Word) const {
     return fetchesLastError(Word) || CheckMacros.contains(Word) ||
            DisabledMacros.contains(Word);
@@ -159,7 +210,8 @@ private:
   llvm::StringSet<> CheckMacros, DisabledMacros;
 };
 
-/// Errors about host and device sides or PTX, which leave the AST whole.
+/// Errors that nvcc does not give, and that leave the AST whole: about host and
+/// device sides, PTX, or a `template` or `typename` that is left out.
 bool isHarmless(unsigned Id) {
   return llvm::is_contained(
       std::initializer_list<unsigned>{
@@ -168,20 +220,54 @@ bool isHarmless(unsigned Id) {
           diag::err_asm_invalid_output_constraint,
           diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
           diag::err_cuda_ovl_target, diag::err_cuda_device_exceptions,
-          diag::err_cuda_vla, diag::err_asm_invalid_type_in_input},
+          diag::err_cuda_vla, diag::err_asm_invalid_type_in_input,
+          diag::err_missing_dependent_template_keyword,
+          diag::err_typename_missing, diag::err_typename_missing_template},
       Id);
+}
+
+bool isClash(unsigned Id) {
+  return llvm::is_contained(
+      std::initializer_list<unsigned>{
+          diag::err_redefinition, diag::err_redefinition_different_kind,
+          diag::err_redefinition_different_type,
+          diag::err_redefinition_different_typedef,
+          diag::err_redefinition_of_enumerator, diag::err_conflicting_types,
+          diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call,
+          diag::err_ovl_diff_return_type, diag::err_static_non_static,
+          diag::err_using_decl_conflict},
+      Id);
+}
+
+std::string undeclaredNameIn(llvm::StringRef Message) {
+  static const llvm::Regex Undeclared(
+      "^(use of undeclared identifier|unknown type name|no (member|template|"
+      "type) named) '([A-Za-z0-9_]+)'");
+  llvm::SmallVector<llvm::StringRef> Groups;
+  return Undeclared.match(Message, &Groups) ? Groups[3].str() : "";
 }
 
 } // namespace
 
+void SourceFacts::noteStandIn(SourceLocation At, llvm::StringRef Name) {
+  LastStandIn = {At, Name.str()};
+}
+
 void SourceFacts::watch(Preprocessor &PP,
                         llvm::ArrayRef<std::string> AssertMacros) {
   PP.addPPCallbacks(std::make_unique<Recorder>(*this, PP, AssertMacros));
-  PP.setTokenWatcher(LaunchLexer(*this, PP.getSourceManager()));
+  PP.setTokenWatcher(LaunchLexer(*this, PP));
 }
 
 void SourceFacts::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                    const Diagnostic &Info) {
+  if (Level != DiagnosticsEngine::Note)
+    LastWasClash =
+        isClash(Info.getID()) && Info.hasSourceManager() &&
+        !Info.getSourceManager().isInSystemHeader(Info.getLocation());
+  else if (LastWasClash && Info.getLocation().isValid())
+    ClashesWithLibrary |=
+        Info.getSourceManager().isInSystemHeader(Info.getLocation());
   if (Level < DiagnosticsEngine::Error || isHarmless(Info.getID()) ||
       Errors.size() >= MaxErrors)
     return;
@@ -194,8 +280,11 @@ void SourceFacts::HandleDiagnostic(DiagnosticsEngine::Level Level,
       Info.getSourceManager().isInSystemHeader(At))
     return;
   Info.FormatDiagnostic(Message);
+  if (InSource && (Info.getLocation() == LastStandIn.first ||
+                   Message.str().contains("'__launchlint_scope'")))
+    Message = "use of undeclared identifier '" + LastStandIn.second + "'";
   if (InSource)
-    Errors.push_back({At, Message.str().str()});
+    Errors.push_back({At, Message.str().str(), undeclaredNameIn(Message)});
   if ((!InSource || Level == DiagnosticsEngine::Fatal) && FatalError.empty())
     FatalError = Message.str();
 }

@@ -6,10 +6,13 @@
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringSet.h"
 
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace clang {
+class IdentifierInfo;
 class Preprocessor;
 } // namespace clang
 
@@ -23,6 +26,13 @@ struct LexedLaunch {
 struct SourceError {
   clang::SourceLocation At;
   std::string Message;
+  /// The name that it calls undeclared, if it does.
+  std::string Undeclared;
+};
+
+struct MissingHeader {
+  clang::SourceLocation IncludedAt;
+  std::string Name;
 };
 
 class SourceFacts : public clang::DiagnosticConsumer {
@@ -33,17 +43,30 @@ public:
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
+  /// The error that Clang goes on to give would name the stand-in.
+  void noteStandIn(clang::SourceLocation At, llvm::StringRef Name);
+
+  /// What the user can do about a missing header, by its name.
+  std::map<std::string, std::string> Remedies;
+  /// Is told of each name after a `.` or a `->`.
+  std::function<void(clang::IdentifierInfo &)> NoteMember;
 
   std::vector<LexedLaunch> Launches;
   std::vector<SourceError> Errors; ///< Outside system headers.
-  std::vector<std::string> MissingHeaders;
+  std::vector<MissingHeader> MissingHeaders;
   /// Where the last error would be checked in a build with other macros.
   std::vector<clang::SourceLocation> DisabledChecks;
   /// Macros that can leave the function, and so do not fit everywhere.
   llvm::StringSet<> JumpingMacros;
-  /// A launch stands in code that only the host compilation sees.
-  bool HidesLaunchFromDevice = false;
+  /// Where `__CUDA_ARCH__` may change the code, unless only the device runs it.
+  std::vector<clang::SourceLocation> ArchitectureTests;
+  /// A name of the project's collides with one of a library's.
+  bool ClashesWithLibrary = false;
   std::string FatalError;
+
+private:
+  std::pair<clang::SourceLocation, std::string> LastStandIn;
+  bool LastWasClash = false;
 };
 
 } // namespace launchlint

@@ -1,5 +1,7 @@
 #include "lower/SourceMap.h"
 
+#include "lower/Blame.h"
+
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -67,14 +69,11 @@ bool SourceMap::isSystem(const Decl *D) const {
 }
 
 std::string SourceMap::describe(const SourceError &Error) const {
-  std::string Text = llvm::formatv(
+  const std::string Text = llvm::formatv(
       "{0}:{1}: {2}", llvm::sys::path::filename(SM.getFilename(Error.At)),
       SM.getSpellingLineNumber(Error.At), Error.Message);
-  if (Facts.MissingHeaders.empty())
-    return Text;
-  return llvm::formatv("{0} (header '{1}' was not found; add its folder with "
-                       "--extra-arg=-I<folder>)",
-                       Text, Facts.MissingHeaders.front());
+  const std::string Blame = blameFor(Error, Facts, SM);
+  return Blame.empty() ? Text : Text + " (" + Blame + ")";
 }
 
 std::string SourceMap::errorWithin(SourceRange Range) const {

@@ -200,6 +200,8 @@ Value toJSON(const LaunchRow &Row) {
                                                  {"kernelBody", Row.KernelBody},
                                                  {"shape", textsOf(Row.Shape)},
                                                  {"contexts", Row.Contexts}});
+  if (!Row.Inactive.empty())
+    Fields["inactive"] = asUtf8(Row.Inactive);
   Object Counts;
   for (const Verdict Each :
        {Verdict::Proved, Verdict::Violated, Verdict::Unknown})
@@ -219,6 +221,7 @@ static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
          Fields.map("reason", Row.Reason) &&
          Fields.map("kernelBody", Row.KernelBody) &&
          Fields.map("shape", Row.Shape) &&
+         Fields.mapOptional("inactive", Row.Inactive) &&
          Fields.mapOptional("extent", Row.Extent) &&
          Fields.mapOptional("contexts", Row.Contexts) &&
          Fields.mapOptional("outcomes", Row.Outcomes) &&

@@ -108,6 +108,8 @@ struct LaunchRow {
   std::string Kernel;
   Coverage Status = Coverage::Skipped;
   std::string Reason;
+  /// The `#if` that leaves it out with the given flags; empty if none does.
+  std::string Inactive;
   Location Extent; ///< The whole launch, with its arguments.
   Location KernelBody;
   /// Grid, block, warps and occupancy, in words.

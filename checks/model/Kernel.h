@@ -36,6 +36,8 @@ struct Buffer {
   /// point to.
   Span SizeSpelling;
   int64_t ElementBytes = 0;
+  /// A PyTorch tensor's data, which the current stream may be working on.
+  bool OfTensor = false;
 
   bool isShared() const {
     return Where == Space::Shared || Where == Space::DynamicShared;

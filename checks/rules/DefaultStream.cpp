@@ -6,6 +6,8 @@ namespace launchlint {
 
 namespace {
 
+constexpr const char *CurrentStream = "at::cuda::getCurrentCUDAStream()";
+
 bool isOnStream(const HostEvent &Event) {
   // 1 and 2 are cudaStreamLegacy and cudaStreamPerThread.
   return Event.Stream.valid() && !Range{0, 2}.contains(Event.Stream.range());
@@ -60,20 +62,55 @@ Fix passStream(const RuleContext &C, const std::string &Name) {
   const LaunchSyntax &Syntax = C.L.Syntax;
   const Span &Last =
       Syntax.SharedBytes.valid() ? Syntax.SharedBytes : Syntax.Block;
-  if (!isName(Name) || !isInScope(Name, Syntax) || !Last.Exact ||
-      Syntax.IsApiCall)
+  const bool CanBeNamed = Name == CurrentStream
+                              ? C.Options.UsesPyTorch
+                              : isName(Name) && isInScope(Name, Syntax);
+  if (!CanBeNamed || !Last.Exact || Syntax.IsApiCall ||
+      (!Syntax.OmitsStream && !Syntax.Stream.Exact))
     return {.Message = "pass the stream as the fourth launch argument"};
-  return {
-      .Where = locate(Syntax.Whole),
-      .Message = "launch on '" + Name + "'",
-      .Edits = {replaceWith(
-          Last.back(), (Syntax.SharedBytes.valid() ? ", " : ", 0, ") + Name)}};
+  Fix Passed{.Where = locate(Syntax.Whole),
+             .Message = "launch on '" + Name + "'"};
+  Passed.Edits = {
+      Syntax.OmitsStream
+          ? replaceWith(Last.back(),
+                        (Syntax.SharedBytes.valid() ? ", " : ", 0, ") + Name)
+          : replaceWith(Syntax.Stream, Name)};
+  if (Name == CurrentStream)
+    addInclude(Passed, Syntax.Whole, "ATen/cuda/CUDAContext");
+  return Passed;
+}
+
+/// PyTorch's streams do not wait for the default stream, nor it for them.
+bool ignoresCurrentStream(RuleContext &C) {
+  auto WaitsForDevice = [](const HostEvent &Event) {
+    return Event.Does == HostEvent::Synchronizes && !Event.Stream.valid();
+  };
+  const llvm::ArrayRef<HostEvent> Events = C.P.Events;
+  const auto Tensor = llvm::find_if(C.L.Buffers, [](const BufferState &Each) {
+    return Each.Target->OfTensor;
+  });
+  if (Tensor == C.L.Buffers.end() || !C.L.Stream.is(0) || C.L.FromDevice ||
+      (llvm::any_of(Events.take_front(C.L.Event), WaitsForDevice) &&
+       llvm::any_of(Events.drop_front(C.L.Event), WaitsForDevice)))
+    return false;
+  C.report(C.L.Syntax.Whole,
+           formatv("{0} runs on the default stream, not on PyTorch's current "
+                   "stream",
+                   C.kernelName()),
+           C.suspicion())
+      .note(Tensor->Target->Origin,
+            "under torch.cuda.stream() or a graph capture, nothing orders the "
+            "launch with other work on this tensor")
+      .forAllInputs()
+      .fix(passStream(C, C.L.StreamInScope.empty() ? CurrentStream
+                                                   : C.L.StreamInScope));
+  return true;
 }
 
 } // namespace
 
 void checkDefaultStream(RuleContext &C) {
-  if (!C.L.Syntax.OmitsStream)
+  if (ignoresCurrentStream(C) || !C.L.Syntax.OmitsStream)
     return;
   llvm::ArrayRef<HostEvent> Events = C.P.Events;
   const size_t Own = C.L.Event;

@@ -40,4 +40,7 @@ std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
 Fix changeBlockSize(const RuleContext &C, Int Threads,
                     const std::string &Message);
 
+/// Whether the file includes `<Header.h>` itself, above that place.
+bool includes(const Span &InFile, const std::string &Header);
+
 } // namespace launchlint

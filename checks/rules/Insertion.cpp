@@ -68,10 +68,16 @@ std::vector<Edit> insertBeside(const LaunchSyntax &Syntax, const Lines &Before,
   return Edits;
 }
 
+bool includes(const Span &InFile, const std::string &Header) {
+  const llvm::StringRef Before = InFile.File->Text.take_front(InFile.Begin);
+  return Before.contains("<c" + Header + ">") ||
+         Before.contains("<" + Header + ".h>") ||
+         Before.contains('"' + Header + ".h\"");
+}
+
 void addInclude(Fix &Remedy, const Span &InFile, const std::string &Header) {
   const SourceFile &File = *InFile.File;
-  if (File.Text.contains("<c" + Header + ">") ||
-      File.Text.contains("<" + Header + ".h>"))
+  if (includes(InFile, Header))
     return;
   const unsigned Top = File.firstLine();
   Remedy.Edits.push_back(

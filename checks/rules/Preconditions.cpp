@@ -10,14 +10,16 @@ Fix addAssertion(const RuleContext &C, const std::string &Condition) {
   const LaunchSyntax &Syntax = C.L.Syntax;
   const std::string &Own = C.P.AssertionMacro;
   const bool UsesOwn = !Own.empty() && !isDefinedAfter(Own, Syntax.Whole);
-  const std::string Statement =
-      (UsesOwn ? Own : "assert") + "(" + Condition + ");";
+  const std::string Macro = UsesOwn                 ? Own
+                            : C.Options.UsesPyTorch ? "TORCH_CHECK"
+                                                    : "assert";
+  const std::string Statement = Macro + "(" + Condition + ");";
   Fix Added{.Where = locate(Syntax.Whole),
             .Message = "add '" + Statement + "' before the launch"};
   if (!Syntax.Statement.valid())
     return Added;
   Added.Edits = insertBeside(Syntax, {Statement}, {});
-  if (!UsesOwn)
+  if (Macro == "assert")
     addInclude(Added, Syntax.Whole, "assert");
   return Added;
 }

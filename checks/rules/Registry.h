@@ -28,6 +28,8 @@ struct RuleOptions {
   const Architecture *Arch = nullptr;
   /// Set for the probe, which needs an experiment for each finding.
   const Planning *PlanExperiments = nullptr;
+  /// The file includes PyTorch, so fixes may use its macros.
+  bool UsesPyTorch = false;
 };
 
 /// The findings for one launch in one calling context.

@@ -8,7 +8,20 @@ namespace launchlint {
 
 namespace {
 
+constexpr const char *PyTorchHandler = "C10_CUDA_CHECK";
+
+/// The file's own habit comes first, unless that is PyTorch's by another name.
+std::string handlerFor(const RuleContext &C) {
+  const std::string &Own = C.P.ErrorHandler;
+  const bool CanUseOwn = !Own.empty() && !isDefinedAfter(Own, C.L.Syntax.Whole);
+  if (C.Options.UsesPyTorch && (!CanUseOwn || Own == "AT_CUDA_CHECK"))
+    return PyTorchHandler;
+  return CanUseOwn ? Own : "";
+}
+
 Lines checkWith(const std::string &Handler) {
+  if (Handler == PyTorchHandler)
+    return {"C10_CUDA_KERNEL_LAUNCH_CHECK();"};
   if (!Handler.empty())
     return {Handler + "(cudaGetLastError());"};
   return {"if (cudaError_t launchError = cudaGetLastError()) {",
@@ -22,8 +35,7 @@ Fix addCheck(const RuleContext &C) {
   if (Syntax.IsDriverCall)
     return {.Where = locate(Syntax.Whole),
             .Message = "compare the result with 'CUDA_SUCCESS'"};
-  const std::string Handler =
-      isDefinedAfter(C.P.ErrorHandler, Syntax.Whole) ? "" : C.P.ErrorHandler;
+  const std::string Handler = handlerFor(C);
   const Lines Check = checkWith(Handler);
   Fix Added{.Where = locate(Syntax.Whole),
             .Message =
@@ -43,6 +55,9 @@ Fix addCheck(const RuleContext &C) {
   }
   if (Handler.empty())
     addInclude(Added, Syntax.Whole, "stdio");
+  else if (Handler == PyTorchHandler &&
+           !includes(Syntax.Whole, "ATen/cuda/CUDAContext"))
+    addInclude(Added, Syntax.Whole, "c10/cuda/CUDAException");
   return Added;
 }
 

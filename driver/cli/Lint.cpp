@@ -43,8 +43,10 @@ ExitStatus reportUnread(const Results &Run, const Options &Given) {
     if (!File.Failure.empty())
       Status =
           fail(createStringError(displayPath(File.Path) + ": " + File.Failure));
-  if (Given.FailOnSkipped &&
-      std::ranges::count(Run.Launches, Coverage::Skipped, &LaunchRow::Status))
+  if (Given.FailOnSkipped && any_of(Run.Launches, [](const LaunchRow &Row) {
+        // No flag could bring that one back.
+        return Row.Status == Coverage::Skipped && Row.Inactive != "#if 0";
+      }))
     Status = fail(createStringError("launches were skipped"));
   return Status;
 }

@@ -25,6 +25,9 @@ __attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 #define __CUDACC__ 1
 #define __NVCC__ 1
 #define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __NV_NO_HOST_COMPILER_CHECK 1
@@ -39,7 +42,7 @@ __attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 #undef __shared__
 #undef __constant__
 #undef __managed__
-#define __host__
+#define __host__ __attribute__((annotate("host")))
 #define __device__ __attribute__((annotate("device")))
 #define __shared__ __attribute__((annotate("shared")))
 #define __constant__ __attribute__((annotate("constant")))
@@ -63,6 +66,7 @@ __attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 #include <string.h>
 
 #include "removed.h"
+#include "unknown.h"
 
 // What the assert macros named in the configuration are turned into.
 #define __launchlint_assert(condition, ...) ((condition) ? (void)0 : abort())

@@ -10,15 +10,12 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-/// Those that prelude.h includes if a macro with this prefix is defined.
-constexpr const char *UsesHeader = "-D__LAUNCHLINT_USES_";
-constexpr StringRef CostlyHeaders[] = {"algorithm", "fstream", "iostream",
-                                       "cooperative_groups.h", "cublas_v2.h"};
-
-/// Whether a `-D` or `-U` may be meant for the toolkit or the C library.
+/// Whether a `-D` or `-U` may be meant for a library in the prelude.
 bool reachesPrelude(StringRef Macro) {
   Macro = Macro.drop_front(2);
-  return Macro.starts_with("_") || Macro.starts_with("CUDA_");
+  return any_of(
+      std::array{"_", "CUDA_", "CUB_", "CCCL_", "THRUST_", "C10_", "Py_"},
+      [&](StringRef Prefix) { return Macro.starts_with(Prefix); });
 }
 
 unsigned capabilityOf(StringRef Arch) {
@@ -30,10 +27,11 @@ unsigned capabilityOf(StringRef Arch) {
 
 /// With `a`, code may use what only that architecture has; with `f`, what its
 /// family has.
-std::vector<std::string> architectureMacros(StringRef Arch) {
+std::vector<std::string> deviceMacros(StringRef Arch) {
   const unsigned Capability = capabilityOf(Arch);
   const std::string Number = utostr(Capability * 10);
-  std::vector<std::string> Macros{"-D__CUDA_ARCH__=" + Number};
+  std::vector<std::string> Macros{"-D__CUDA_ARCH__=" + Number,
+                                  "-DCUDA_DOUBLE_MATH_FUNCTIONS"};
   if (Arch.ends_with("a"))
     append_values(Macros, "-D__CUDA_ARCH_SPECIFIC__=" + Number,
                   "-D__CUDA_ARCH_FEAT_SM" + utostr(Capability) + "_ALL");
@@ -48,8 +46,7 @@ bool isC(const Job &Unit) {
   return StringRef(Unit.File).ends_with(".c") && Unit.IsHostOnly;
 }
 
-std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
-                                          Side Pass) {
+std::vector<std::string> baseArguments(const Job &Unit, const Toolkit &Cuda) {
   const CompileFlags &Flags = Unit.Flags;
   // The toolkit's own headers need C++17, which accepts nearly all older code.
   StringRef Year = StringRef(Flags.Standard).split("++").second;
@@ -66,19 +63,17 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
   else
     append_values(
         Args, "-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib",
-        "--cuda-path=" + resourcePath("cuda"), "-fgpu-rdc",
+        "--cuda-path=" + resourcePath("cuda"), "-fgpu-rdc", "-U__CUDACC_RDC__",
         // Without a version, Clang expects the launch API of CUDA 9.0.
         "-Xclang=-target-sdk-version=12.0",
         "-std=gnu++" + (Year.starts_with("2") ? Year.str() : "17"),
+        "-D__CUDA_ARCH_LIST__=" + utostr(capabilityOf(Flags.Arch) * 10),
         "-D__CUDACC_VER_MAJOR__=" + utostr(Cuda.Version / 1000),
         "-D__CUDACC_VER_MINOR__=" + utostr(Cuda.Version % 1000 / 10));
-  if (Pass == Side::Device && !isC(Unit))
-    append_range(Args, architectureMacros(Flags.Arch));
+  if (!isC(Unit))
+    append_range(Args, deviceMacros(Flags.Arch));
   if (Cuda.Root.empty())
     Args.emplace_back("-D__LAUNCHLINT_BUILTIN__");
-  for (StringRef Header : CostlyHeaders)
-    if (Unit.Reads.SystemHeaders.contains(Header.str()))
-      Args.push_back(UsesHeader + Header.split('.').first.str());
   append_range(Args, Flags.Dialect);
   append_range(Args, make_filter_range(Flags.Macros, reachesPrelude));
   for (const std::string &Folder : Cuda.IncludeFolders)
@@ -88,10 +83,10 @@ std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
   return Args;
 }
 
-std::vector<std::string> basicPrelude(std::vector<std::string> Arguments) {
-  erase_if(Arguments,
-           [](StringRef Arg) { return Arg.starts_with(UsesHeader); });
-  return Arguments;
+std::vector<std::string> standInArguments(const CompileFlags &Flags) {
+  if (pyTorchFolder(Flags).empty())
+    return {"-idirafter" + resourcePath("cuda/pytorch")};
+  return {};
 }
 
 std::vector<std::string> folderArguments(const CompileFlags &Flags,
@@ -110,12 +105,15 @@ std::vector<std::string> folderArguments(const CompileFlags &Flags,
   return Args;
 }
 
-std::string filePreamble(const Job &Unit) {
+std::string filePreamble(const Job &Unit, Side Pass) {
   const CompileFlags &Flags = Unit.Flags;
   std::string Text;
   raw_string_ostream Out(Text);
   if (Unit.IsHostOnly)
-    Out << "#undef __CUDACC__\n#undef __NVCC__\n#undef __CUDA_ARCH__\n";
+    Out << "#undef __CUDACC__\n#undef __NVCC__\n";
+  if (Unit.IsHostOnly || Pass == Side::Host)
+    for (const StringRef Macro : deviceMacros(Flags.Arch))
+      Out << "#undef " << Macro.drop_front(2).split('=').first << '\n';
   for (StringRef Macro : Flags.Macros) {
     auto [Name, Value] = Macro.drop_front(2).split('=');
     // An assertion is a condition on the launch, in any build.
@@ -131,7 +129,5 @@ std::string filePreamble(const Job &Unit) {
     Out << "#include \"" << Header << "\"\n";
   return Text;
 }
-
-std::string preludePath() { return resourcePath("cuda/prelude.h"); }
 
 } // namespace launchlint

@@ -11,19 +11,15 @@ enum class Side : uint8_t { Device, Host };
 /// Such a file is read without the prelude.
 bool isC(const Job &Unit);
 
-/// The arguments that decide what the prelude means. Files that agree on them
-/// can share one precompiled prelude.
-std::vector<std::string> preludeArguments(const Job &Unit, const Toolkit &Cuda,
-                                          Side Pass);
-/// \p Arguments for a prelude with none of the optional headers.
-std::vector<std::string> basicPrelude(std::vector<std::string> Arguments);
+/// The arguments that decide what nvcc's own headers mean.
+std::vector<std::string> baseArguments(const Job &Unit, const Toolkit &Cuda);
+/// For the built-in declarations of PyTorch, unless it is installed.
+std::vector<std::string> standInArguments(const CompileFlags &Flags);
 /// The include folders, but for the late ones, which no argument can express.
 std::vector<std::string> folderArguments(const CompileFlags &Flags,
                                          const Toolkit &Cuda);
 /// The other macros and the forced includes, as directives to follow the
 /// prelude. There they mean the same whether or not it is precompiled.
-std::string filePreamble(const Job &Unit);
-
-std::string preludePath();
+std::string filePreamble(const Job &Unit, Side Pass);
 
 } // namespace launchlint

@@ -1,16 +1,21 @@
 #include "parse/Frontend.h"
 
+#include "lower/ArchitectureTests.h"
 #include "lower/Lower.h"
+#include "lower/Names.h"
 #include "lower/SourceFacts.h"
+#include "lower/UnknownNames.h"
 #include "parse/SourceOverlay.h"
 
 #include "clang/AST/DeclCXX.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,53 +24,38 @@ using namespace clang;
 namespace launchlint {
 namespace {
 
-class DisabledBlockRecorder : public PPCallbacks {
-public:
-  DisabledBlockRecorder(Preprocessor &PP, std::vector<DisabledBlock> &Out)
-      : PP(PP), SM(PP.getSourceManager()), Out(Out) {}
-
-  void Else(SourceLocation /*At*/, SourceLocation If) override { LastIf = If; }
-
-  void SourceRangeSkipped(SourceRange Range, SourceLocation /*End*/) override {
-    if (SM.isInSystemHeader(Range.getBegin()))
-      return;
-    const auto [File, Begin] = SM.getDecomposedLoc(Range.getBegin());
-    const StringRef Text = SM.getBufferData(File);
-    const StringRef Directive = Text.substr(Begin).ltrim("# \t");
-    const bool IsElse = Directive.starts_with("else");
-    std::string Macro = macroToEnable(
-        IsElse ? Text.substr(SM.getFileOffset(LastIf)) : Directive, IsElse,
-        [&](StringRef Name) { return PP.isMacroDefined(Name); });
-    if (!Macro.empty())
-      Out.push_back(
-          {std::move(Macro),
-           Text.slice(Begin, SM.getFileOffset(Range.getEnd())).str()});
-  }
-
-private:
-  Preprocessor &PP;
-  const SourceManager &SM;
-  std::vector<DisabledBlock> &Out;
-  SourceLocation LastIf;
-};
+/// Libraries are mostly modelled by name, and their bodies take most of the
+/// time.
+bool isSkippedInLibrary(const Decl *D) {
+  return !D->getAsFunction() || !isFollowedInLibrary(D->getAsFunction());
+}
 
 class LoweringConsumer : public SemaConsumer {
 public:
-  LoweringConsumer(const SourceManager &SM, StringRef Root,
+  LoweringConsumer(const SourceManager &SM, StringRef Root, SourceFacts &Facts,
                    std::function<void(Sema &)> Finish)
-      : SM(SM), Root(Root), Finish(std::move(Finish)) {}
+      : SM(SM), Root(Root), Facts(Facts), Finish(std::move(Finish)) {}
 
-  void InitializeSema(Sema &S) override { Semantics = &S; }
+  void InitializeSema(Sema &S) override {
+    Semantics = &S;
+    const auto StandIns = llvm::makeIntrusiveRefCnt<UnknownNames>(
+        S, [this](SourceLocation At, StringRef Name) {
+          Facts.noteStandIn(At, Name);
+        });
+    Facts.NoteMember = [Names = StandIns.get()](IdentifierInfo &Name) {
+      Names->noteMember(Name);
+    };
+    S.addExternalSource(StandIns);
+  }
   void HandleTranslationUnit(ASTContext & /*Context*/) override {
     Finish(*Semantics);
   }
 
-  /// Libraries are modelled by name or not at all, and their bodies take most
-  /// of the time. Free functions of other projects stay: many are arithmetic.
+  /// Free functions of other projects stay: many are arithmetic.
   bool shouldSkipFunctionBody(Decl *D) override {
     const SourceLocation At = SM.getExpansionLoc(D->getLocation());
     if (SM.isInSystemHeader(At))
-      return true;
+      return isSkippedInLibrary(D);
     OptionalFileEntryRef File = SM.getFileEntryRefForID(SM.getFileID(At));
     return isa_and_present<CXXMethodDecl>(D->getAsFunction()) && File &&
            !isWithin(File->getFileEntry().tryGetRealPathName(), Root);
@@ -74,14 +64,15 @@ public:
 private:
   const SourceManager &SM;
   StringRef Root;
+  SourceFacts &Facts;
   std::function<void(Sema &)> Finish;
   Sema *Semantics = nullptr;
 };
 
 class LoweringAction : public ASTFrontendAction {
 public:
-  LoweringAction(const Job &Unit, SourceFacts &Facts, Parse &Result)
-      : Unit(Unit), Facts(Facts), Result(Result) {}
+  LoweringAction(const Job &Unit, Side Pass, SourceFacts &Facts, Parse &Result)
+      : Unit(Unit), Pass(Pass), Facts(Facts), Result(Result) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
@@ -92,28 +83,70 @@ private:
         PP.getHeaderSearchInfo().AddSystemSearchPath(
             DirectoryLookup(*Found, SrcMgr::C_User, /*isFramework=*/false));
     Facts.watch(PP, Unit.Config->AssertMacros);
-    PP.addPPCallbacks(
-        std::make_unique<DisabledBlockRecorder>(PP, Result.Disabled));
-    return std::make_unique<LoweringConsumer>(
-        PP.getSourceManager(), Unit.Root, [this](Sema &S) {
-          for (const SourceError &Error : Facts.Errors)
-            Result.Errors.push_back(
-                asUtf8(Error.At.printToString(S.getSourceManager()) + ": " +
-                       Error.Message));
-          Result.Module = lower(S, Facts);
-        });
+    watchArchitectureTests(PP, Facts);
+    watchInactiveCode(PP, Result.Inactive);
+    return std::make_unique<LoweringConsumer>(PP.getSourceManager(), Unit.Root,
+                                              Facts,
+                                              [this](Sema &S) { finish(S); });
+  }
+
+  void finish(Sema &S) {
+    for (const SourceError &Error : Facts.Errors) {
+      Result.Errors.push_back(asUtf8(
+          Error.At.printToString(S.getSourceManager()) + ": " + Error.Message));
+      if (!Error.Undeclared.empty())
+        Result.Undeclared.insert(Error.Undeclared);
+    }
+    Lowering Done = lower(S, Facts);
+    Result.Module = std::move(Done.Module);
+    Result.HostCodeDiffers = Done.HostCodeDiffers && !Unit.IsHostOnly;
   }
 
   void ExecuteAction() override {
     Preprocessor &PP = getCompilerInstance().getPreprocessor();
-    PP.setPredefines(PP.getPredefines() + filePreamble(Unit));
+    PP.setPredefines(PP.getPredefines() + filePreamble(Unit, Pass));
     ASTFrontendAction::ExecuteAction();
   }
 
   const Job &Unit;
+  Side Pass;
   SourceFacts &Facts;
   Parse &Result;
 };
+
+class BodySkipper : public ASTConsumer {
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return isSkippedInLibrary(D);
+  }
+};
+
+class PrecompilingAction : public GeneratePCHAction {
+public:
+  explicit PrecompilingAction(SourceFacts &Facts) : Facts(Facts) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    Facts.watch(Compiler.getPreprocessor(), {});
+    std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
+    if (!Both.back())
+      return nullptr;
+    Both.push_back(std::make_unique<BodySkipper>());
+    return std::make_unique<MultiplexConsumer>(std::move(Both));
+  }
+
+  SourceFacts &Facts;
+};
+
+void readFirst(ArrayRef<Layer> Layers, Precompiled Ready,
+               CompilerInvocation &Invocation) {
+  PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
+  Options.ImplicitPCHInclude = Ready.empty() ? "" : Ready.back();
+  for (const Layer &Each : Layers.drop_front(Ready.size()))
+    if (!Each.Header.empty())
+      Options.Includes.push_back(Each.Header);
+}
 
 void execute(ArrayRef<std::string> Arguments, FrontendAction &Action,
              SourceFacts &Facts,
@@ -147,42 +180,47 @@ void execute(ArrayRef<std::string> Arguments, FrontendAction &Action,
 } // namespace
 
 Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
-                  StringRef Precompiled, const Overrides &Unsaved) {
-  std::vector<std::string> Arguments = preludeArguments(Unit, Cuda, Pass);
+                  ArrayRef<Layer> Layers, Precompiled Ready,
+                  const Overrides &Unsaved) {
+  std::vector<std::string> Arguments = argumentsOf(Layers);
   llvm::append_range(Arguments, folderArguments(Unit.Flags, Cuda));
+  llvm::append_range(Arguments, standInArguments(Unit.Flags));
   Arguments.push_back(Unit.File);
   Parse Result;
   SourceFacts Facts;
-  LoweringAction Action(Unit, Facts, Result);
+  Facts.Remedies = Unit.Remedies;
+  LoweringAction Action(Unit, Pass, Facts, Result);
   execute(Arguments, Action, Facts, makeSourceOverlay(Unsaved, Result.Inputs),
           [&](CompilerInvocation &Invocation) {
-            if (isC(Unit))
-              return;
-            PreprocessorOptions &Options = Invocation.getPreprocessorOpts();
-            Options.ImplicitPCHInclude = Precompiled.str();
-            // Include guards skip whatever of it is precompiled.
-            Options.Includes.push_back(preludePath());
+            readFirst(Layers, Ready, Invocation);
           });
-  Result.MissingHeaders = Facts.MissingHeaders;
+  for (const MissingHeader &Each : Facts.MissingHeaders)
+    if (!llvm::is_contained(Result.MissingHeaders, Each.Name))
+      Result.MissingHeaders.push_back(Each.Name);
   Result.Launches = Facts.Launches.size();
-  Result.HidesLaunchFromDevice = Facts.HidesLaunchFromDevice;
+  Result.ClashesWithLibrary = Facts.ClashesWithLibrary;
   Result.Failure = Facts.FatalError;
   if (Result.Module.empty() && Facts.FatalError.empty())
     Result.Failure = "Clang could not start on it";
   return Result;
 }
 
-Parse precompilePrelude(ArrayRef<std::string> Arguments, StringRef Output) {
-  std::vector<std::string> Command = Arguments;
-  Command.push_back(preludePath());
+Parse precompile(ArrayRef<Layer> Layers, Precompiled Ready, StringRef Output) {
+  std::vector<std::string> Arguments = argumentsOf(Layers);
+  // Clang would not take the main file for a system header.
+  Arguments.push_back(resourcePath("cuda/preludes/empty.h"));
   Parse Result;
   SourceFacts Facts;
-  GeneratePCHAction Action;
+  PrecompilingAction Action(Facts);
   const Overrides NoneUnsaved;
-  execute(Command, Action, Facts, makeSourceOverlay(NoneUnsaved, Result.Inputs),
+  execute(Arguments, Action, Facts,
+          makeSourceOverlay(NoneUnsaved, Result.Inputs),
           [&](CompilerInvocation &Invocation) {
+            readFirst(Layers, Ready, Invocation);
             Invocation.getFrontendOpts().ProgramAction = frontend::GeneratePCH;
             Invocation.getFrontendOpts().OutputFile = Output.str();
+            // Or every file would do it again.
+            Invocation.getLangOpts().PCHInstantiateTemplates = true;
           });
   Result.Failure = Facts.FatalError;
   return Result;

@@ -1,8 +1,9 @@
-// Runs Clang once. The only part of the driver that includes Clang's headers.
+// Runs Clang once.
 #pragma once
 
 #include "parse/Arguments.h"
-#include "parse/MacroGuess.h"
+#include "parse/InactiveCode.h"
+#include "parse/Prelude.h"
 
 namespace launchlint {
 
@@ -13,19 +14,20 @@ struct Parse {
   std::vector<std::string> MissingHeaders;
   /// Those outside system headers, as "path:line:column: message".
   std::vector<std::string> Errors;
-  std::vector<DisabledBlock> Disabled;
+  std::set<std::string> Undeclared;
+  InactiveCode Inactive;
   size_t Launches = 0; ///< In active code, whether or not they parsed.
-  bool HidesLaunchFromDevice = false;
+  bool HostCodeDiffers = false, ClashesWithLibrary = false;
   FileHashes Inputs;
 };
 
-/// Parses and lowers. \p Precompiled is what precompilePrelude wrote for the
-/// same arguments or their basicPrelude, or empty.
+/// Parses and lowers.
 Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
-                  llvm::StringRef Precompiled, const Overrides &Unsaved);
+                  llvm::ArrayRef<Layer> Layers, Precompiled Ready,
+                  const Overrides &Unsaved);
 
-/// Writes the prelude to \p Output, unless the result names a failure.
-Parse precompilePrelude(llvm::ArrayRef<std::string> Arguments,
-                        llvm::StringRef Output);
+/// Writes the last layer to \p Output, unless the result names a failure.
+Parse precompile(llvm::ArrayRef<Layer> Layers, Precompiled Ready,
+                 llvm::StringRef Output);
 
 } // namespace launchlint

@@ -12,65 +12,94 @@ namespace {
 
 constexpr size_t ErrorsKept = 10, MaxGuesses = 3;
 
-} // namespace
+class Passes {
+public:
+  Passes(const Job &Unit, ArrayRef<Layer> Layers, const Toolkit &Cuda,
+         Precompiled Ready, const Overrides &Unsaved)
+      : Chosen(Unit), Layers(Layers), Cuda(Cuda), Ready(Ready),
+        Unsaved(Unsaved) {}
 
-LoweredUnit lowerUnit(const Job &Unit, const Toolkit &Cuda,
-                      StringRef Precompiled, const Overrides &Unsaved) {
-  LoweredUnit Result;
-  auto Run = [&](const Job &Variant, Side Pass) {
-    Parse Done = runFrontend(Variant, Cuda, Pass,
-                             Pass == Side::Device ? Precompiled : "", Unsaved);
+  LoweredUnit run() {
+    Best = parse(Chosen);
+    // Another run may have pruned a precompiled file meanwhile.
+    if (!Best.Failure.empty() && !std::exchange(Ready, {}).empty())
+      Best = parse(Chosen);
+    if (Best.ClashesWithLibrary && !Best.Errors.empty() && Layers.size() > 1)
+      tryWithoutLibraries();
+    while (Result.Notes.GuessedMacros.size() < MaxGuesses && tryAnotherMacro())
+      continue;
+    if (Best.HostCodeDiffers) {
+      Parse Host = parse(Chosen, Side::Host);
+      if (Host.Failure.empty())
+        Result.HostModule = std::move(Host.Module);
+    }
+    Result.Module = std::move(Best.Module);
+    Result.Failure = asUtf8(Best.Failure);
+    Result.Hidden = hiddenWords(Best.Inactive.Blocks);
+    Result.Inactive = std::move(Best.Inactive.Launches);
+    Result.Notes.Errors = ArrayRef(Best.Errors).take_front(ErrorsKept);
+    Result.Notes.ErrorCount = static_cast<int64_t>(Best.Errors.size());
+    append_range(Result.Notes.MissingHeaders,
+                 map_range(Best.MissingHeaders, asUtf8));
+    return std::move(Result);
+  }
+
+private:
+  Parse parse(const Job &Variant, Side Pass = Side::Device) {
+    Parse Done = runFrontend(Variant, Cuda, Pass, Layers,
+                             Ready.take_front(Layers.size()), Unsaved);
     Result.Inputs.merge(Done.Inputs);
     return Done;
-  };
-  Job Chosen = Unit;
-  Parse Best = Run(Chosen, Side::Device);
-  // Another run may have pruned the precompiled file meanwhile.
-  if (!Best.Failure.empty() && !Precompiled.empty())
-    return lowerUnit(Unit, Cuda, "", Unsaved);
-  while (Result.Notes.GuessedMacros.size() < MaxGuesses) {
-    std::string Macro = missingMacro(Best.Errors, Best.Disabled);
+  }
+
+  /// A layer may hold more than the file includes, or come too early for it.
+  void tryWithoutLibraries() {
+    const ArrayRef<Layer> All = std::exchange(Layers, Layers.take_front());
+    if (Parse Bare = parse(Chosen);
+        Bare.Failure.empty() && Bare.Errors.size() < Best.Errors.size())
+      Best = std::move(Bare);
+    else
+      Layers = All;
+  }
+
+  bool tryAnotherMacro() {
+    std::string Macro = missingMacro(Best.Undeclared, Best.Inactive.Blocks);
     // A file whose launches are all switched off is built with that switch.
     const bool HidesAll = Macro.empty() && Best.Launches == 0;
     if (HidesAll)
-      Macro = macroForLaunches(Best.Disabled);
-    if (Macro.empty())
-      break;
+      Macro = macroForLaunches(Best.Inactive.Blocks);
+    if (Macro.empty() || is_contained(Chosen.Flags.Macros, "-U" + Macro))
+      return false;
     Job Variant = Chosen;
     Variant.Flags.Macros.push_back("-D" + Macro);
-    Parse Next = Run(Variant, Side::Device);
+    Parse Next = parse(Variant);
     const bool IsBetter =
         HidesAll ? Next.Launches > 0
                  : Next.Errors.size() < Best.Errors.size() &&
                        Next.MissingHeaders.size() <= Best.MissingHeaders.size();
     if (!Next.Failure.empty() || !IsBetter)
-      break;
+      return false;
     Result.Notes.GuessedMacros.push_back("-D" + Macro);
     Best = std::move(Next);
     Chosen = std::move(Variant);
+    return true;
   }
-  if (Best.HidesLaunchFromDevice)
-    Result.HostModule = Run(Chosen, Side::Host).Module;
-  Result.Module = std::move(Best.Module);
-  Result.Failure = asUtf8(Best.Failure);
-  Result.Hidden = hiddenWords(Best.Disabled);
-  Result.Notes.Errors = ArrayRef(Best.Errors).take_front(ErrorsKept);
-  append_range(Result.Notes.MissingHeaders,
-               map_range(Best.MissingHeaders, asUtf8));
-  return Result;
-}
 
-json::Value toJSON(const ParseNotes &Notes) {
-  return json::Object{{"missingHeaders", Notes.MissingHeaders},
-                      {"errors", Notes.Errors},
-                      {"guessedMacros", Notes.GuessedMacros}};
-}
+  Job Chosen;
+  ArrayRef<Layer> Layers;
+  const Toolkit &Cuda;
+  Precompiled Ready;
+  const Overrides &Unsaved;
+  Parse Best;
+  LoweredUnit Result;
+};
 
-bool fromJSON(const json::Value &Json, ParseNotes &Notes, json::Path Path) {
-  json::ObjectMapper Fields(Json, Path);
-  return Fields && Fields.map("missingHeaders", Notes.MissingHeaders) &&
-         Fields.map("errors", Notes.Errors) &&
-         Fields.map("guessedMacros", Notes.GuessedMacros);
+} // namespace
+
+LoweredUnit lowerUnit(const Job &Unit, ArrayRef<Layer> Layers,
+                      const Toolkit &Cuda, Precompiled Ready,
+                      const Overrides &Unsaved) {
+  return Passes(Unit, Layers, Cuda, Ready, Unsaved).run();
 }
 
 std::string pack(const LoweredUnit &Unit) {
@@ -79,6 +108,7 @@ std::string pack(const LoweredUnit &Unit) {
     Hidden[Macro] = Words;
   const json::Value Head = json::Object{{"failure", Unit.Failure},
                                         {"notes", Unit.Notes},
+                                        {"inactive", Unit.Inactive},
                                         {"hidden", std::move(Hidden)},
                                         {"bytes", Unit.Module.size()}};
   return formatv("{0}\n", Head).str() + Unit.Module + Unit.HostModule;
@@ -95,7 +125,7 @@ Expected<LoweredUnit> unpack(StringRef Bytes) {
   json::ObjectMapper Fields(*Head, Where);
   if (!Fields || !Fields.map("failure", Unit.Failure) ||
       !Fields.map("notes", Unit.Notes) || !Fields.map("hidden", Unit.Hidden) ||
-      !Fields.map("bytes", Length))
+      !Fields.map("inactive", Unit.Inactive) || !Fields.map("bytes", Length))
     return Where.getError();
   Unit.Module = Modules.take_front(Length);
   Unit.HostModule = Modules.substr(Length);

@@ -1,9 +1,9 @@
 // Lowers one translation unit, in as many passes as it takes.
 #pragma once
 
-#include "parse/Arguments.h"
-
-#include "llvm/Support/JSON.h"
+#include "model/Record.h"
+#include "parse/InactiveCode.h"
+#include "parse/Prelude.h"
 
 namespace launchlint {
 
@@ -14,27 +14,32 @@ struct ParseNotes {
   std::vector<std::string> Errors;
   /// `-D` options without which the file's names are not declared.
   std::vector<std::string> GuessedMacros;
-};
+  int64_t ErrorCount = 0;
 
-llvm::json::Value toJSON(const ParseNotes &Notes);
-bool fromJSON(const llvm::json::Value &Json, ParseNotes &Notes,
-              llvm::json::Path Path);
+  static void fields(auto &Self, auto Field) {
+    Field("missingHeaders", Self.MissingHeaders);
+    Field("errors", Self.Errors);
+    Field("guessedMacros", Self.GuessedMacros);
+    Field("errorCount", Self.ErrorCount);
+  }
+};
 
 struct LoweredUnit {
   /// The encoded module, as the device's compilation sees the file.
   std::string Module;
-  /// As the host's does; empty unless that has further launches.
+  /// As the host's does; empty if it sees the same host code.
   std::string HostModule;
   std::string Failure;
   ParseNotes Notes;
+  std::vector<InactiveLaunch> Inactive;
   /// As hiddenWords gives them.
   std::map<std::string, std::string> Hidden;
   FileHashes Inputs;
 };
 
-/// \p Precompiled is the prelude for the device side, or empty.
-LoweredUnit lowerUnit(const Job &Unit, const Toolkit &Cuda,
-                      llvm::StringRef Precompiled, const Overrides &Unsaved);
+LoweredUnit lowerUnit(const Job &Unit, llvm::ArrayRef<Layer> Layers,
+                      const Toolkit &Cuda, Precompiled Ready,
+                      const Overrides &Unsaved);
 
 /// All but the inputs, as bytes.
 std::string pack(const LoweredUnit &Unit);

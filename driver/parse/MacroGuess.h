@@ -6,7 +6,9 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <map>
+#include <set>
 #include <string>
+#include <vector>
 
 namespace launchlint {
 
@@ -16,14 +18,15 @@ struct DisabledBlock {
   std::string Text;
 };
 
-/// The definition that makes the test of \p Directive ("ifdef GPU ...") hold,
-/// or with \p ForElse fail. Empty if none is evident.
-std::string macroToEnable(llvm::StringRef Directive, bool ForElse,
-                          llvm::function_ref<bool(llvm::StringRef)> IsDefined);
+/// The definitions that make the test of \p Directive ("ifdef GPU ...") hold,
+/// or with \p ForElse fail. None if none are evident.
+std::vector<std::string>
+macrosToEnable(llvm::StringRef Directive, bool ForElse,
+               llvm::function_ref<bool(llvm::StringRef)> IsDefined);
 
-/// The macro that hides most of the names that \p Errors call undeclared; empty
-/// if there is none.
-std::string missingMacro(llvm::ArrayRef<std::string> Errors,
+/// The macro that hides most of the \p Undeclared names; empty if there is
+/// none.
+std::string missingMacro(const std::set<std::string> &Undeclared,
                          llvm::ArrayRef<DisabledBlock> Disabled);
 
 /// For each macro, the identifiers in the code that it hides, each between

@@ -16,6 +16,10 @@ std::string escapeCommas(StringRef Value) {
   return join(split(Value, ','), "\\,");
 }
 
+/// These stand for options of nvcc, such as -rdc. Defined without the option,
+/// they would make the toolkit's headers call what is not linked.
+bool isSetByNvcc(StringRef Macro) { return Macro.starts_with("-D__CUDACC_"); }
+
 probe::CompileJob jobFor(const LintedFile &Unit) {
   const CompileFlags &Flags = Unit.Flags;
   probe::CompileJob Job{.File = Unit.Path,
@@ -23,7 +27,9 @@ probe::CompileJob jobFor(const LintedFile &Unit) {
   append_range(Job.LateFolders, concat<const std::string>(Flags.QuoteFolders,
                                                           Flags.SystemFolders,
                                                           Flags.LateFolders));
-  append_range(Job.Flags, map_range(Flags.Macros, escapeCommas));
+  for (const StringRef Macro : Flags.Macros)
+    if (!isSetByNvcc(Macro))
+      Job.Flags.push_back(escapeCommas(Macro));
   for (const std::string &Header : Flags.ForcedIncludes)
     append_values(Job.Flags, "-include", Header);
   for (const std::string &Option : Flags.Dialect)

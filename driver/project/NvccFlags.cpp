@@ -22,6 +22,8 @@ enum class Meaning : uint8_t {
   Standard,
   Arch,
   Registers,
+  Relocatable,
+  DefaultStream,
   ResponseFile,
   HostOptions,
   Ignored
@@ -60,6 +62,10 @@ constexpr ValueOption ValueOptions[] = {
     {"--offload-arch", Meaning::Arch},
     {"-maxrregcount", Meaning::Registers},
     {"--maxrregcount", Meaning::Registers},
+    {"-rdc", Meaning::Relocatable},
+    {"--relocatable-device-code", Meaning::Relocatable},
+    {"-default-stream", Meaning::DefaultStream},
+    {"--default-stream", Meaning::DefaultStream},
     {"-optf", Meaning::ResponseFile},
     {"--options-file", Meaning::ResponseFile},
     {"-Xcompiler", Meaning::HostOptions},
@@ -73,6 +79,17 @@ constexpr ValueOption ValueOptions[] = {
     {"-Xcudafe", Meaning::Ignored},
     {"-Xfatbin", Meaning::Ignored},
     {"-Xclang", Meaning::Ignored}};
+
+/// The switches for which nvcc defines a macro, and Clang's spellings of them.
+constexpr std::pair<StringLiteral, StringLiteral> MacroSwitches[] = {
+    {"-dc", "__CUDACC_RDC__"},
+    {"--device-c", "__CUDACC_RDC__"},
+    {"-fgpu-rdc", "__CUDACC_RDC__"},
+    {"-ewp", "__CUDACC_EWP__"},
+    {"--extensible-whole-program", "__CUDACC_EWP__"},
+    {"-G", "__CUDACC_DEBUG__"},
+    {"--device-debug", "__CUDACC_DEBUG__"},
+    {"-fgpu-default-stream=per-thread", "CUDA_API_PER_THREAD_DEFAULT_STREAM"}};
 
 constexpr unsigned MaxNesting = 8, MaxResponseFiles = 256;
 
@@ -120,6 +137,11 @@ public:
       if (Arg.consume_front("@")) {
         if (Error E = apply(Meaning::ResponseFile, Arg, Depth))
           return E;
+      } else if (const auto *Switch = find_if(
+                     MacroSwitches,
+                     [&](const auto &Each) { return Each.first == Arg; });
+                 Switch != std::end(MacroSwitches)) {
+        Flags.Macros.push_back("-D" + Switch->second.str());
       } else if (changesDialect(Arg)) {
         Flags.Dialect.push_back(Arg.str());
       } else if (Arg.ltrim('-') == "use_fast_math") {
@@ -186,6 +208,14 @@ private:
       break;
     case Meaning::Registers:
       Flags.DeviceOptions.push_back("-maxrregcount=" + Value.str());
+      break;
+    case Meaning::Relocatable:
+      if (Value == "true")
+        Flags.Macros.emplace_back("-D__CUDACC_RDC__");
+      break;
+    case Meaning::DefaultStream:
+      if (Value == "per-thread")
+        Flags.Macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
       break;
     case Meaning::ResponseFile: {
       ++ResponseFiles;

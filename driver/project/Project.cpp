@@ -1,6 +1,7 @@
 #include "project/Project.h"
 
 #include "project/NvccFlags.h"
+#include "project/Remedies.h"
 
 #include "llvm/Support/Path.h"
 
@@ -74,7 +75,11 @@ Expected<Job> Project::jobFor(StringRef File) {
     return E;
   if (!Config.Arch.empty())
     Result.Flags.Arch = Config.Arch;
+  moveInstalledToSystem(Result.Flags);
   Result.Reads = Tree.followIncludes(File, Result.Flags);
+  addPyTorchFlags(Result.Flags);
+  for (const std::string &Header : Result.Reads.Unresolved)
+    Result.Remedies[Header] = remedyForMissing(Header, Result.Root, Tree);
   Result.IsHostOnly = kindOf(File) == FileKind::HostSource &&
                       !Tree.facts(File).MayLaunch &&
                       !Tree.facts(File).MayDefineKernel;

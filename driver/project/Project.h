@@ -14,6 +14,8 @@ struct Job {
   CompileFlags Flags;
   const Configuration *Config = nullptr;
   IncludeClosure Reads;
+  /// What to do about each header that was found nowhere.
+  std::map<std::string, std::string> Remedies;
   /// Why its compile command cannot be used; empty if it can.
   std::string Failure;
   /// The host's compiler builds it, not nvcc.

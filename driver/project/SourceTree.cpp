@@ -63,7 +63,8 @@ std::string projectRoot(StringRef File) {
 }
 
 SourceTree::SourceTree(const Toolkit &Cuda, const Overrides &Unsaved)
-    : Unsaved(Unsaved), SystemFolders(Cuda.IncludeFolders) {
+    : Unsaved(Unsaved), SystemFolders(Cuda.IncludeFolders),
+      HasToolkit(!Cuda.Root.empty()) {
   SystemFolders.insert(
       SystemFolders.end(),
       {resourcePath("include"), "/usr/local/include", "/usr/include"});
@@ -129,7 +130,11 @@ std::string SourceTree::guessFolder(StringRef Name, StringRef Root,
   const std::string Suffix =
       "/" + sys::path::remove_leading_dotslash(Name).str();
   std::optional<StringRef> Best;
-  for (StringRef Folder : filesBelow(Root))
+  const auto [Named, Added] = ByName.try_emplace(Root);
+  if (Added)
+    for (const StringRef File : filesBelow(Root))
+      Named->second[sys::path::filename(File)].push_back(File);
+  for (StringRef Folder : Named->second[sys::path::filename(Name)])
     if (Folder.consume_back(Suffix) &&
         (!Best ||
          stepsBetween(Includer, Folder) < stepsBetween(Includer, *Best)))
@@ -144,6 +149,18 @@ std::string SourceTree::nearestFile(StringRef Name, StringRef Root,
     return Beside;
   const std::string Folder = guessFolder(Name, Root, Includer);
   return Folder.empty() ? "" : fileIn(Folder, Name);
+}
+
+bool SourceTree::addInstalled(StringRef Header, StringRef Root,
+                              CompileFlags &Flags) {
+  // PyTorch's headers need more of the toolkit than is built in.
+  if (isPyTorchHeader(Header) && !HasToolkit)
+    return false;
+  const ArrayRef<std::string> Folders = Installed.foldersFor(Header, Root);
+  for (const std::string &Folder : Folders)
+    if (!is_contained(Flags.SystemFolders, Folder))
+      Flags.SystemFolders.push_back(Folder);
+  return !Folders.empty();
 }
 
 /// The project's file that \p Line names; empty if it names none.
@@ -168,7 +185,8 @@ std::string SourceTree::resolve(const IncludeLine &Line, StringRef Includer,
   const std::string Folder =
       IsSystem && Line.Angled ? "" : guessFolder(Line.Name, Root, Includer);
   if (Folder.empty()) {
-    (IsSystem ? Closure.SystemHeaders : Closure.Unresolved).insert(Line.Name);
+    const bool IsFound = IsSystem || addInstalled(Line.Name, Root, Flags);
+    (IsFound ? Closure.SystemHeaders : Closure.Unresolved).insert(Line.Name);
     return "";
   }
   auto &Guessed = Line.Angled ? Flags.LateFolders : Flags.QuoteFolders;

@@ -1,6 +1,7 @@
 // The files of a project, and which includes which.
 #pragma once
 
+#include "project/Packages.h"
 #include "project/SourceText.h"
 #include "project/Toolkit.h"
 #include "support/CompileFlags.h"
@@ -47,7 +48,8 @@ public:
                           llvm::StringRef Includer);
 
   /// Follows the includes of \p File. Where \p Flags do not lead to a header,
-  /// adds to them the nearest folder of the project that has it.
+  /// adds to them the nearest folder of the project that has it, or else those
+  /// of an installed package.
   IncludeClosure followIncludes(llvm::StringRef File, CompileFlags &Flags);
 
 private:
@@ -56,12 +58,18 @@ private:
   std::string search(llvm::ArrayRef<std::string> Folders, llvm::StringRef Name);
   std::string guessFolder(llvm::StringRef Name, llvm::StringRef Root,
                           llvm::StringRef Includer);
+  bool addInstalled(llvm::StringRef Header, llvm::StringRef Root,
+                    CompileFlags &Flags);
   std::string resolve(const IncludeLine &Line, llvm::StringRef Includer,
                       llvm::StringRef Root, CompileFlags &Flags,
                       IncludeClosure &Closure);
 
   const Overrides &Unsaved;
   std::vector<std::string> SystemFolders;
+  bool HasToolkit;
+  Packages Installed;
+  /// For each root, its files by their names without a folder.
+  llvm::StringMap<llvm::StringMap<std::vector<llvm::StringRef>>> ByName;
   llvm::StringMap<std::vector<std::string>> Listings;
   llvm::StringMap<TextFacts> Scanned;
   /// A path as composed, to the canonical path; empty if there is no such file.

@@ -1,5 +1,7 @@
 #include "project/Toolkit.h"
 
+#include "project/Environments.h"
+#include "project/SourceTree.h"
 #include "support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -11,23 +13,49 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
+/// The runtime's headers and the compiler's may be in separate folders.
+std::optional<Toolkit> toolkitIn(StringRef Root,
+                                 ArrayRef<std::string> Folders) {
+  auto FolderWith = [&](StringRef Header) {
+    const auto *Found = find_if(Folders, [&](StringRef Folder) {
+      return sys::fs::exists(joinPath(Folder, Header));
+    });
+    return Found == Folders.end() ? "" : *Found;
+  };
+  const std::string Runtime = FolderWith("cuda_runtime_api.h");
+  if (Runtime.empty() || FolderWith("crt/host_defines.h").empty())
+    return std::nullopt;
+  const std::string Api =
+      expectedToOptional(readFile(joinPath(Runtime, "cuda_runtime_api.h")))
+          .value_or("");
+  Toolkit Found{canonicalPath(Root), Folders};
+  StringRef Version = StringRef(Api).split("#define CUDART_VERSION").second;
+  if (Version = Version.ltrim(); Version.consumeInteger(10, Found.Version))
+    return std::nullopt;
+  if (const std::string Folder = FolderWith("cccl"); !Folder.empty())
+    Found.IncludeFolders.push_back(joinPath(Folder, "cccl"));
+  return Found;
+}
+
 std::optional<Toolkit> toolkitAt(StringRef Root) {
   for (const char *Layout : {"include", "targets/x86_64-linux/include",
-                             "targets/sbsa-linux/include"}) {
-    const std::string Folder = canonicalPath(Layout, Root);
-    std::optional<std::string> Api =
-        expectedToOptional(readFile(joinPath(Folder, "cuda_runtime_api.h")));
-    if (!Api || !sys::fs::exists(joinPath(Folder, "crt/host_defines.h")))
-      continue;
-    Toolkit Found{canonicalPath(Root), {Folder}};
-    StringRef Version = StringRef(*Api).split("#define CUDART_VERSION").second;
-    if (Version = Version.ltrim(); Version.consumeInteger(10, Found.Version))
-      continue;
-    if (sys::fs::exists(joinPath(Folder, "cccl")))
-      Found.IncludeFolders.push_back(joinPath(Folder, "cccl"));
-    return Found;
-  }
+                             "targets/sbsa-linux/include"})
+    if (std::optional<Toolkit> Found =
+            toolkitIn(Root, canonicalPath(Layout, Root)))
+      return Found;
   return std::nullopt;
+}
+
+std::optional<Toolkit> toolkitOf(const PythonEnvironment &Python) {
+  if (std::optional<Toolkit> OfConda = toolkitAt(Python.Prefixes.front()))
+    return OfConda;
+  std::vector<std::string> Folders = Python.nvidiaFolders();
+  if (Folders.empty())
+    return std::nullopt;
+  // PyTorch does not depend on nvcc's package, but Triton has its headers.
+  for (const std::string &Site : Python.SitePackages)
+    Folders.push_back(joinPath(Site, "triton/backends/nvidia/include"));
+  return toolkitIn(joinPath(Folders.front(), ".."), Folders);
 }
 
 std::vector<std::string> usualRoots() {
@@ -56,6 +84,10 @@ Expected<Toolkit> findToolkit(StringRef CudaPath) {
   }
   for (const std::string &Root : usualRoots())
     if (std::optional<Toolkit> Found = toolkitAt(Root))
+      return *Found;
+  for (const PythonEnvironment &Python :
+       findEnvironments(projectRoot(joinPath(canonicalPath("."), "."))))
+    if (std::optional<Toolkit> Found = toolkitOf(Python))
       return *Found;
   return BuiltIn;
 }

@@ -1,5 +1,6 @@
 #include "report/Reports.h"
 
+#include "model/Architecture.h"
 #include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -31,18 +32,34 @@ void listGaps(const Results &Run, bool Full, raw_ostream &Out) {
 }
 
 void listMissingHeaders(const Results &Run, bool Full, raw_ostream &Out) {
-  std::set<StringRef> Missing;
+  std::map<std::string, std::set<StringRef>> ByRemedy;
   for (const LintedFile &File : Run.Files)
-    Missing.insert(File.MissingHeaders.begin(), File.MissingHeaders.end());
-  if (Missing.empty())
-    return;
-  SmallVector<StringRef> Shown(Missing.begin(), Missing.end());
-  if (Shown.size() > FewItems && !Full) {
-    Shown.truncate(FewItems);
-    Shown.push_back("...");
+    for (const std::string &Header : File.MissingHeaders) {
+      const auto Known = File.Remedies.find(Header);
+      ByRemedy[Known == File.Remedies.end() ? "" : Known->second].insert(
+          Header);
+    }
+  for (const auto &[Remedy, Missing] : ByRemedy) {
+    SmallVector<StringRef> Shown(Missing.begin(), Missing.end());
+    if (Shown.size() > FewItems && !Full) {
+      Shown.truncate(FewItems);
+      Shown.push_back("...");
+    }
+    Out << counted(Missing.size(), "header") << " not found ("
+        << join(Shown, ", ") << "); "
+        << (Remedy.empty() ? "give their folders as '-- -IFOLDER'" : Remedy)
+        << '\n';
   }
-  Out << counted(Missing.size(), "header") << " not found ("
-      << join(Shown, ", ") << "); give their folders as '-- -IFOLDER'\n";
+}
+
+void listUnknownArchitectures(const Results &Run, raw_ostream &Out) {
+  std::set<StringRef> Unknown;
+  for (const LintedFile &File : Run.Files)
+    if (const StringRef Arch = File.Flags.Arch;
+        !Arch.empty() && !findArchitecture(Arch) && Unknown.insert(Arch).second)
+      Out << "the limits of " << Arch
+          << " are not known, so only what no known architecture allows is "
+             "reported; --arch names one to take instead\n";
 }
 
 /// When most launches look unchecked, the check is likely out of sight.
@@ -68,6 +85,7 @@ void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
         Out << "parse error: " << displayPath(Message) << '\n';
   listGaps(Run, Full, Out);
   listMissingHeaders(Run, Full, Out);
+  listUnknownArchitectures(Run, Out);
   hintAtCentralCheck(Run, Out);
   auto Findings = [&](Severity Level) {
     return counted(std::ranges::count(Run.Findings, Level, &Finding::Level),

@@ -14,7 +14,9 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-constexpr uint64_t MaxBytes = 1ULL << 30;
+constexpr uint64_t MaxBytes = 2ULL << 30;
+/// pruneCache removes only files with this prefix.
+constexpr const char *EntryPrefix = "llvmcache-";
 
 std::string lastingFolder() {
   SmallString<128> Folder;
@@ -67,11 +69,10 @@ Cache::~Cache() {
 }
 
 std::string Cache::pathFor(ArrayRef<std::string> Key) const {
-  // pruneCache removes only files with this prefix.
   return Folder.empty()
              ? ""
              : joinPath(Folder,
-                        "llvmcache-" + checksum(Build + join(Key, {"\0", 1})));
+                        EntryPrefix + checksum(Build + join(Key, {"\0", 1})));
 }
 
 std::string CacheEntry::pack() const {
@@ -102,14 +103,22 @@ std::optional<CacheEntry> Cache::load(StringRef Path) {
                              : std::nullopt;
   if (!Entry)
     return std::nullopt;
-  for (const auto &[Input, Recorded] : Entry->Inputs) {
-    auto [Known, Added] = Hashes.try_emplace(Input);
-    if (Added)
-      Known->second = hashOfFile(Input, Unsaved);
-    if (Known->second != Recorded)
+  for (const auto &[Input, Recorded] : Entry->Inputs)
+    if (hashOf(Input) != Recorded)
       return std::nullopt;
-  }
   return Entry;
+}
+
+uint64_t Cache::hashOf(StringRef Input) {
+  if (const auto Known = Hashes.find(Input); Known != Hashes.end())
+    return Known->second;
+  if (!Input.starts_with(joinPath(Folder, EntryPrefix)))
+    return Hashes[Input] = hashOfFile(Input, Unsaved);
+  // One that is out of date is not remembered: this run may make it again.
+  std::optional<CacheEntry> Entry = load(Input);
+  if (!Entry)
+    return 0;
+  return Hashes[Input] = xxh3_64bits(CacheEntry{Entry->Inputs, ""}.pack());
 }
 
 void Cache::store(StringRef Path, const CacheEntry &Entry) const {

@@ -34,8 +34,8 @@ public:
   /// Keeps nothing that rests on unsaved text, which is soon gone.
   void store(llvm::StringRef Path, const CacheEntry &Entry) const;
 
-  /// For an input that this run has written.
-  void forgetHashOf(llvm::StringRef Input) { Hashes.erase(Input); }
+  /// As FileHashes records it. An entry as an input stands for its own inputs.
+  uint64_t hashOf(llvm::StringRef Input);
   bool isTemporary() const { return Temporary; }
 
 private:

@@ -14,8 +14,9 @@ namespace {
 bool losesAllLaunches(StringRef File, ArrayRef<LaunchRow> Launches) {
   return any_of(Launches,
                 [&](const LaunchRow &Row) {
-                  return kindOf(File) != FileKind::HostSource ||
-                         !Row.Kernel.empty();
+                  return Row.Inactive.empty() &&
+                         (kindOf(File) != FileKind::HostSource ||
+                          !Row.Kernel.empty());
                 }) &&
          all_of(Launches, [](const LaunchRow &Row) {
            return Row.Status == Coverage::Skipped;
@@ -72,6 +73,7 @@ private:
       if (!File.ParseErrors.empty() && File.Failure.empty() &&
           losesAllLaunches(Unit.File, Result.Report.Launches))
         File.Failure = "none of its launches could be read";
+      File.Remedies = Unit.Remedies;
       append_range(File.Flags.Macros, Result.Parsed.GuessedMacros);
       for (const LinkedUnit &Other : Result.Linked)
         File.Linked.push_back({Other.File, flagsOf(Other), Other.Sources});

@@ -1,36 +1,18 @@
 #include "run/LintUnit.h"
 
-#include "lint/Lint.h"
+#include "run/Readings.h"
 
 using namespace llvm;
 
 namespace launchlint {
 namespace {
 
-/// Kernels are judged as the device sees them, so the host's pass adds only
-/// the launches that the device's pass did not have.
-void addHostLaunches(FileReport &Device, FileReport Host) {
-  std::set<Location> Known;
-  for (const LaunchRow &Row : Device.Launches)
-    Known.insert(Row.Where);
-  std::set<std::pair<std::string, int64_t>> AddedLines;
-  for (LaunchRow &Row : Host.Launches)
-    if (!Known.contains(Row.Where)) {
-      AddedLines.emplace(Row.Where.File, Row.Where.Line);
-      Device.Launches.push_back(std::move(Row));
-    }
-  for (Finding &F : Host.Findings) {
-    auto Line = AddedLines.lower_bound({F.Launch.File, F.Launch.Line});
-    if (Line != AddedLines.end() && Line->first == F.Launch.File &&
-        Line->second <= F.Launch.EndLine)
-      Device.Findings.push_back(std::move(F));
-  }
-  append_range(Device.Sources, Host.Sources);
-}
-
 /// PTX names the least device, so only what no later one offers is too much.
 const Architecture *deviceFor(StringRef Arch) {
   const Architecture *Roomiest = findArchitecture(Arch);
+  // Of an unknown device, nothing is refused that any known one can do.
+  if (!Roomiest && !Arch.empty())
+    return deviceFor("compute_50");
   if (Roomiest && Arch.starts_with("compute_"))
     for (const unsigned Least = Roomiest->Capability;
          const Architecture &Later : architectures())
@@ -44,22 +26,18 @@ const Architecture *deviceFor(StringRef Arch) {
 UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
                     const Planning *PlanExperiments) {
   const Configuration &Config = *Unit.Config;
+  const bool UsesPyTorch =
+      any_of(concat<const std::string>(Unit.Reads.SystemHeaders,
+                                       Unit.Reads.Unresolved),
+             isPyTorchHeader);
   const LintOptions Options{{Config.Checks, Config.Strict,
-                             deviceFor(Unit.Flags.Arch), PlanExperiments},
+                             deviceFor(Unit.Flags.Arch), PlanExperiments,
+                             UsesPyTorch},
                             Config.ErrorHandlers};
-  auto Lint = [&](StringRef Bytes) -> FileReport {
-    Expected<const ir::Module *> Decoded = Around.decode(Bytes);
-    if (!Decoded)
-      return {.Failure = toString(Decoded.takeError())};
-    return lint(**Decoded, Around, Options);
-  };
-  Around.GuessedMacros = Own.Notes.GuessedMacros;
   Around.Inputs.merge(Own.Inputs);
-  UnitResult Result{.Parsed = std::move(Own.Notes)};
+  UnitResult Result{.Parsed = Own.Notes};
   if (!Own.Module.empty())
-    Result.Report = Lint(Own.Module);
-  if (!Own.HostModule.empty())
-    addHostLaunches(Result.Report, Lint(Own.HostModule));
+    Result.Report = lintReadings(Unit, Own, Around, Options);
   if (!Own.Failure.empty())
     Result.Report.Failure = Own.Failure;
   Result.Linked = Around.Linked;

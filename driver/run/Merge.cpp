@@ -22,8 +22,11 @@ Results mergeReports(ArrayRef<FileReport> Reports) {
     }
     std::map<Location, unsigned> Seen;
     for (const LaunchRow &Row : Report.Launches) {
-      const LaunchRow *&Kept = Launches[{Row.Where, Seen[Row.Where]++}];
-      if (!Kept || Row.Status < Kept->Status)
+      // Of an inactive launch, only the start is known.
+      const Location Start{Row.Where.File, Row.Where.Line, Row.Where.Column};
+      const LaunchRow *&Kept = Launches[{Start, Seen[Start]++}];
+      if (!Kept || std::pair(Row.Status, !Row.Inactive.empty()) <
+                       std::pair(Kept->Status, !Kept->Inactive.empty()))
         Kept = &Row;
     }
   }

@@ -1,5 +1,6 @@
 #include "run/Modules.h"
 
+#include "parse/Arguments.h"
 #include "run/Workers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,20 +12,26 @@ namespace launchlint {
 /// The names of headers are in it so that a header that newly exists, or newly
 /// hides another, is a miss.
 std::vector<std::string> Modules::keyOf(const Job &Unit) const {
-  std::vector<std::string> Key = preludeArguments(Unit, Cuda, Side::Device);
+  std::vector<std::string> Key = argumentsOf(preludeOf(Unit, Cuda));
   append_range(Key, folderArguments(Unit.Flags, Cuda));
-  append_values(Key, Unit.File, Unit.Root, filePreamble(Unit),
+  append_values(Key, Unit.File, Unit.Root, filePreamble(Unit, Side::Device),
                 join(Unit.Flags.LateFolders, "\n"),
-                join(Unit.Reads.Files, "\n"), join(Unit.Reads.Unresolved, "\n"),
+                join(Unit.Reads.Files, "\n"),
                 join(Unit.Config->AssertMacros, "\n"));
+  for (const auto &[Header, Remedy] : Unit.Remedies)
+    append_values(Key, Header, Remedy);
   return Key;
 }
 
 Expected<CacheEntry> Modules::lower(const Job &Unit, bool IsLinked) {
-  const Preludes::Prelude &Prelude = Shared.forUnit(Unit, IsLinked, Seconds);
-  Expected<std::string> Output = runInChild(Seconds, [&] {
-    LoweredUnit Done = lowerUnit(Unit, Cuda, Prelude.File, Unsaved);
-    Done.Inputs.insert(Prelude.Inputs.begin(), Prelude.Inputs.end());
+  const Prelude Layers = preludeOf(Unit, Cuda);
+  // Where one file is linked, more are likely to follow.
+  if (IsLinked)
+    Shared.complete(Layers);
+  const Preludes::Ready Built = Shared.find(Layers);
+  Expected<std::string> Output = runInChild([&] {
+    LoweredUnit Done = lowerUnit(Unit, Layers, Cuda, Built.Files, Unsaved);
+    Done.Inputs.insert(Built.Inputs.begin(), Built.Inputs.end());
     const CacheEntry Entry{Done.Inputs, pack(Done)};
     if (Done.Failure.empty())
       Stored.store(Stored.pathFor(keyOf(Unit)), Entry);

@@ -8,10 +8,8 @@ namespace launchlint {
 
 class Modules {
 public:
-  Modules(const Toolkit &Cuda, const Overrides &Unsaved, Cache &Stored,
-          unsigned Seconds)
-      : Shared(Cuda, Stored), Cuda(Cuda), Unsaved(Unsaved), Stored(Stored),
-        Seconds(Seconds) {}
+  Modules(const Toolkit &Cuda, const Overrides &Unsaved, Cache &Stored)
+      : Shared(Stored), Cuda(Cuda), Unsaved(Unsaved), Stored(Stored) {}
 
   /// All that decides the module but for the contents of files.
   std::vector<std::string> keyOf(const Job &Unit) const;
@@ -27,7 +25,6 @@ private:
   const Toolkit &Cuda;
   const Overrides &Unsaved;
   Cache &Stored;
-  unsigned Seconds;
 };
 
 } // namespace launchlint

@@ -3,68 +3,89 @@
 #include "parse/Frontend.h"
 #include "run/Workers.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
 using namespace llvm;
 
 namespace launchlint {
+namespace {
 
-std::vector<Preludes::Arguments>
-Preludes::missingFor(ArrayRef<const Job *> Jobs) {
-  std::map<Arguments, unsigned> Users;
-  for (const Job *Unit : Jobs)
-    if (!isC(*Unit))
-      ++Users[preludeArguments(*Unit, Cuda, Side::Device)];
-
-  // A few files are better served by the basic prelude than by one of their
-  // own. A single file is likely to be linted again and again.
-  constexpr unsigned WorthItsOwn = 3;
-  if (Jobs.size() > 1)
-    for (const auto &[Args, Count] : std::exchange(Users, {}))
-      Users[Count < WorthItsOwn ? basicPrelude(Args) : Args] += Count;
-
-  std::vector<Arguments> Missing;
-  for (const auto &[Args, Count] : Users)
-    if (!adopt(Args) && (Count > 1 || !Stored.isTemporary()))
-      Missing.push_back(Args);
-  return Missing;
+/// Clang finds the layers below by their paths, so a path must never come to
+/// mean other bytes.
+std::string nameByContents(StringRef Entry, StringRef File) {
+  return Entry.str() + "-" + utohexstr(hashOfFile(File)) + ".pch";
 }
 
-void Preludes::build(const Arguments &Args) const {
-  const std::string Entry = Stored.pathFor(Args), File = Entry + ".pch";
-  if (Entry.empty())
-    return;
-  Parse Done = precompilePrelude(Args, File);
-  // Listed as an input, the file is checked for damage like any other.
-  Done.Inputs[File] = hashOfFile(File);
-  if (Done.Failure.empty())
-    Stored.store(Entry, {Done.Inputs, ""});
+} // namespace
+
+std::string Preludes::entryFor(const Layer &Next, const Ready &Before) const {
+  std::vector<std::string> Key = Before.Files;
+  Key.push_back(Next.Header);
+  append_range(Key, Next.Arguments);
+  return Stored.pathFor(Key);
 }
 
-bool Preludes::adopt(const Arguments &Args) {
-  if (Ready.contains(Args))
-    return true;
-  const std::string Entry = Stored.pathFor(Args), File = Entry + ".pch";
-  Stored.forgetHashOf(File);
-  std::optional<CacheEntry> Built = Stored.load(Entry);
-  if (!Built || Built->Inputs.erase(File) == 0)
-    return false;
-  Ready[Args] = {File, std::move(Built->Inputs)};
-  return true;
-}
-
-const Preludes::Prelude &Preludes::forUnit(const Job &Unit, bool IsLinked,
-                                           unsigned Seconds) {
-  if (isC(Unit))
-    return None;
-  const Arguments Args = preludeArguments(Unit, Cuda, Side::Device);
-  if (Ready.contains(Args))
-    return Ready[Args];
-  const Arguments Basic = basicPrelude(Args);
-  if (IsLinked && !adopt(Basic)) {
-    consumeError(
-        runInChild(Seconds, [&] { return build(Basic), ""; }).takeError());
-    adopt(Basic);
+Preludes::Ready Preludes::find(const Prelude &Layers) {
+  Ready Found;
+  for (const Layer &Next : Layers) {
+    const std::string Entry = entryFor(Next, Found);
+    if (!Checked.contains(Entry)) {
+      const std::optional<CacheEntry> Built = Stored.load(Entry);
+      if (!Built || Built->Contents != nameByContents(Entry, Built->Contents))
+        break;
+      Checked[Entry] = Built->Contents;
+    }
+    Found.Files.push_back(Checked[Entry]);
+    Found.Inputs[Entry] = Stored.hashOf(Entry);
   }
-  return IsLinked || Ready.contains(Basic) ? Ready[Basic] : None;
+  return Found;
+}
+
+std::vector<Prelude> Preludes::nextToBuild(ArrayRef<Prelude> Wanted) {
+  std::map<Prelude, unsigned> Users, Beginnings;
+  for (const Prelude &Layers : Wanted)
+    ++Users[Layers];
+  for (const auto &[Layers, Count] : Users)
+    if (const size_t Done = find(Layers).Files.size();
+        Done < Layers.size() && !Layers.front().Header.empty())
+      Beginnings[ArrayRef(Layers).take_front(Done + 1)] += Count;
+  // A file that is linted alone is likely to be linted again and again.
+  const bool IsEdited = Wanted.size() == 1 && !Stored.isTemporary();
+  std::vector<Prelude> Next;
+  for (const auto &[Layers, Count] : Beginnings)
+    if ((Count > 1 || IsEdited) && Tried.insert(Layers).second)
+      Next.push_back(Layers);
+  return Next;
+}
+
+void Preludes::extend(const Prelude &Layers) {
+  const Ready Before = find(Layers);
+  const size_t Done = Before.Files.size();
+  if (Done == Layers.size())
+    return;
+  const std::string Entry = entryFor(Layers[Done], Before);
+  // Whoever else needs it now would only build it a second time.
+  int Lock = -1;
+  if (sys::fs::openFileForWrite(Entry + ".lock", Lock) ||
+      sys::fs::lockFile(Lock) || find(Layers).Files.size() > Done)
+    return;
+  const std::string Draft = Entry + ".pch";
+  const Parse Built =
+      precompile(ArrayRef(Layers).take_front(Done + 1), Before.Files, Draft);
+  if (const std::string File = nameByContents(Entry, Draft);
+      Built.Failure.empty() && !sys::fs::rename(Draft, File))
+    Stored.store(Entry, {Built.Inputs, File});
+}
+
+void Preludes::complete(const Prelude &Layers) {
+  while (!Layers.front().Header.empty()) {
+    const size_t Done = find(Layers).Files.size();
+    if (Done == Layers.size() ||
+        !Tried.insert(ArrayRef(Layers).take_front(Done + 1)).second)
+      return;
+    consumeError(runInChild([&] { return extend(Layers), ""; }).takeError());
+  }
 }
 
 } // namespace launchlint

@@ -1,39 +1,38 @@
-// The precompiled forms of what nvcc includes before every file.
+// Keeps the layers of preludes precompiled, in the cache.
 #pragma once
 
-#include "parse/Arguments.h"
+#include "parse/Prelude.h"
 #include "run/Cache.h"
 
 namespace launchlint {
 
 class Preludes {
 public:
-  using Arguments = std::vector<std::string>;
-  struct Prelude {
-    /// Empty if it is not precompiled.
-    std::string File;
+  /// A prelude's first layers, as far as they are precompiled.
+  struct Ready {
+    std::vector<std::string> Files;
+    /// Stands for all the headers in them.
     FileHashes Inputs;
   };
 
-  Preludes(const Toolkit &Cuda, Cache &Stored) : Cuda(Cuda), Stored(Stored) {}
+  explicit Preludes(Cache &Stored) : Stored(Stored) {}
 
-  /// Takes up what the cache has for these jobs, and says what is worth
-  /// building.
-  std::vector<Arguments> missingFor(llvm::ArrayRef<const Job *> Jobs);
-  /// Runs Clang, so it belongs in a worker. The result goes to the cache.
-  void build(const Arguments &Args) const;
-  /// False if the cache does not have it.
-  bool adopt(const Arguments &Args);
-
-  /// Builds the basic prelude if \p IsLinked: where one file is linked, more
-  /// are likely to follow.
-  const Prelude &forUnit(const Job &Unit, bool IsLinked, unsigned Seconds);
+  /// The beginnings of \p Wanted that are worth building next. Each lacks only
+  /// its last layer.
+  std::vector<Prelude> nextToBuild(llvm::ArrayRef<Prelude> Wanted);
+  /// Adds one layer to what is ready. Runs Clang, so it belongs in a worker.
+  void extend(const Prelude &Layers);
+  /// Builds all that is missing, each layer in a child.
+  void complete(const Prelude &Layers);
+  Ready find(const Prelude &Layers);
 
 private:
-  const Toolkit &Cuda;
+  std::string entryFor(const Layer &Next, const Ready &Before) const;
+
   Cache &Stored;
-  std::map<Arguments, Prelude> Ready;
-  const Prelude None = {};
+  /// By cache entry, the file that has been checked for damage.
+  llvm::StringMap<std::string> Checked;
+  std::set<Prelude> Tried;
 };
 
 } // namespace launchlint

@@ -101,12 +101,33 @@ const SourceFile *Surroundings::open(StringRef Path) {
   return &File;
 }
 
-Expected<const ir::Module *> Surroundings::decode(StringRef Bytes) {
-  if (Error E = ir::decodeModule(Bytes, [&](StringRef Path) {
-                  return open(Path);
-                }).moveInto(Decoded.emplace_back()))
+Expected<const ir::Module *> Surroundings::decode(const LoweredUnit &Done) {
+  auto Add = [&](StringRef Bytes) {
+    return ir::decodeModule(Bytes, [&](StringRef Path) { return open(Path); })
+        .moveInto(Decoded.emplace_back());
+  };
+  if (Error E = Add(Done.Module))
     return E;
-  return Decoded.back().get();
+  ir::Module *Device = Decoded.back().get();
+  if (Done.HostModule.empty())
+    return Device;
+  if (Error E = Add(Done.HostModule))
+    return E;
+  Decoded.back()->ForDevice = Device;
+  return Device->ForHost = Decoded.back().get();
+}
+
+LoweredUnit Surroundings::lowerWith(Job Variant, ArrayRef<std::string> Macros) {
+  Variant.Flags.Macros.insert(Variant.Flags.Macros.begin(), Macros.begin(),
+                              Macros.end());
+  LoweredUnit Done = Lowered.get(Variant, /*IsLinked=*/true);
+  Inputs.merge(Done.Inputs);
+  AnyFailure |= !Done.Failure.empty();
+  return Done;
+}
+
+LoweredUnit Surroundings::lowerWith(ArrayRef<std::string> Macros) {
+  return lowerWith(Unit, Macros);
 }
 
 const ir::Module *Surroundings::load(StringRef File, StringRef Word) {
@@ -116,14 +137,9 @@ const ir::Module *Surroundings::load(StringRef File, StringRef Word) {
   std::vector<std::string> Guessed = GuessedMacros;
   LoweredUnit Done;
   auto Lower = [&]() -> const ir::Module * {
-    Job Variant = *Other;
-    Variant.Flags.Macros.insert(Variant.Flags.Macros.begin(), Guessed.begin(),
-                                Guessed.end());
-    Done = Lowered.get(Variant, /*IsLinked=*/true);
-    Inputs.merge(Done.Inputs);
-    AnyFailure |= !Done.Failure.empty();
+    Done = lowerWith(*Other, Guessed);
     return Done.Failure.empty()
-               ? expectedToOptional(decode(Done.Module)).value_or(nullptr)
+               ? expectedToOptional(decode(Done)).value_or(nullptr)
                : nullptr;
   };
   const ir::Module *Loaded = Lower();
@@ -137,7 +153,8 @@ const ir::Module *Surroundings::load(StringRef File, StringRef Word) {
     }
   }
   append_range(Guessed, Done.Notes.GuessedMacros);
-  if (Loaded)
+  if (Loaded &&
+      !is_contained(map_range(Linked, std::mem_fn(&LinkedUnit::File)), File))
     Linked.push_back({File.str(), Loaded->Sources, Guessed});
   return Loaded;
 }

@@ -30,8 +30,10 @@ public:
   std::string unitFor(llvm::StringRef Header) override;
   const ir::Module *load(llvm::StringRef File, llvm::StringRef Word) override;
 
-  /// The module lives as long as this does.
-  llvm::Expected<const ir::Module *> decode(llvm::StringRef Bytes);
+  /// The host's module, where there are two. It lives as long as this does.
+  llvm::Expected<const ir::Module *> decode(const LoweredUnit &Done);
+  /// The linted file with further `-D` options.
+  LoweredUnit lowerWith(llvm::ArrayRef<std::string> Macros);
   /// Asks the questions again.
   bool stillGives(const Answers &Earlier);
 
@@ -56,6 +58,7 @@ private:
   void note(Question Kind, llvm::StringRef About, llvm::StringRef Answer);
   const std::string &folder() { return Words.scopeOf(Unit.File).Folder; }
   std::optional<Job> jobFor(llvm::StringRef File);
+  LoweredUnit lowerWith(Job Variant, llvm::ArrayRef<std::string> Macros);
   const SourceFile *open(llvm::StringRef Path);
 
   const Job &Unit;

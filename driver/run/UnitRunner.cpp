@@ -22,15 +22,7 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
     else
       Pending.push_back(&Unit);
 
-  const std::vector<Preludes::Arguments> Missing =
-      Lowered.Shared.missingFor(Pending);
-  inWorkers(
-      Missing.size(), "reading CUDA's headers",
-      [&](size_t I) { return Lowered.Shared.build(Missing[I]), ""; },
-      [&](size_t I, Expected<std::string> Output) {
-        consumeError(Output.takeError());
-        Lowered.Shared.adopt(Missing[I]);
-      });
+  precompileFor(Pending);
   if (Pending.size() > 1)
     for (const Job *Unit : Pending)
       Words.prepare(Words.scopeOf(Unit->File).Folder);
@@ -43,6 +35,20 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
           Result.Report.Failure = toString(std::move(E));
       });
   return Results;
+}
+
+void UnitRunner::precompileFor(ArrayRef<const Job *> Jobs) {
+  std::vector<Prelude> Wanted;
+  for (const Job *Unit : Jobs)
+    Wanted.push_back(preludeOf(*Unit, Cuda));
+  for (std::vector<Prelude> Next = Lowered.Shared.nextToBuild(Wanted);
+       !Next.empty(); Next = Lowered.Shared.nextToBuild(Wanted))
+    inWorkers(
+        Next.size(), "precompiling headers",
+        [&](size_t I) { return Lowered.Shared.extend(Next[I]), ""; },
+        [](size_t, Expected<std::string> Output) {
+          consumeError(Output.takeError());
+        });
 }
 
 /// Empty for the probe: its plans depend on what it has seen, which no key
@@ -82,12 +88,12 @@ Expected<std::string> UnitRunner::printModule(const Job &Unit) {
   if (!Own.Failure.empty())
     return createStringError(displayPath(Unit.File) + ": " + Own.Failure);
   Surroundings Around(Unit, Sources, Words, Lowered, Unsaved);
-  Expected<const ir::Module *> Decoded = Around.decode(Own.Module);
+  Expected<const ir::Module *> Decoded = Around.decode(Own);
   if (!Decoded)
     return Decoded.takeError();
   std::string Text;
   raw_string_ostream Out(Text);
-  ir::print(**Decoded, Out);
+  ir::print((*Decoded)->ForDevice ? *(*Decoded)->ForDevice : **Decoded, Out);
   return Text;
 }
 

@@ -9,9 +9,9 @@ class UnitRunner {
 public:
   UnitRunner(const Settings &Given, const Toolkit &Cuda,
              const Overrides &Unsaved, Project &Sources, WordIndex &Words)
-      : Given(Given), Unsaved(Unsaved), Sources(Sources), Words(Words),
-        Stored(Given.UseCache, Unsaved),
-        Lowered(Cuda, Unsaved, Stored, Given.SecondsPerFile) {}
+      : Given(Given), Cuda(Cuda), Unsaved(Unsaved), Sources(Sources),
+        Words(Words), Stored(Given.UseCache, Unsaved),
+        Lowered(Cuda, Unsaved, Stored) {}
 
   /// The results are in the order of \p Jobs.
   std::vector<UnitResult> run(llvm::ArrayRef<Job> Jobs);
@@ -21,6 +21,7 @@ public:
 private:
   std::string entryFor(const Job &Unit) const;
   std::optional<UnitResult> cached(const Job &Unit);
+  void precompileFor(llvm::ArrayRef<const Job *> Jobs);
   std::string lint(const Job &Unit);
   void inWorkers(
       size_t Count, llvm::StringRef Activity,
@@ -28,6 +29,7 @@ private:
       llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) const;
 
   const Settings &Given;
+  const Toolkit &Cuda;
   const Overrides &Unsaved;
   Project &Sources;
   WordIndex &Words;

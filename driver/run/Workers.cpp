@@ -1,6 +1,5 @@
 #include "run/Workers.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -80,11 +79,9 @@ Expected<std::string> collect(const Worker &Child, unsigned Seconds) {
 
 } // namespace
 
-Expected<std::string> runInChild(unsigned Seconds,
-                                 function_ref<std::string()> Task) {
-  const scope_exit Resume([Left = alarm(0)] { alarm(Left); });
-  Expected<Worker> Child = start(0, [&](size_t) { return Task(); }, Seconds);
-  return Child ? collect(*Child, Seconds) : Child.takeError();
+Expected<std::string> runInChild(function_ref<std::string()> Task) {
+  Expected<Worker> Child = start(0, [&](size_t) { return Task(); }, 0);
+  return Child ? collect(*Child, 0) : Child.takeError();
 }
 
 void runInWorkers(size_t Count, WorkerLimits Limits,

@@ -17,9 +17,7 @@ void runInWorkers(
     llvm::function_ref<std::string(size_t)> Task,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 
-/// One task in a child, for a worker's own use. The task has a limit of its
-/// own, and the caller's clock stands still meanwhile.
-llvm::Expected<std::string> runInChild(unsigned Seconds,
-                                       llvm::function_ref<std::string()> Task);
+/// One task in a child, for a worker's own use. It ends with the worker.
+llvm::Expected<std::string> runInChild(llvm::function_ref<std::string()> Task);
 
 } // namespace launchlint

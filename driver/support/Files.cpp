@@ -37,6 +37,18 @@ bool isWithin(StringRef Path, StringRef Folder) {
          (Path.empty() || Path.front() == '/');
 }
 
+std::vector<std::string> foldersIn(StringRef Folder) {
+  std::vector<std::string> Found;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (Entry->type() != sys::fs::file_type::regular_file &&
+        sys::fs::is_directory(Entry->path()))
+      Found.push_back(Entry->path());
+  sort(Found);
+  return Found;
+}
+
 Expected<std::string> readFile(StringRef Path, const Overrides &Unsaved) {
   if (auto Found = Unsaved.find(Path); Found != Unsaved.end())
     return Found->second;

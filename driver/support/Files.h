@@ -6,6 +6,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace launchlint {
 
@@ -23,6 +24,8 @@ std::string displayPath(llvm::StringRef Path);
 std::string joinPath(llvm::StringRef Folder, llvm::StringRef Name);
 /// Whether \p Path is \p Folder or lies below it.
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+/// The folders directly in \p Folder, sorted; none if it cannot be listed.
+std::vector<std::string> foldersIn(llvm::StringRef Folder);
 
 llvm::Expected<std::string> readFile(llvm::StringRef Path,
                                      const Overrides &Unsaved = {});

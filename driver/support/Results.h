@@ -4,6 +4,8 @@
 #include "model/Finding.h"
 #include "support/CompileFlags.h"
 
+#include <map>
+
 namespace launchlint {
 
 /// One translation unit that was linted.
@@ -19,6 +21,8 @@ struct LintedFile {
   std::vector<std::string> ParseErrors;
   /// The other units that its launches were followed into.
   std::vector<LintedFile> Linked;
+  /// What to do about a missing header, where that is evident.
+  std::map<std::string, std::string> Remedies;
 
   /// This unit or the first linked one that is or includes \p Source.
   const LintedFile *readerOf(llvm::StringRef Source) const {

@@ -24,7 +24,7 @@ protected:
     CallGraph Graph(Linked, {});
     Names Found;
     for (const Ancestor &Each : findAncestors(
-             Linked, Graph,
+             Linked, Graph, [](unsigned) { return true; },
              [&](const ir::Function &, unsigned, Question) { return Need; }))
       Found.push_back(Each.Function->Name);
     return Found;

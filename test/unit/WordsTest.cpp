@@ -1,6 +1,8 @@
 #include "project/Words.h"
 #include "parse/MacroGuess.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <gtest/gtest.h>
 
 namespace launchlint {
@@ -33,14 +35,16 @@ TEST(Words, AMacroGoesOnAfterABackslash) {
 }
 
 std::string toEnable(llvm::StringRef Directive, bool ForElse = false) {
-  return macroToEnable(Directive, ForElse,
-                       [](llvm::StringRef Name) { return Name == "KNOWN"; });
+  auto IsDefined = [](llvm::StringRef Name) { return Name == "KNOWN"; };
+  return llvm::join(macrosToEnable(Directive, ForElse, IsDefined), " ");
 }
 
 TEST(MacroGuess, ReadsTheUsualTests) {
   EXPECT_EQ(toEnable("ifdef GPU // why\r\n"), "GPU");
   EXPECT_EQ(toEnable("if (HAVE_CUDA == 1)"), "HAVE_CUDA=1");
   EXPECT_EQ(toEnable("if VERSION > 7"), "VERSION=8");
+  EXPECT_EQ(toEnable("if defined(GPU) && defined(FP8)"), "GPU FP8");
+  EXPECT_EQ(toEnable("if defined(GPU) || defined(FP8)"), "GPU");
   EXPECT_EQ(toEnable("if defined(KNOWN) && defined(GPU)"), "GPU");
   EXPECT_EQ(toEnable("if !defined (GPU) || defined (OFF)", /*ForElse=*/true),
             "GPU");

@@ -1,7 +1,7 @@
 // The dispatch macros. Of types that are alike in size and kind, one stands for
 // all, since each is another copy of the kernel to analyse.
 #pragma once
-#include <c10/launchlint_core.h>
+#include <ATen/launchlint_cuda.h>
 
 namespace c10::impl {
 template <ScalarType Type>
@@ -47,6 +47,17 @@ using ScalarTypeToCPPTypeT = std::tuple_element_t<
                          AT_DISPATCH_CASE(a, __VA_ARGS__))
 #define AT_DISPATCH_FLOATING_TYPES_AND2(a, b, ...)                             \
   AT_DISPATCH_FLOATING_TYPES_AND(a, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND3(a, b, c, ...)                          \
+  AT_DISPATCH_FLOATING_TYPES_AND(a, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES AT_DISPATCH_FLOATING_TYPES
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND1                            \
+  AT_DISPATCH_FLOATING_TYPES_AND
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND2                            \
+  AT_DISPATCH_FLOATING_TYPES_AND2
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX AT_DISPATCH_ALL_TYPES
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND AT_DISPATCH_ALL_TYPES_AND
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND2 AT_DISPATCH_ALL_TYPES_AND2
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND3 AT_DISPATCH_ALL_TYPES_AND3
 #define AT_DISPATCH_FLOATING_TYPES_AND_HALF(...)                               \
   AT_DISPATCH_FLOATING_TYPES_AND(c10::kHalf, __VA_ARGS__)
 #define AT_DISPATCH_REDUCED_FLOATING_TYPES(type, name, ...)                    \

@@ -13,6 +13,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <sstream>
 #include <stdexcept>
@@ -30,7 +31,11 @@
 #define C10_LAUNCH_BOUNDS_2(threads, blocks) __launch_bounds__(threads, blocks)
 #define C10_LIKELY(condition) (condition)
 #define C10_UNLIKELY(condition) (condition)
+#define C10_ALWAYS_INLINE inline
+#define C10_RESTRICT __restrict__
+#define C10_UNUSED
 #define TORCH_API
+#define TORCH_CUDA_CPP_API
 
 #define TORCH_CHECK(condition, ...)                                            \
   if (!(condition)) {                                                          \
@@ -44,6 +49,10 @@
 #define TORCH_CHECK_GE(a, b) TORCH_CHECK((a) >= (b))
 #define TORCH_CHECK_VALUE TORCH_CHECK
 #define TORCH_CHECK_TYPE TORCH_CHECK
+#define TORCH_CHECK_INDEX TORCH_CHECK
+#define TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
+#define TORCH_INTERNAL_ASSERT_DEBUG_ONLY TORCH_CHECK
+#define CUDA_KERNEL_ASSERT_MSG TORCH_CHECK
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
@@ -51,6 +60,8 @@
 #define AT_ERROR(...) abort()
 #define LOG(level) std::cerr
 #define TORCH_WARN(...) (void)0
+#define TORCH_WARN_ONCE TORCH_WARN
+#define TORCH_CUDABLAS_CHECK(status) (void)(status)
 #define C10_CUDA_CHECK(status)                                                 \
   do {                                                                         \
     if ((status) != cudaSuccess)                                               \
@@ -117,12 +128,17 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
   __COMPLEX_OPERATOR(/)
 #undef __COMPLEX_OPERATOR
 };
-struct Float8_e4m3fn {
-  uint8_t x;
-};
-struct Float8_e5m2 {
-  uint8_t x;
-};
+#define __REAL8(name)                                                          \
+  struct name {                                                                \
+    uint8_t x;                                                                 \
+    name() = default;                                                          \
+    name(float);                                                               \
+    operator float() const;                                                    \
+  };
+__REAL8(Float8_e4m3fn)
+__REAL8(Float8_e4m3fnuz)
+__REAL8(Float8_e5m2)
+#undef __REAL8
 
 enum class ScalarType : int8_t {
   Byte,
@@ -137,9 +153,21 @@ enum class ScalarType : int8_t {
   ComplexFloat,
   ComplexDouble,
   Bool,
-  BFloat16 = 15,
+  QInt8,
+  QUInt8,
+  QInt32,
+  BFloat16,
+  QUInt4x2,
+  QUInt2x4,
   Float8_e5m2 = 23,
-  Float8_e4m3fn
+  Float8_e4m3fn,
+  Float8_e5m2fnuz,
+  Float8_e4m3fnuz,
+  UInt16,
+  UInt32,
+  UInt64,
+  Undefined,
+  NumOptions
 };
 constexpr ScalarType kByte = ScalarType::Byte, kChar = ScalarType::Char,
                      kShort = ScalarType::Short, kInt = ScalarType::Int,
@@ -148,11 +176,28 @@ constexpr ScalarType kByte = ScalarType::Byte, kChar = ScalarType::Char,
                      kBool = ScalarType::Bool,
                      kFloat8_e5m2 = ScalarType::Float8_e5m2,
                      kFloat8_e4m3fn = ScalarType::Float8_e4m3fn,
+                     kComplexFloat = ScalarType::ComplexFloat,
+                     kComplexDouble = ScalarType::ComplexDouble,
+                     kUInt16 = ScalarType::UInt16, kUInt32 = ScalarType::UInt32,
+                     kUInt64 = ScalarType::UInt64,
                      kBFloat16 = ScalarType::BFloat16;
+template <class> struct CppTypeToScalarType {
+  static const ScalarType value;
+};
+ScalarType typeMetaToScalarType(ScalarType),
+    promoteTypes(ScalarType, ScalarType);
+bool isFloatingType(ScalarType), isComplexType(ScalarType),
+    isIntegralType(ScalarType, bool);
 const char *toString(ScalarType);
 size_t elementSize(ScalarType);
 
-enum class DeviceType : int8_t { CPU, CUDA, COMPILE_TIME_MAX_DEVICE_TYPES };
+enum class DeviceType : int8_t {
+  CPU,
+  CUDA,
+  Meta,
+  PrivateUse1,
+  COMPILE_TIME_MAX_DEVICE_TYPES
+};
 std::string DeviceTypeName(DeviceType, bool = false);
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA;
 enum class Layout : int8_t { Strided };
@@ -166,7 +211,7 @@ enum class MemoryFormat : int8_t {
 using DeviceIndex = int8_t;
 
 struct Device {
-  Device(DeviceType, DeviceIndex = -1);
+  Device(DeviceType, DeviceIndex = -1), Device(const std::string &);
   DeviceType type() const;
   DeviceIndex index() const;
   bool is_cuda() const, is_cpu() const, has_index() const;
@@ -182,19 +227,24 @@ struct Scalar {
   Scalar(T);
   template <class T> T to() const;
   float toFloat() const;
+  double toDouble() const;
+  int toInt() const;
+  int64_t toLong() const;
 };
 
 struct TensorOptions {
   TensorOptions(), TensorOptions(ScalarType), TensorOptions(Device),
       TensorOptions(DeviceType);
   template <class T> TensorOptions dtype(const T &) const;
+  template <class T> TensorOptions dtype() const;
   template <class... T> TensorOptions device(const T &...) const;
   TensorOptions layout(Layout) const, requires_grad(bool) const,
       pinned_memory(bool) const, memory_format(MemoryFormat) const;
   ScalarType dtype() const;
   Device device() const;
 };
-TensorOptions dtype(ScalarType), device(Device);
+TensorOptions dtype(ScalarType), device(Device), requires_grad(bool = true);
+template <class T> TensorOptions dtype();
 
 template <class T> struct ArrayRef {
   const T *Data = nullptr;
@@ -214,11 +264,23 @@ template <class T> struct ArrayRef {
   constexpr const T *data() const { return Data; }
   constexpr const T *end() const { return Data + Length; }
   constexpr size_t size() const { return Length; }
+  constexpr bool empty() const { return Length == 0; }
+  ArrayRef slice(size_t, size_t = 0) const;
   std::vector<T> vec() const;
   bool equals(ArrayRef) const, operator==(ArrayRef) const,
                                operator!=(ArrayRef) const;
 };
 using IntArrayRef = ArrayRef<int64_t>;
+using IntList = IntArrayRef;
+using DimVector = std::vector<int64_t>;
+template <class T, unsigned = 0> using SmallVector = std::vector<T>;
+using string_view = std::string_view;
+struct DataPtr {
+  void *get() const;
+};
+struct Allocator {
+  DataPtr allocate(size_t);
+};
 template <class... T> std::string str(const T &...);
 std::ostream &operator<<(std::ostream &, const TensorOptions &);
 std::ostream &operator<<(std::ostream &, const Device &);
@@ -230,41 +292,24 @@ struct CUDAStream {
   operator cudaStream_t() const;
   cudaStream_t stream() const;
   void synchronize() const;
+  DeviceIndex device_index() const;
 };
 CUDAStream getCurrentCUDAStream(DeviceIndex = -1);
 CUDAStream getDefaultCUDAStream(DeviceIndex = -1);
 CUDAStream getStreamFromPool(bool = false, DeviceIndex = -1);
-DeviceIndex current_device();
+void setCurrentCUDAStream(CUDAStream), set_device(DeviceIndex),
+    device_synchronize();
+DeviceIndex current_device(), device_count();
+namespace CUDACachingAllocator {
+Allocator *get();
+void *raw_alloc(size_t), raw_delete(void *);
+} // namespace CUDACachingAllocator
 using CUDAGuard = DeviceGuard;
 using OptionalCUDAGuard = DeviceGuard;
 using CUDAStreamGuard = DeviceGuard;
 } // namespace cuda
 } // namespace c10
 
-namespace at {
-using namespace c10;
-template <class T, bool = true>
-using acc_type = std::conditional_t<
-    std::is_integral_v<T>, int64_t,
-    std::conditional_t<std::is_same_v<T, double>, double, float>>;
-template <class T> using opmath_type = acc_type<T>;
-template <class T> constexpr T ceil_div(T a, T b) { return (a + b - 1) / b; }
-namespace cuda {
-using namespace c10::cuda;
-cudaDeviceProp *getCurrentDeviceProperties();
-cudaDeviceProp *getDeviceProperties(int);
-constexpr int warp_size() { return 32; }
-template <class T> constexpr T ATenCeilDiv(T a, T b) { return (a + b - 1) / b; }
-} // namespace cuda
-} // namespace at
-
 namespace std {
 template <class T> c10::complex<T> conj(const c10::complex<T> &);
 } // namespace std
-
-template <class T, class U> constexpr T gpuAtomicAdd(T *place, U value) {
-  return atomicAdd(place, static_cast<T>(value));
-}
-#define gpuAtomicAddNoReturn gpuAtomicAdd
-c10::Half atomicAdd(c10::Half *, c10::Half);
-c10::BFloat16 atomicAdd(c10::BFloat16 *, c10::BFloat16);

@@ -79,6 +79,8 @@ struct Tensor {
   IntArrayRef sizes() const, strides() const;
   bool defined() const, is_cuda() const, is_cpu() const, is_sparse() const,
       is_complex() const, is_floating_point() const, requires_grad() const,
+      is_pinned() const, is_same_size(const Tensor &) const,
+      is_non_overlapping_and_dense() const,
       is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
   ScalarType scalar_type() const, dtype() const;
   DeprecatedTypeProperties type() const;
@@ -116,7 +118,14 @@ struct Tensor {
   __ANY(sum) __ANY(mean) __ANY(cumsum) __ANY(max) __ANY(min) __ANY(abs) __ANY(sqrt)
   __ANY(nonzero) __ANY(argsort) __ANY(any) __ANY(all) __ANY(add) __ANY(mul) __ANY(div)
   __ANY(lt) __ANY(le) __ANY(gt) __ANY(ge) __ANY(eq) __ANY(ne) __ANY(clamp) __ANY(clamp_)
-  __ANY(masked_fill) __ANY(gather) __ANY(scatter_) __ANY(unsqueeze_)
+  __ANY(masked_fill) __ANY(gather) __ANY(scatter_) __ANY(unsqueeze_) __ANY(squeeze_)
+  __ANY(sub) __ANY(neg) __ANY(exp) __ANY(log) __ANY(pow) __ANY(norm) __ANY(prod) __ANY(mm)
+  __ANY(matmul) __ANY(bmm) __ANY(argmax) __ANY(argmin) __ANY(flip) __ANY(reshape_as)
+  __ANY(index_add_) __ANY(index_fill_) __ANY(scatter_add_) __ANY(as_strided) __ANY(pin_memory)
+  __ANY(uniform_) __ANY(normal_) __ANY(set_requires_grad) __ANY(repeat_interleave)
+  template <class... A> std::vector<Tensor> split(const A &...) const;
+  template <class... A> std::vector<Tensor> chunk(const A &...) const;
+  template <class... A> std::tuple<Tensor, Tensor> topk(const A &...) const;
   template <class T> Tensor index_put_(std::initializer_list<indexing::TensorIndex>, const T &) const;
   Tensor index(std::initializer_list<indexing::TensorIndex>) const, operator-() const;
   template <class... A> std::tuple<Tensor, Tensor> sort(const A &...) const;
@@ -139,6 +148,11 @@ __SIZED(empty) __SIZED(zeros) __SIZED(ones) __SIZED(full) __SIZED(rand) __SIZED(
 __ANY(empty_like) __ANY(zeros_like) __ANY(ones_like) __ANY(full_like) __ANY(arange)
 __ANY(matmul) __ANY(mm) __ANY(bmm) __ANY(addmm) __ANY(sum) __ANY(cumsum) __ANY(cat)
 __ANY(max) __ANY(min) __ANY(cumsum_out) __ANY(mm_out) __ANY(addmm_out) __ANY(sum_out)
+__ANY(stack) __ANY(tensor) __ANY(mean) __ANY(where) __ANY(index_select) __ANY(nonzero)
+__ANY(argsort) __ANY(rand_like) __ANY(randn_like) __ANY(randint) __ANY(eye) __ANY(linspace)
+__ANY(matmul_out) __ANY(bmm_out) __ANY(index_select_out) __ANY(flatten) __ANY(transpose)
+Tensor empty_strided(IntArrayRef, IntArrayRef, const TensorOptions & = {});
+int64_t numel(const Tensor &);
 std::tuple<Tensor, Tensor> max(const Tensor &, int), min(const Tensor &, int);
 template <class... A> Tensor from_blob(void *, IntArrayRef, const A &...);
 // clang-format on
@@ -147,6 +161,8 @@ template <class... A> Tensor from_blob(void *, IntArrayRef, const A &...);
 #undef __TAKES_SIZES
 #undef __TAKES_ANY
 
+using Type = DeprecatedTypeProperties;
+struct NoGradGuard {};
 std::ostream &operator<<(std::ostream &, const Tensor &);
 std::optional<Device> device_of(const Tensor &);
 TensorOptions CUDA(ScalarType);
@@ -156,6 +172,9 @@ struct TensorArg {
 using CheckedFrom = const char *;
 void checkAllSameGPU(CheckedFrom, ArrayRef<TensorArg>);
 void checkAllSameType(CheckedFrom, ArrayRef<TensorArg>);
+void checkContiguous(CheckedFrom, const TensorArg &);
+void checkDim(CheckedFrom, const TensorArg &, int64_t);
+void checkSameGPU(CheckedFrom, const TensorArg &, const TensorArg &);
 void checkAllContiguous(CheckedFrom, ArrayRef<TensorArg>);
 struct Context {
   void alertNotDeterministic(const char *);

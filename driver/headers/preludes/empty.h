@@ -1,0 +1,1 @@
+// The main file while a layer is precompiled.

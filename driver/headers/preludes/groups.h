@@ -1,0 +1,5 @@
+// Cooperative groups.
+#pragma once
+#pragma clang system_header
+
+#include <cooperative_groups.h>

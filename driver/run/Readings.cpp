@@ -1,0 +1,187 @@
+#include "run/Readings.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace launchlint {
+namespace {
+
+using Macros = std::set<std::string>;
+
+constexpr unsigned MaxOtherReadings = 4;
+
+class Readings {
+public:
+  Readings(const Job &Unit, const LoweredUnit &Own, Surroundings &Around,
+           LintOptions Options)
+      : Unit(Unit), Own(Own), Around(Around), Options(std::move(Options)) {}
+
+  FileReport run() {
+    Expected<const ir::Module *> First = Around.decode(Own);
+    if (!First)
+      return {.Failure = toString(First.takeError())};
+    Around.GuessedMacros = Own.Notes.GuessedMacros;
+    Report = lint(**First, Around, Options);
+    settle(Report.Launches);
+    if ((*First)->ForDevice)
+      addLaunchesOf(*(*First)->ForDevice, "");
+    for (const Macros &Choice : choices())
+      if (ReadingsLeft > 0 && any_of(Own.Inactive, [&](const auto &Launch) {
+            return bringsIn(Choice, Launch);
+          }))
+        readWith(Choice);
+    for (const InactiveLaunch &Launch : Own.Inactive)
+      if (!isRead(Launch))
+        listUnread(Launch);
+    return std::move(Report);
+  }
+
+private:
+  static Location placeOf(const InactiveLaunch &Launch) {
+    return {Launch.File, Launch.Line, Launch.Column, Launch.Line,
+            Launch.Column};
+  }
+
+  void settle(ArrayRef<LaunchRow> Rows) {
+    for (const LaunchRow &Row : Rows) {
+      Options.Settled.insert(Row.Where);
+      Lines.emplace(Row.Where.File, Row.Where.Line);
+    }
+  }
+
+  bool isRead(const InactiveLaunch &Launch) const {
+    return Lines.contains({Launch.File, Launch.Line});
+  }
+
+  bool isWanted(const InactiveLaunch &Launch) const {
+    return !isRead(Launch) && !Launch.Macros.empty() &&
+           none_of(Launch.Macros, [&](StringRef Macro) {
+             return is_contained(
+                 Unit.Flags.Macros,
+                 "-U" + Macro.drop_front(2).split('=').first.str());
+           });
+  }
+
+  bool bringsIn(const Macros &Choice, const InactiveLaunch &Launch) const {
+    return isWanted(Launch) && all_of(Launch.Macros, [&](const auto &Macro) {
+             return Choice.contains(Macro);
+           });
+  }
+
+  /// All the macros at once, then those of each launch alone.
+  std::vector<Macros> choices() const {
+    std::vector<Macros> All(1);
+    for (const InactiveLaunch &Launch : Own.Inactive) {
+      if (!isWanted(Launch))
+        continue;
+      const Macros Needed(Launch.Macros.begin(), Launch.Macros.end());
+      All.front().insert(Needed.begin(), Needed.end());
+      if (!is_contained(drop_begin(All), Needed))
+        All.push_back(Needed);
+    }
+    if (is_contained(drop_begin(All), All.front()))
+      All.erase(std::find(std::next(All.begin()), All.end(), All.front()));
+    return All;
+  }
+
+  /// Why these macros do not fit the project as it is here; empty if they do.
+  std::string whyInconsistent(const LoweredUnit &Other) const {
+    for (const std::string &Header : Other.Notes.MissingHeaders)
+      if (!is_contained(Own.Notes.MissingHeaders, Header))
+        return "header '" + Header + "' is not found";
+    if (!Other.Failure.empty())
+      return Other.Failure;
+    // Where code is missing already, more code has more errors.
+    return Own.Notes.ErrorCount == 0 && Other.Notes.ErrorCount > 0
+               ? "there is an error: " + displayPath(Other.Notes.Errors.front())
+               : "";
+  }
+
+  void readWith(const Macros &Choice) {
+    --ReadingsLeft;
+    std::vector<std::string> Flags = Own.Notes.GuessedMacros;
+    append_range(Flags, Choice);
+    const LoweredUnit Other = Around.lowerWith(Flags);
+    const std::string Objection = whyInconsistent(Other);
+    if (!Objection.empty()) {
+      Objections[Choice] = Objection;
+    } else if (const auto Decoded = expectedToOptional(Around.decode(Other))) {
+      Around.GuessedMacros = Flags;
+      addLaunchesOf(**Decoded, join(Choice, " "));
+    }
+  }
+
+  void addLaunchesOf(const ir::Module &Other, const std::string &Flags) {
+    if (all_of(Other.Sites, [&](const ir::Site &Each) {
+          return Options.Settled.contains(locate(Each.Where));
+        }))
+      return;
+    FileReport More = lint(Other, Around, Options);
+    for (Finding &F : More.Findings) {
+      for (Fix &Remedy : F.Fixes)
+        Remedy.Safe &= Remedy.KeepsMeaning;
+      if (Flags.empty())
+        continue;
+      F.Notes.push_back({F.Launch, "this launch is compiled with " + Flags});
+      F.Plan.reset(); // The probe builds the file with its own flags.
+    }
+    for (LaunchRow &Row : More.Launches) {
+      distrustEditsOf(Row.Kernel);
+      if (!Flags.empty())
+        Row.Plans.clear();
+    }
+    settle(More.Launches);
+    append_range(Report.Findings, More.Findings);
+    append_range(Report.Launches, More.Launches);
+    for (const std::string &Source : More.Sources)
+      if (!is_contained(Report.Sources, Source))
+        Report.Sources.push_back(Source);
+  }
+
+  /// An edit of a kernel was shown to be safe for one reading's launches only.
+  void distrustEditsOf(StringRef Kernel) {
+    for (Finding &F : Report.Findings)
+      for (Fix &Remedy : F.Fixes)
+        if (Remedy.EditsKernel &&
+            StringRef(F.Kernel).split('<').first == Kernel)
+          Remedy.Safe = false;
+  }
+
+  void listUnread(const InactiveLaunch &Launch) {
+    LaunchRow Row{.Where = placeOf(Launch),
+                  .Kernel = Launch.Kernel,
+                  .Reason = "it is left out by " + Launch.Condition,
+                  .Inactive = Launch.Condition};
+    const Macros Needed(Launch.Macros.begin(), Launch.Macros.end());
+    if (Objections.contains(Needed))
+      Row.Reason += "; with " + join(Needed, " ") + ", " + Objections[Needed];
+    else if (isWanted(Launch))
+      Row.Reason += "; to lint it, add '-- " + join(Needed, " ") + "'";
+    Row.Outcomes = {{.Claim = "the launch is right",
+                     .Line = Launch.Line,
+                     .Detail = Row.Reason}};
+    distrustEditsOf(Launch.Kernel);
+    settle(Row);
+    Report.Launches.push_back(std::move(Row));
+  }
+
+  const Job &Unit;
+  const LoweredUnit &Own;
+  Surroundings &Around;
+  LintOptions Options;
+  FileReport Report;
+  /// Those that have a row.
+  std::set<std::pair<std::string, int64_t>> Lines;
+  std::map<Macros, std::string> Objections;
+  unsigned ReadingsLeft = MaxOtherReadings;
+};
+
+} // namespace
+
+FileReport lintReadings(const Job &Unit, const LoweredUnit &Own,
+                        Surroundings &Around, LintOptions Options) {
+  return Readings(Unit, Own, Around, std::move(Options)).run();
+}
+
+} // namespace launchlint
