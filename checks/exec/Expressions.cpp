@@ -140,7 +140,7 @@ Expr Expressions::evalNode(const Node &N, Expr Into) {
 
 Expr Expressions::load(const Node &N) {
   const Node &Place = N[0].written();
-  if (Place.Is == Code::Member && !M.onDevice())
+  if (!M.onDevice())
     if (const Expr Fixed = M.Env.Known.ValueOfMember(M, Place); Fixed.valid())
       return Fixed;
   // The operand's type is the volatile one, and only its own is a reference.

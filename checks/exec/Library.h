@@ -42,7 +42,7 @@ struct Library {
   /// For a class that is modelled with other members than it really has.
   std::optional<Leaves> (*LeavesOf)(const ir::Type &, TypeLayout &);
   /// For a member that has one value in every object; else none.
-  Expr (*ValueOfMember)(Machine &, const ir::Node &Member);
+  Expr (*ValueOfMember)(Machine &, const ir::Node &Place);
   /// \p Operands has the address of each output, then the value of each input.
   void (*RunAssembly)(Machine &, const ir::Node &Asm,
                       llvm::ArrayRef<Expr> Operands);

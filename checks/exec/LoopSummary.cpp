@@ -211,11 +211,22 @@ private:
     return Value;
   }
 
+  Expr lastAssigned(const Carried &C, Expr Times) const {
+    const bool AlsoAtExit = llvm::any_of(Last.Breaks, [&](const Jump &Break) {
+      return C.valueIn(Break.From) != C.Head;
+    });
+    return M.onDevice() || AlsoAtExit
+               ? Expr()
+               : Steps.lastAssigned(C, Last.Backedge, Times);
+  }
+
   Cell headOf(const Carried &C, Expr Iteration) {
     if (C.Exchanged.valid())
       return exchanged(C, Iteration);
     if (C.Rule)
       return C.holding(C.at(Iteration));
+    if (const Expr Kept = lastAssigned(C, Iteration); Kept.valid())
+      return C.holding(Kept);
     return C.holding(C.Within ? makeOpaque(Int64.range()) : unknownLike(C));
   }
 
@@ -332,13 +343,18 @@ private:
   /// As in `count *= shape[i]`: the product of free sizes is as free as they.
   bool multipliesInputs(const Carried &C) const {
     const Expr Next = C.valueIn(Last.Backedge);
-    if (M.onDevice() || !Next.valid() || Next.bare().op() != Op::Mul ||
-        !C.Start.Value.is(1))
+    if (M.onDevice() || !Next.valid() || Next.bare().op() != Op::Mul)
       return false;
     const Expr Factor = Next.bare().operand(1).bare();
     return Next.bare().operand(0).bare() == C.Head &&
            Factor.op() == Op::Symbol && Factor.has(kind::Input) &&
            Factor.node()->Id >= FirstId;
+  }
+
+  Expr productIn(const Carried &C) {
+    const Expr Factors = M.Mem.unknown(C.Start.Type, Content::Input,
+                                       M.Mem.object(C.Start.Object).Name);
+    return C.Start.Value.is(1) ? Factors : C.Start.Value * Factors;
   }
 
   void leave() {
@@ -358,10 +374,12 @@ private:
       if (C.Rule && Count.valid() && !ChangedByTest)
         return C.holding(wrap(C.Rule->Type, C.at(Count)));
       if (multipliesInputs(C))
-        return C.holding(M.Mem.unknown(C.Start.Type, Content::Input,
-                                       M.Mem.object(C.Start.Object).Name));
+        return C.holding(wrap(C.Start.Type.Width, productIn(C)));
       if (const Expr Option = optionValue(C); Option.valid())
         return C.holding(Option);
+      if (const Expr Kept = lastAssigned(C, Count);
+          Kept.valid() && !ChangedByTest)
+        return C.holding(Kept);
       return C.holding(C.Within ? makeOpaque(Int64.range()) : unknownLike(C));
     });
     M.Path.Now.Dead = Last.Left.Dead && Last.Breaks.empty();

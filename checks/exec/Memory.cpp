@@ -186,7 +186,11 @@ void Memory::write(State &S, const Buffer &Object, Expr Offset, ScalarType Type,
   std::optional<Int> At = Offset.constant();
   if (!At || !Range{0, INT32_MAX}.contains(*At)) {
     Scattered += Type.Kind == Element::Pointer ? 1 : 0;
-    return forget(S, Object);
+    // As in `shape[i] = tensor.size(i)`.
+    const bool IsInput = Value.bare().op() == Op::Symbol &&
+                         Value.has(kind::Input) && Object.isHost() &&
+                         contentOf(S, Object) != Content::Opaque;
+    return forget(S, Object, IsInput ? Content::Input : Content::Opaque);
   }
   const auto Begin = static_cast<int64_t>(*At);
   bool Overlaps = llvm::any_of(bytesOf(S, Object), [&](const Cell &C) {

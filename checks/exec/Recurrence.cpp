@@ -10,12 +10,28 @@ namespace {
 constexpr Int MaxTrips = Int(1) << 40;
 /// Enough for any value to be halved or doubled out of its type.
 constexpr int MaxGeometricTrips = 64;
+constexpr size_t MaxAlternatives = 8;
 
 std::optional<int> exactLog2(Expr Factor) {
   Int Value = Factor.constant().value_or(0);
   if (Value < 2 || Value > INT64_MAX || !isPowerOfTwo(Value))
     return std::nullopt;
   return llvm::Log2_64(static_cast<uint64_t>(Value));
+}
+
+/// What \p Value may be, under tests that are not followed.
+ExprSet alternativesOf(Expr Value) {
+  ExprSet Seen, All;
+  Seen.insert(Value.bare());
+  for (size_t Done = 0; Done < Seen.size(); ++Done)
+    if (const Expr Next = Seen[Done];
+        Next.op() == Op::Select && Next.operand(0).has(kind::Opaque)) {
+      Seen.insert(Next.operand(1).bare());
+      Seen.insert(Next.operand(2).bare());
+    } else {
+      All.insert(Next);
+    }
+  return All;
 }
 
 } // namespace
@@ -98,6 +114,32 @@ Expr Recurrence::inIteration(Expr Value, Expr Iteration) const {
     if (C.Rule)
       Closed.replace(C.Head, C.at(Iteration));
   return Closed(Value);
+}
+
+bool Recurrence::hasClosedForm(Expr Value) const {
+  return !isFresh(inIteration(Value, 0));
+}
+
+Expr Recurrence::lastAssigned(const Carried &C, const State &Backedge,
+                              Expr Times) const {
+  const Expr Next = C.valueIn(Backedge);
+  if (!Next.valid() || C.Start.Type.Kind != Element::Integer ||
+      C.Start.Offset < 0 || C.Start.Type.Width.Bits == 1)
+    return {};
+  ExprSet Assigned = alternativesOf(Next);
+  if (!Assigned.remove(C.Head) || Assigned.size() > MaxAlternatives ||
+      !llvm::all_of(Assigned, [&](Expr Value) {
+        return hasClosedForm(Value) && (Times.valid() || !isFresh(Value));
+      }))
+    return {};
+  const Expr Earlier = newCounter(kind::HostCounter);
+  if (Times.valid())
+    constrain(Earlier, Earlier < maximum(Times, 1));
+  Expr Kept = C.Start.Value;
+  for (const Expr Value : Assigned)
+    Kept = select(makeOpaque({0, 1}) && (Times.valid() ? Times > 0 : 1),
+                  wrap(C.Start.Type.Width, inIteration(Value, Earlier)), Kept);
+  return Kept;
 }
 
 /// Trips for which one comparison holds, if its sides move by fixed steps.

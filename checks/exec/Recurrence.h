@@ -34,6 +34,9 @@ public:
   void findRule(Carried &C, const State &Backedge, llvm::StringRef Name) const;
   /// \p Value, which is in terms of the heads, in the given iteration.
   Expr inIteration(Expr Value, Expr Iteration) const;
+  /// After \p Times trips, which may be unknown, for a variable that some trips
+  /// set afresh, as in `if (differs) start = i;`. None for any other variable.
+  Expr lastAssigned(const Carried &C, const State &Backedge, Expr Times) const;
   /// None if unknown. Only for a loop that its own condition ends.
   Expr countTrips() const;
   /// Holds if all iterations before this one went round again.
@@ -48,6 +51,7 @@ public:
 
 private:
   Expr tripsWhile(Expr Test) const;
+  bool hasClosedForm(Expr Value) const;
 
   const uint32_t FirstId;
   const bool TestsFirst;

@@ -221,9 +221,14 @@ void UnknownCalls::touchOnDevice(const Call &C, Expr Value,
 void UnknownCalls::disturbArgument(const Call &C, Expr Value,
                                    const Node &Argument) {
   const ir::Type &Type = *Argument.Of;
-  M.Status.use(Argument.has(ir::IsAddress) && Type.isInteger()
-                   ? M.Data.load(Value, Type)
-                   : Value);
+  const bool IsVariable = Argument.has(ir::IsAddress) && Type.isInteger();
+  const Expr Held = IsVariable ? M.Data.load(Value, Type) : Value;
+  M.Status.use(Held);
+  // With no declaration to tell, `advance(i)` takes a value. A variable that is
+  // there to be filled holds nothing yet, or a constant.
+  if (IsVariable && !C.Callee && C.Site->has(ir::IsBroken) &&
+      Held.has(kind::Varying | kind::Input))
+    return;
   if (Type.Definition && Type.Definition->IsLambda)
     return runCallback(Value, *Type.Definition);
   if (M.onDevice() && Type.Definition && !isLibrary(C))

@@ -111,9 +111,16 @@ constexpr Row Rows[] = {
 } // namespace
 
 /// A device's properties are the same wherever they were asked for.
-Expr deviceProperty(Machine &M, const ir::Node &Member) {
-  return Member.Other->Name == "cudaDeviceProp" ? propertyNamed(M, Member.Name)
-                                                : Expr();
+Expr deviceProperty(Machine &M, const ir::Node &Place) {
+  const bool IsElement = Place.Is == ir::Code::Subscript &&
+                         Place[1].written().Is == ir::Code::Integer;
+  const ir::Node &Member = IsElement ? Place[0].written() : Place;
+  if (Member.Is != ir::Code::Member || Member.Other->Name != "cudaDeviceProp")
+    return {};
+  return propertyNamed(
+      M, IsElement ? std::string(Member.Name) + "[" +
+                         std::to_string(Place[1].written().Value) + "]"
+                   : std::string(Member.Name));
 }
 
 Table queryCalls() { return Rows; }

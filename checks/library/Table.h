@@ -43,7 +43,7 @@ Leaves pointerLeaves(const ir::Type &, TypeLayout &);
 Leaves optionalLeaves(const ir::Type &, TypeLayout &);
 Leaves tileLeaves(const ir::Type &, TypeLayout &);
 
-Expr deviceProperty(Machine &M, const ir::Node &Member);
+Expr deviceProperty(Machine &M, const ir::Node &Place);
 void runAssembly(Machine &M, const ir::Node &Asm,
                  llvm::ArrayRef<Expr> Operands);
 

@@ -104,9 +104,11 @@ Expr fill(Machine &M, const Call &C, const Vector &Own) {
     M.Data.zero(C[0], First);
   } else if (isVector(First)) {
     const Buffer *Source = soleTarget(M.Data.pointerAt(C[0]));
-    M.Host.add({.Does = HostEvent::Copies,
-                .Target = &Own.reallocate(Own.length(C[0])),
-                .Source = Source},
+    const bool HoldsInputs =
+        Source && M.Mem.contentOf(M.Path.Now, *Source) == Content::Input;
+    const Buffer &Copy = Own.reallocate(
+        Own.length(C[0]), HoldsInputs ? Content::Input : Content::Opaque);
+    M.Host.add({.Does = HostEvent::Copies, .Target = &Copy, .Source = Source},
                C.Site->Where);
   } else {
     Own.reallocate(M.Mem.unknown(SizeScalar, Content::Opaque));

@@ -1,5 +1,6 @@
 #include "lower/SourceFacts.h"
 
+#include "lower/NvccSyntax.h"
 #include "model/LaunchApi.h"
 
 #include "clang/Basic/DiagnosticParse.h"
@@ -22,15 +23,11 @@ constexpr size_t MaxErrors = 5000;
 class LaunchLexer {
 public:
   LaunchLexer(SourceFacts &Facts, Preprocessor &PP)
-      : Facts(&Facts), PP(&PP), SM(&PP.getSourceManager()) {}
+      : Facts(&Facts), Syntax(PP), SM(&PP.getSourceManager()) {}
 
   void operator()(const Token &Next) {
     if (Next.isAnnotation())
       return;
-    if (Next.is(tok::l_brace) && startsLaunchArgument()) {
-      nameTheType(Next);
-      return;
-    }
     if (Next.is(tok::lesslessless) && !Recent.empty() &&
         !Recent.back().is(tok::kw_operator))
       record(Next.getLocation(), kernelName());
@@ -43,6 +40,7 @@ public:
         Recent.back().isOneOf(tok::period, tok::arrow))
       Facts->NoteMember(*Next.getIdentifierInfo());
     Recent.push_back(Next);
+    Syntax.mendAfter(Recent);
     if (Recent.size() > 96)
       Recent.pop_front();
   }
@@ -64,32 +62,8 @@ private:
     return "";
   }
 
-  bool startsLaunchArgument() const {
-    if (Recent.empty() || !Recent.back().isOneOf(tok::lesslessless, tok::comma))
-      return false;
-    int Depth = 0;
-    for (const Token &T : llvm::reverse(Recent)) {
-      Depth += T.isOneOf(tok::r_paren, tok::r_brace) -
-               T.isOneOf(tok::l_paren, tok::l_brace);
-      if (Depth < 0 ||
-          T.isOneOf(tok::lesslessless, tok::greatergreatergreater, tok::semi))
-        return T.is(tok::lesslessless);
-    }
-    return false;
-  }
-
-  /// nvcc takes `<<<grid, {16, 16}>>>`; Clang needs `dim3` before the brace.
-  void nameTheType(const Token &Brace) {
-    PP->EnterToken(Brace, /*IsReinject=*/true);
-    Recent.push_back(Brace);
-    // The watcher is shown the very token that the parser is about to get.
-    auto &Name = const_cast<Token &>(Brace); // NOLINT(*-const-cast)
-    Name.setKind(tok::identifier);
-    Name.setIdentifierInfo(PP->getIdentifierInfo("dim3"));
-  }
-
   SourceFacts *Facts;
-  Preprocessor *PP;
+  NvccSyntax Syntax;
   const SourceManager *SM;
   std::deque<Token> Recent;
 };

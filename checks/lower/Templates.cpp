@@ -31,8 +31,23 @@ void instantiateForTrial(Sema &S, FunctionTemplateDecl *Template) {
                Named->getIndex() == Arguments.size();
       });
     };
-    Arguments.emplace_back(Uses(false) && !Uses(true) ? Context.IntTy
-                                                      : Context.FloatTy);
+    const bool IsForwarded =
+        llvm::any_of(Pattern->parameters(), [&](const ParmVarDecl *V) {
+          const auto *Named =
+              V->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
+          return V->getType()->isRValueReferenceType() && Named &&
+                 Named->getIndex() == Arguments.size();
+        });
+    // As in `F &&body`, that is likely to be called.
+    if (const auto *StandIn =
+            Context.getTranslationUnitDecl()
+                ->lookup(&Context.Idents.get("__launchlint_type_0"))
+                .find_first<TypedefNameDecl>();
+        IsForwarded && StandIn)
+      Arguments.emplace_back(StandIn->getUnderlyingType().getCanonicalType());
+    else
+      Arguments.emplace_back(Uses(false) && !Uses(true) ? Context.IntTy
+                                                        : Context.FloatTy);
   }
   const SourceLocation At = Template->getLocation();
   if (FunctionDecl *Instance = S.InstantiateFunctionDeclaration(

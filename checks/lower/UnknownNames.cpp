@@ -58,7 +58,23 @@ bool isUsedAsType(llvm::StringRef Name, llvm::ArrayRef<Token> After) {
           Rest[1].isOneOf(tok::equal, tok::raw_identifier));
 }
 
+bool isInLaunchBrackets(llvm::ArrayRef<Token> After) {
+  const Token *Bracket = llvm::find_if(After, [](const Token &T) {
+    return T.isOneOf(tok::lesslessless, tok::greatergreatergreater);
+  });
+  return Bracket != After.end() && Bracket->is(tok::greatergreatergreater) &&
+         !After.front().is(tok::l_paren);
+}
+
 } // namespace
+
+NamedDecl *UnknownNames::valueFor(const DeclarationNameInfo &Name) const {
+  const QualType Type = S.Context.IntTy.withConst();
+  return VarDecl::Create(S.Context, S.Context.getTranslationUnitDecl(),
+                         Name.getLoc(), Name.getLoc(),
+                         Name.getName().getAsIdentifierInfo(), Type,
+                         S.Context.getTrivialTypeSourceInfo(Type), SC_Extern);
+}
 
 NamedDecl *UnknownNames::global(const llvm::Twine &Name) const {
   const DeclContextLookupResult Found =
@@ -119,6 +135,34 @@ NamedDecl *UnknownNames::templateFor(llvm::ArrayRef<Token> Arguments,
   return nullptr;
 }
 
+/// Clang asks for no correction of `Table` in `unknown::Table<int> x`.
+void UnknownNames::declareIn(NamespaceDecl &Outer, llvm::ArrayRef<Token> Path,
+                             Scope *Within) {
+  while (Path.size() > 2 && Path[0].is(tok::coloncolon) &&
+         Path[1].is(tok::raw_identifier)) {
+    IdentifierInfo &Name = S.Context.Idents.get(Path[1].getRawIdentifier());
+    const SourceLocation At = Outer.getLocation();
+    Path = Path.drop_front(2);
+    if (!Outer.lookup(&Name).empty())
+      continue;
+    if (Path[0].is(tok::coloncolon)) {
+      Outer.addDecl(NamespaceAliasDecl::Create(S.Context, &Outer, At, At, &Name,
+                                               {}, At, &Outer));
+    } else if (NamedDecl *StandIn = Path[0].is(tok::less)
+                                        ? templateFor(Path.drop_front(), Within)
+                                    : isUsedAsType(Name.getName(), Path)
+                                        ? typeFor(Name.getName())
+                                        : nullptr) {
+      UsingDecl *Using = UsingDecl::Create(S.Context, &Outer, At, {},
+                                           {&Name, At}, /*HasTypename=*/false);
+      auto *Alias =
+          UsingShadowDecl::Create(S.Context, &Outer, At, &Name, Using, StandIn);
+      Using->addShadowDecl(Alias);
+      Outer.addDecl(Alias);
+    }
+  }
+}
+
 TypoCorrection
 UnknownNames::CorrectTypo(const DeclarationNameInfo &Typo, int /*LookupKind*/,
                           Scope *Within, CXXScopeSpec *Qualifier,
@@ -147,7 +191,15 @@ UnknownNames::CorrectTypo(const DeclarationNameInfo &Typo, int /*LookupKind*/,
     Chosen = Offer(typeFor(Name->getName()));
   if (!Chosen && (After.front().is(tok::coloncolon) || !AllowsValue))
     Chosen = Offer(global("__launchlint_scope"));
+  // Elsewhere Clang keeps what is around an undeclared value.
+  if (!Chosen && AllowsValue && isInLaunchBrackets(After))
+    Chosen = Offer(valueFor(Typo));
   if (Chosen) {
+    // Clang looks the stand-in up again, by default where the name was sought.
+    if (Qualifier && Qualifier->isNotEmpty())
+      Chosen.setCorrectionSpecifier(NestedNameSpecifier::getGlobal());
+    if (auto *Outer = Chosen.getCorrectionDeclAs<NamespaceDecl>())
+      declareIn(*Outer, After, Within);
     Chosen.setCorrectionRange(Qualifier, Typo);
     Base = Home->lookup(&S.Context.Idents.get("unknown"))
                .find_first<CXXRecordDecl>();

@@ -31,10 +31,13 @@ public:
 private:
   clang::NamedDecl *global(const llvm::Twine &Name) const;
   clang::NamedDecl *typeFor(llvm::StringRef Name);
+  clang::NamedDecl *valueFor(const clang::DeclarationNameInfo &Name) const;
   bool namesValue(llvm::ArrayRef<clang::Token> Argument,
                   clang::Scope *Within) const;
   clang::NamedDecl *templateFor(llvm::ArrayRef<clang::Token> Arguments,
                                 clang::Scope *Within) const;
+  void declareIn(clang::NamespaceDecl &Outer, llvm::ArrayRef<clang::Token> Path,
+                 clang::Scope *Within);
 
   clang::Sema &S;
   Listener Tell;

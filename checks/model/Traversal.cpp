@@ -123,7 +123,7 @@ std::optional<Int> Assignment::operator[](Expr E) const {
 Range Assignment::rangeOf(Expr E) const {
   if (!E.valid())
     return {};
-  if (E.constant())
+  if (E.constant() || Values.empty())
     return E.range();
   if (E.op() == Op::Symbol) {
     std::optional<Int> Value = lookup(E);
@@ -131,8 +131,12 @@ Range Assignment::rangeOf(Expr E) const {
   }
   if (auto Found = Remembered.find(E); Found != Remembered.end())
     return Found->second;
-  Range R = applyToRanges(E.op(), E.node()->Type, rangeOf(E.operand(0)),
-                          rangeOf(E.operand(1)), rangeOf(E.operand(2)));
+  const Range First = rangeOf(E.operand(0));
+  const Range R =
+      E.op() == Op::Select && First.isPoint()
+          ? rangeOf(E.operand(First.Lo != 0 ? 1 : 2))
+          : applyToRanges(E.op(), E.node()->Type, First, rangeOf(E.operand(1)),
+                          rangeOf(E.operand(2)));
   Remembered[E] = R;
   return R;
 }

@@ -74,20 +74,51 @@ unsigned Tape::add(Expr E) {
   return Slots[E] = Steps.size() - 1;
 }
 
-bool Tape::forward(const Box &B, bool KeepNarrowed) {
-  Values.resize(Steps.size());
+Range Tape::image(const Step &S, llvm::ArrayRef<Range> Of) {
+  return applyToRanges(S.Operator, S.Type, Of[S.Operands[0]], Of[S.Operands[1]],
+                       Of[S.Operands[2]]);
+}
+
+bool Tape::hasChangedOperand(const Step &S) const {
+  return S.Operator != Op::Symbol && S.Operator != Op::Literal &&
+         ((Marks[S.Operands[0]] | Marks[S.Operands[1]] | Marks[S.Operands[2]]) &
+          Changed) != 0;
+}
+
+void Tape::evaluate(const Box &B) {
+  const bool IsFirst = Plain.size() != Steps.size();
+  Plain.resize(Steps.size());
+  Marks.assign(Steps.size(), 0);
   for (size_t I = 0; I < Steps.size(); ++I) {
     const Step &S = Steps[I];
-    Range R = S.Constant;
-    if (S.Operator == Op::Symbol)
-      R = B[S.Operands[0]];
-    else if (S.Operator != Op::Literal)
-      R = applyToRanges(S.Operator, S.Type, Values[S.Operands[0]],
-                        Values[S.Operands[1]], Values[S.Operands[2]]);
-    Values[I] = KeepNarrowed ? R.meet(Values[I]) : R;
-    if (Values[I].empty())
-      return false;
+    if (S.Operator != Op::Symbol && !IsFirst && !hasChangedOperand(S))
+      continue;
+    const Range R = S.Operator == Op::Symbol    ? B[S.Operands[0]]
+                    : S.Operator == Op::Literal ? S.Constant
+                                                : image(S, Plain);
+    if (std::exchange(Plain[I], R) != R)
+      Marks[I] = Changed;
   }
+  Values = Plain;
+  llvm::fill(Marks, 0);
+}
+
+void Tape::limit(unsigned Slot, const Range &R, uint8_t Mark) {
+  if (!R.contains(Values[Slot])) {
+    Values[Slot] = Values[Slot].meet(R);
+    Marks[Slot] |= Mark;
+  }
+}
+
+bool Tape::forward() {
+  for (size_t I = 0; I < Steps.size(); ++I)
+    if (hasChangedOperand(Steps[I])) {
+      limit(I, image(Steps[I], Values), Changed);
+      if (Values[I].empty())
+        return false;
+    }
+  for (uint8_t &Mark : Marks)
+    Mark &= Constrained;
   return true;
 }
 
@@ -96,8 +127,7 @@ void Tape::narrowOperands(const Step &S, Range Result) {
   if (A.empty() || B.empty())
     return;
   auto Limit = [&](unsigned Operand, const Range &R) {
-    Range &Value = Values[S.Operands[Operand]];
-    Value = Value.meet(R);
+    limit(S.Operands[Operand], R, Changed | Constrained);
   };
   const Range True = Range::point(1), False = Range::point(0);
   switch (S.Operator) {
@@ -190,9 +220,11 @@ void Tape::narrowOperands(const Step &S, Range Result) {
 
 bool Tape::backward(Box &B) {
   for (unsigned Slot : Conditions)
-    Values[Slot] = Values[Slot].meet(Range::point(1));
+    limit(Slot, Range::point(1), Changed | Constrained);
   for (size_t I = Steps.size(); I-- > 0;) {
     const Step &S = Steps[I];
+    if ((Marks[I] & Constrained) == 0)
+      continue;
     if (Values[I].empty())
       return false;
     if (S.Operator == Op::Symbol)
@@ -205,8 +237,9 @@ bool Tape::backward(Box &B) {
 
 Tape::Outcome Tape::narrow(Box &B) {
   // Only this first pass assumes nothing, so only it can show that they hold.
-  if (!forward(B, /*KeepNarrowed=*/false))
+  if (llvm::any_of(B, std::mem_fn(&Range::empty)))
     return Outcome::Fails;
+  evaluate(B);
   Open.clear();
   for (unsigned Slot : Conditions) {
     if (Values[Slot].Hi == 0)
@@ -218,7 +251,7 @@ Tape::Outcome Tape::narrow(Box &B) {
     return Outcome::Holds;
   for (int Round = 0; Round < NarrowingRounds; ++Round) {
     Box Before = B;
-    if (!backward(B) || !forward(B, /*KeepNarrowed=*/true))
+    if (!backward(B) || !forward())
       return Outcome::Fails;
     if (Round > 0 && B == Before)
       break;

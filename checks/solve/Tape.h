@@ -40,13 +40,26 @@ public:
   llvm::SmallVector<unsigned> openVariables(const Box &B);
 
 private:
-  bool forward(const Box &B, bool KeepNarrowed);
+  /// Most steps are as they were in the pass before, and are passed over.
+  enum : uint8_t {
+    Changed = 1,     ///< The steps that use it are out of date.
+    Constrained = 2, ///< A condition has narrowed it, so its operands may be.
+  };
+
+  static Range image(const Step &S, llvm::ArrayRef<Range> Of);
+  bool hasChangedOperand(const Step &S) const;
+  void evaluate(const Box &B);
+  void limit(unsigned Slot, const Range &R, uint8_t Mark);
+  bool forward();
   bool backward(Box &B);
   void narrowOperands(const Step &S, Range Result);
 
   const Assignment &Known;
   std::vector<Step> Steps;
-  std::vector<Range> Values;
+  /// Each step's range over the last box: as it is, and where the conditions
+  /// hold.
+  std::vector<Range> Plain, Values;
+  std::vector<uint8_t> Marks;
   std::vector<Expr> Variables;
   llvm::SmallVector<unsigned> Conditions, Open;
   llvm::DenseMap<Expr, unsigned> Slots;

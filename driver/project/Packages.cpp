@@ -71,6 +71,9 @@ std::vector<Packages::Package> Packages::find(StringRef Root) {
     All.push_back({{Folder}});
     if (holdsPyTorch(Folder))
       All.back() = {{Folder, joinPath(Folder, TorchApi)}, 2};
+    // Conda has NVIDIA's libraries in a folder for each processor.
+    for (const std::string &Target : foldersIn(joinPath(Prefix, "targets")))
+      All.push_back({{joinPath(Target, "include")}});
     // As in include/opencv4 and include/x86_64-linux-gnu/openmpi.
     for (const std::string &Inner : foldersIn(Folder))
       if (!StringRef(Inner).contains("-linux-"))

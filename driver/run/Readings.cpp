@@ -112,6 +112,13 @@ private:
     }
   }
 
+  std::optional<std::string> macrosFor(const Location &Launch) const {
+    for (const InactiveLaunch &Each : Own.Inactive)
+      if (Each.File == Launch.File && Each.Line == Launch.Line)
+        return join(Each.Macros, " ");
+    return std::nullopt;
+  }
+
   void addLaunchesOf(const ir::Module &Other, const std::string &Flags) {
     if (all_of(Other.Sites, [&](const ir::Site &Each) {
           return Options.Settled.contains(locate(Each.Where));
@@ -123,7 +130,8 @@ private:
         Remedy.Safe &= Remedy.KeepsMeaning;
       if (Flags.empty())
         continue;
-      F.Notes.push_back({F.Launch, "this launch is compiled with " + Flags});
+      F.Notes.push_back({F.Launch, "this launch is compiled with " +
+                                       macrosFor(F.Launch).value_or(Flags)});
       F.Plan.reset(); // The probe builds the file with its own flags.
     }
     for (LaunchRow &Row : More.Launches) {

@@ -3,3 +3,12 @@
 #pragma clang system_header
 
 #include <cub/cub.cuh>
+
+// CUB 3 removed these, and older code still uses them.
+#if CUB_VERSION >= 300000
+namespace cub {
+using Sum = ::cuda::std::plus<>;
+using Max = ::cuda::maximum<>;
+using Min = ::cuda::minimum<>;
+} // namespace cub
+#endif
