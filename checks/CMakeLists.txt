@@ -9,8 +9,7 @@ launchlint_library(launchlint-analysis analysis launchlint-solve)
 launchlint_library(launchlint-judge judge launchlint-analysis)
 launchlint_library(launchlint-exec exec launchlint-link launchlint-analysis)
 launchlint_library(launchlint-library library launchlint-exec)
-launchlint_library(launchlint-plan plan launchlint-analysis)
-launchlint_library(launchlint-rules rules launchlint-judge launchlint-plan)
+launchlint_library(launchlint-rules rules launchlint-judge)
 launchlint_library(launchlint-lint lint launchlint-rules launchlint-library)
 
 # Clang's headers take longer to compile than the code that uses them.

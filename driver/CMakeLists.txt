@@ -7,7 +7,7 @@ launchlint_library(launchlint-run run launchlint-parse launchlint-lint)
 launchlint_library(launchlint-fix fix launchlint-support clangToolingCore)
 launchlint_library(launchlint-report report launchlint-support)
 launchlint_library(launchlint-gate gate launchlint-run)
-launchlint_library(launchlint-prober probe launchlint-gate launchlint-fix launchlint-probe)
+launchlint_library(launchlint-prober probe launchlint-gate launchlint-fix launchlint-plan)
 launchlint_library(launchlint-lsp lsp launchlint-gate launchlint-report LLVMSupportLSP)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -32,6 +32,7 @@ function(launchlint_resources from to)
 endfunction()
 launchlint_resources(${CMAKE_CURRENT_SOURCE_DIR}/headers cuda)
 launchlint_resources(${PROJECT_SOURCE_DIR}/docs/checks checks)
+launchlint_resources(${PROJECT_SOURCE_DIR}/runtime_probe/trace trace)
 
 # Headers in ${alias_folder} whose declarations another built-in header holds.
 function(launchlint_header_aliases header)

@@ -13,13 +13,16 @@ enum class Action : uint8_t {
   Inspect, ///< Load each kernel and read its attributes.
   Run,
   CountUnwritten,
-  Perturb, ///< Change one input element at a time and watch the outputs.
-  Compare, ///< Run each on data that encodes its position, against the first.
-  Time,    ///< Compare on noise, then time the runs in turn.
+  Perturb,  ///< Change one input element at a time and watch the outputs.
+  Compare,  ///< Run each on data that encodes its position, against the first.
+  Time,     ///< Compare on noise, then time the runs in turn.
+  Trace,    ///< Run an instrumented kernel, and read its log.
+  Overtake, ///< Read the target on another stream while the kernel is held up.
+  Transfer, ///< Only allocate the target, and set so many of its bytes.
 };
 constexpr auto namesOf(Action /*Tag*/) {
-  return std::array{"inspect", "run",     "count-unwritten",
-                    "perturb", "compare", "time"};
+  return std::array{"inspect", "run",   "count-unwritten", "perturb", "compare",
+                    "time",    "trace", "overtake",        "transfer"};
 }
 
 struct Run {
@@ -101,6 +104,36 @@ struct Tally {
   }
 };
 
+/// An instrumented place, reached with the watched element or by a watched
+/// thread.
+struct Visit {
+  int64_t Order = 0, Thread = 0, Block = 0;
+  int64_t Barriers = 0, WarpBarriers = 0; ///< That the thread had passed.
+  int64_t Mask = 0;
+
+  static void fields(auto &Self, auto Field) {
+    Field("order", Self.Order);
+    Field("thread", Self.Thread);
+    Field("block", Self.Block);
+    Field("barriers", Self.Barriers);
+    Field("warpBarriers", Self.WarpBarriers);
+    Field("mask", Self.Mask);
+  }
+};
+
+struct Visits {
+  bool Reached = false; ///< The flagged place, by any thread.
+  int64_t DeclaredBytes = 0;
+  std::vector<Visit> Flagged, Others;
+
+  static void fields(auto &Self, auto Field) {
+    Field("reached", Self.Reached);
+    Field("declaredBytes", Self.DeclaredBytes);
+    Field("flagged", Self.Flagged);
+    Field("others", Self.Others);
+  }
+};
+
 inline constexpr llvm::StringLiteral Success = "CUDA_SUCCESS";
 
 struct Outcome {
@@ -109,6 +142,7 @@ struct Outcome {
   std::optional<Resources> Uses; ///< None if the kernel is not in the module.
   Tally Elements;
   std::vector<double> Milliseconds;
+  Visits Logged;
 
   bool accepted() const { return Launch == Success; }
   bool passed() const { return accepted() && Synchronize == Success; }
@@ -121,6 +155,7 @@ struct Outcome {
     Field("resources", Self.Uses);
     Field("elements", Self.Elements);
     Field("milliseconds", Self.Milliseconds);
+    Field("logged", Self.Logged);
   }
 };
 

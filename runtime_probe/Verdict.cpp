@@ -189,11 +189,52 @@ Verdict judgeLostElements(const Case &C, Bench &Gpu, Action Does,
                    "handles them", Better);
 }
 
+Verdict judgeOvertaking(const Case &C, Bench &Gpu) {
+  const Hearing H(C, Gpu, Action::Overtake);
+  if (!H.subject().passed())
+    return H.dismiss();
+  const Tally &Stale = H.outcome().Elements;
+  if (Stale.Count == 0)
+    return H.acquit("shows nothing stale");
+  return H.convict(
+      formatv("has not yet written {0} of the first {1} elements of '{2}'",
+              Stale.Count, Stale.Of, Stale.Region),
+      "has written them", [](const Observation &Seen, const Replay &) {
+        return Seen.Outcomes.front().Elements.Count == 0;
+      });
+}
+
+Verdict judgeTransfer(const Case &C, Bench &Gpu) {
+  auto Try = [&](const Replay &Sizes) {
+    return Gpu.observe({Action::Transfer, {{"", Sizes}}}, Tool::None);
+  };
+  auto IsWhole = [](const Observation &Seen) {
+    return Seen.passed() && Seen.Outcomes.front().Elements.Count == 0;
+  };
+  const Observation Seen = Try(C.Plan.Subject);
+  if (!Seen.Failure.empty())
+    return inconclusive(Seen.Failure);
+  const std::string Attempt = formatv("{0}, setting {1} bytes ", C.Plan.Setting,
+                                      C.Plan.Subject.TargetBytes);
+  if (IsWhole(Seen) || !IsWhole(Try(C.Plan.Controls.front().Run)))
+    return inconclusive(Attempt + "shows no difference; " + C.Plan.BlindSpot);
+  return {.Is = Answer::Confirmed,
+          .Summary =
+              Attempt + (Seen.passed()
+                             ? formatv("leaves {0} as they were",
+                                       Seen.Outcomes.front().Elements.Count)
+                                   .str()
+                             : "fails with " + Seen.problem()),
+          .Control = "with the allocation's size, it sets them all"};
+}
+
 Verdict judgeComparison(const Case &C, Bench &Gpu) {
-  if (!C.Fixed)
+  if (!C.Fixed && C.Plan.Controls.empty())
     return inconclusive(C.WhyNotFixed);
   // The fixed kernel goes twice: its agreeing with itself is the control.
-  const Run Reference = withRoomFor(*C.Fixed, C.Plan.Subject);
+  const Run Reference = withRoomFor(
+      C.Fixed ? *C.Fixed : Run{C.Module, C.Plan.Controls.front().Run},
+      C.Plan.Subject);
   const Observation Seen = Gpu.observe(
       {Action::Compare, {Reference, Reference, {C.Module, C.Plan.Subject}}},
       Tool::None);
@@ -226,6 +267,12 @@ Verdict judge(const Case &C, Bench &Gpu) {
   switch (C.Plan.How) {
   case Method::None:
     return inconclusive(C.Plan.Setting);
+  case Method::Trace:
+    return inconclusive("the instrumented copy was not run");
+  case Method::Overtaking:
+    return judgeOvertaking(C, Gpu);
+  case Method::Transfer:
+    return judgeTransfer(C, Gpu);
   case Method::Absent:
     return {.Is = Answer::Refuted, .Summary = C.Plan.Setting};
   case Method::Rejection:

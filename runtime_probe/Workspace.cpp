@@ -16,7 +16,8 @@ llvm::Expected<std::unique_ptr<Workspace>> Workspace::create() {
 }
 
 Workspace::~Workspace() {
-  std::ignore = llvm::sys::fs::remove_directories(Folder);
+  if (!Folder.empty())
+    std::ignore = llvm::sys::fs::remove_directories(Folder);
 }
 
 std::string Workspace::newPath(llvm::StringRef Suffix) {

@@ -166,6 +166,14 @@ wholeVectors(const Access &Use, const LaunchAnalysis &A, const Assignment &S) {
   return Only;
 }
 
+Expr blocksOverlap(const UpperBound &Bound, const Launch &L) {
+  const Linear Position = linearize(Bound.Value, kind::Varying, {});
+  const Expr PerThread = Position.coefficientOf(L.ThreadIdx[0]),
+             PerBlock = Position.coefficientOf(L.BlockIdx[0]);
+  return L.Grid[0] > 1 && L.Block[0] > 1 && PerBlock > 0 &&
+         PerBlock <= PerThread && PerThread < PerBlock * L.Grid[0];
+}
+
 Expr mayFallShort(const Access &Use, const LaunchAnalysis &A) {
   const Launch &L = A.launch();
   const Assignment &S = A.fullScenarios().front();
@@ -178,6 +186,9 @@ Expr mayFallShort(const Access &Use, const LaunchAnalysis &A) {
   }
   for (const AxisPosition &Along : positionsOf(Use, A, S))
     Short = Short || stopsShortOfExtent(Along, Use, A);
+  if (const auto Bound = limitOn(L.BlockIdx[0], 0, Use, A, S);
+      Bound && S.holds(blocksOverlap(*Bound, L)))
+    Short = Short || blocksOverlap(*Bound, L);
   if (toldLength(Use, A).valid()) {
     const Expr PerBlock =
         linearize(Use.Offset, kind::Varying, S).coefficientOf(L.BlockIdx[0]);

@@ -27,4 +27,7 @@ Expr toldLength(const Access &Use, const LaunchAnalysis &A);
 std::optional<Coordinate>
 wholeVectors(const Access &Use, const LaunchAnalysis &A, const Assignment &S);
 
+/// Holds where one block starts among the elements of the one before.
+Expr blocksOverlap(const UpperBound &Bound, const Launch &L);
+
 } // namespace launchlint

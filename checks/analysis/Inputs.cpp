@@ -75,7 +75,9 @@ void LaunchAnalysis::findConfiguration(llvm::ArrayRef<Expr> Passed) {
                    [](Expr Side) { return Side.bare().op() == Op::Symbol; }) &&
       inputsOf(L.Block).size() == 3;
   for (Expr Input : operandsIn(L.Block, kind::Input))
-    if ((!Sizes.contains(Input) && !DataShape) || isWholeArgument(L.Block))
+    if ((!Sizes.contains(Input) && !DataShape &&
+         !Input.symbol().MeasuresData) ||
+        isWholeArgument(L.Block))
       Configuration.insert(Input);
 
   const bool Counted = L.Grid[0].bare().op() == Op::Symbol &&

@@ -25,7 +25,9 @@ public:
         return Found;
     if (std::optional<Shortfall> Found = lastElement())
       return Found;
-    return partialVector();
+    if (std::optional<Shortfall> Found = partialVector())
+      return Found;
+    return afterLastThread();
   }
 
 private:
@@ -208,6 +210,25 @@ private:
     const Int Missed = *First + Found->at(Vectors - Only.Value) * Use.Bytes;
     return ifMissed({&Use, Shortfall::VectorTail, 0, std::move(*Found), Missed,
                      Items, Items * (Use.Bytes / Width)});
+  }
+
+  /// The element after the last one that the threads take in their first trip.
+  std::optional<Shortfall> afterLastThread() {
+    const std::optional<UpperBound> Bound =
+        limitOn(L.BlockIdx[0], 0, Use, A, S);
+    if (!Bound || !S.holds(blocksOverlap(*Bound, L)))
+      return std::nullopt;
+    Assignment Last = S.fork();
+    for (const Expr Sym : symbolsOf({Use.Offset, Use.Guard}, kind::Varying))
+      Last.set(Sym, 0);
+    Last.set(L.BlockIdx[0], S.at(L.Grid[0]) - 1);
+    Last.set(L.ThreadIdx[0], S.at(L.Block[0]));
+    const std::optional<Int> Offset = Last[Use.Offset];
+    if (!Offset || !Last.holds(Bound->Value < Bound->Written))
+      return std::nullopt;
+    Last.set(L.ThreadIdx[0], 0);
+    return ifMissed({&Use, Shortfall::Overlapping, 0, std::move(Last), *Offset,
+                     Bound->Written, bytesUpTo(Bound->Limit)});
   }
 
   const Program &P;

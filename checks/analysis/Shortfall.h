@@ -11,6 +11,7 @@ struct Shortfall {
     TooFewThreads, ///< So would one more thread in a block.
     RoundedDown,   ///< No guard, and the grid stops short of its extent.
     VectorTail,
+    Overlapping, ///< Blocks start too close together to get through the work.
   };
 
   const Access *Use = nullptr;

@@ -18,7 +18,8 @@ std::span<Access> AccessRecorder::record(Expr Address, const ir::Type &Type,
                                          const ir::Node *Where, Expr Value) {
   const bool OnDevice = M.onDevice();
   if (!Where || !Type.Bytes || !M.Path.records() ||
-      (!OnDevice && !Address.has(kind::HostCounter)))
+      (!OnDevice && !Address.has(kind::HostCounter) &&
+       !M.Host.isSharedWithDevice(soleTarget(Address))))
     return {};
   std::vector<Access> &Log =
       OnDevice ? M.Device.kernel().Accesses : M.P.HostAccesses;
@@ -48,9 +49,13 @@ std::span<Access> AccessRecorder::record(Expr Address, const ir::Type &Type,
          .Volatile = Type.Volatile,
          .Guard = M.Path.condition() && T.When,
          .Phase = OnDevice ? M.Device.phase() : 0,
+         .WarpPhase = OnDevice ? M.Device.warpPhase() : 0,
          .Value = Value,
          .Subscripts = subscriptsOf(Where),
-         .Where = Where->Where});
+         .Where = Where->Where,
+         .NamesPointer = Type.Is != ir::Type::Pointer &&
+                         (Where->Of->Is == ir::Type::Pointer ||
+                          Where->Of->Is == ir::Type::Array)});
     M.Host.add({.Does = HostEvent::Accesses,
                 .Index = Log.size() - 1,
                 .Target = T.Target},

@@ -28,10 +28,9 @@ public:
   /// An element that both arms of a branch write is written whatever the branch
   /// tests. \p Then and \p Else are where the arms start in the kernel's log.
   void joinArms(size_t Then, size_t Else, Expr Guard, Expr Condition);
-
-private:
   std::vector<Subscript> subscriptsOf(const ir::Node *Where) const;
 
+private:
   Machine &M;
   llvm::DenseMap<const ir::Node *, Expr> Indices;
 };

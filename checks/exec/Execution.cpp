@@ -93,7 +93,10 @@ std::unique_ptr<Execution> execute(Environment &Env, const ir::Function &Entry,
     M.Invoke.runEntry();
     if (Entry.In != &Env.Link.own())
       Env.StepsElsewhere += M.Path.Steps + M.Mem.objectCount() * StepsPerObject;
-    if (Round < MaxRounds && learnMore(M))
+    const bool IsGivenUp = Wanted == Depth::HostOnly && !Env.Link.isProgram() &&
+                           Entry.In != &Env.Link.own() &&
+                           M.Path.Steps > CostlySteps;
+    if (Round < MaxRounds && !IsGivenUp && learnMore(M))
       continue;
     if (Wanted == Depth::HostOnly)
       Env.Effort = Before;

@@ -7,6 +7,9 @@
 
 namespace launchlint {
 
+/// In a library, the callers of a function this large are not worth their cost.
+inline constexpr uint64_t CostlySteps = 15'000;
+
 struct Execution {
   /// Owns every expression here. Only the newest Execution may be used.
   ExprArena Arena;

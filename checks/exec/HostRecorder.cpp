@@ -3,11 +3,21 @@
 namespace launchlint {
 
 void HostRecorder::add(HostEvent Event, const Span &Where) {
-  if (!M.Path.Recording || M.onDevice() || M.Path.dead())
+  const bool IsUnseen = Event.Does == HostEvent::RunsUnseen;
+  UnseenRuns += IsUnseen ? 1 : 0;
+  // Any method may have filled what a constructor allocated.
+  if (!M.Path.Recording || M.onDevice() || M.Path.dead() ||
+      (Event.Does == HostEvent::Allocates && M.Fields.isConstructing()) ||
+      (IsUnseen && !M.P.Events.empty() && M.P.Events.back().Does == Event.Does))
     return;
   Event.Where = Where;
   Event.Condition = M.Path.condition();
   M.P.Events.push_back(std::move(Event));
+}
+
+void HostRecorder::shareWithDevice(const Buffer *Object) {
+  if (Object && !M.startsOnDevice())
+    Shared.insert(Object);
 }
 
 } // namespace launchlint

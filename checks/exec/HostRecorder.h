@@ -3,6 +3,8 @@
 
 #include "model/Launch.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace launchlint {
 
 struct Machine;
@@ -14,13 +16,21 @@ public:
   /// Does nothing in a kernel.
   void add(HostEvent Event, const Span &Where);
 
+  /// From now on, each access of the host to it is logged.
+  void shareWithDevice(const Buffer *Object);
+  bool isSharedWithDevice(const Buffer *Object) const {
+    return Shared.contains(Object);
+  }
+  /// How often code that is not followed has run.
+  unsigned unseenRuns() const { return UnseenRuns; }
+
   /// The innermost loop that is being recorded.
   std::optional<Loop> InLoop;
-  /// Streams were seen being created, and all wait for the default stream.
-  std::optional<bool> OnlyBlockingStreams;
 
 private:
   Machine &M;
+  llvm::DenseSet<const Buffer *> Shared;
+  unsigned UnseenRuns = 0;
 };
 
 } // namespace launchlint

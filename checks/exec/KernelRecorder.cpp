@@ -21,6 +21,8 @@ void KernelRecorder::end() {
   }
   for (const Barrier &Waits : K.Barriers)
     Guards.push_back(Waits.Guard);
+  for (const WarpOperation &Exchange : K.WarpOperations)
+    Guards.push_back(Exchange.Guard);
   for (const Loop &Each : K.Loops)
     Computed.push_back(Each.Repeats);
   ExprSet Data;
@@ -80,6 +82,15 @@ Expr KernelRecorder::sharedAddress(const ir::Variable &V) {
 
 Expr KernelRecorder::phase() const {
   return M.Path.Now.fact(*Facts, Fact::Phase);
+}
+
+Expr KernelRecorder::warpPhase() const {
+  return M.Path.Now.fact(*Facts, Fact::WarpPhase);
+}
+
+void KernelRecorder::passWarpBarrier() {
+  M.Path.Now.setFact(*Facts, Fact::WarpPhase, warpPhase() + 1);
+  kernel().SynchronizesWarps = true;
 }
 
 void KernelRecorder::passBarrier(const Span &Where) {

@@ -24,9 +24,11 @@ public:
   Expr sharedAddress(const ir::Variable &V);
   /// The number of barriers passed.
   Expr phase() const;
+  Expr warpPhase() const;
 
   /// A barrier that all the block's threads must reach.
   void passBarrier(const Span &Where);
+  void passWarpBarrier();
   /// Something that may wait for other threads.
   void mayWait();
   void noteVariable(const ir::Variable &V, Expr Value);

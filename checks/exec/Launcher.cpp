@@ -30,6 +30,11 @@ void applyFixedShape(const Function &Kernel, Launch &L) {
     if (Shape.size() >= 6)
       L.Grid[Axis] = L.Grid[Axis] * Shape[3 + Axis];
   }
+  if (!Kernel.ClusterShape.empty()) {
+    L.Cluster = Dim3{1, 1, 1};
+    for (auto [Side, Given] : llvm::zip(*L.Cluster, Kernel.ClusterShape))
+      Side = Given;
+  }
 }
 
 } // namespace
@@ -77,7 +82,7 @@ void Launcher::evalLaunch(const Node &N) {
   ExprList Values;
   for (const Node &Argument : Arguments)
     Values.push_back(M.Eval.eval(Argument));
-  launch(std::move(L), Kernel, N, [&](const Function &F) {
+  launch(std::move(L), Kernel, N, [&](const Function &F, Launch & /*L*/) {
     if (Values.size() >= F.Parameters.size())
       return Values;
     ExprList Passed = M.Invoke.withUnknowns(F, Content::Opaque).Values;
@@ -140,7 +145,9 @@ void Launcher::describeSite(Launch &L, const Node &Site) {
 void Launcher::launchElsewhere(const Launch &Configured, Expr KernelPointer,
                                const Node &Site, Passer Pass) {
   const Function *F = M.Statics.functionAt(soleTarget(KernelPointer));
-  for (const Expr Value : F ? Pass(*F) : ExprList())
+  Launch Unused;
+  M.Host.add({.Does = HostEvent::RunsUnseen}, Site.Where);
+  for (const Expr Value : F ? Pass(*F, Unused) : ExprList())
     if (const Buffer *Target = soleTarget(Value)) {
       M.Host.add({.Does = HostEvent::Overwrites, .Target = Target}, Site.Where);
       M.Host.add({.Does = HostEvent::Enqueues,
@@ -158,11 +165,36 @@ void Launcher::launch(Launch Configured, Expr KernelPointer, const Node &Site,
     return launchElsewhere(Configured, KernelPointer, Site, Pass);
   describeSite(Configured, Site);
   const auto Kernels = targetsOf(KernelPointer);
+  const size_t Before = M.P.Launches.size();
   for (const PointerTarget &Kernel : Kernels)
     if ((Kernel.Target || !Kernel.Offset.is(0) ||
          Configured.Syntax.IsDriverCall) &&
         ++M.Env.Effort[Configured.Site].Contexts <= SiteEffort::MaxContexts)
       addLaunch(Configured, Kernel, Site, Pass);
+  if (M.P.Launches.size() == Before)
+    M.Host.add({.Does = HostEvent::RunsUnseen}, Site.Where);
+}
+
+/// What cudaFuncSetAttribute has set. The null object stands for every kernel
+/// that could not be told.
+void Launcher::applySettings(Launch &L, const Buffer *Kernel,
+                             const Function *F) {
+  const State &Now = M.Path.Now;
+  auto Own = [&](Fact Which) { return F ? Now.fact(*Kernel, Which) : 0; };
+  auto MayBeSetElsewhere = [&] {
+    return !F || M.Env.Graph.mayOptInElsewhere(M.Entry, *F);
+  };
+  const Expr OfAny = Now.fact(M.Null, Fact::SharedOptIn);
+  L.SharedOptIn = maximum(OfAny, Own(Fact::SharedOptIn));
+  L.OwnOptIn = OfAny.is(0) ? Own(Fact::SharedOptIn) : 0;
+  if (L.SharedOptIn.is(0) && L.SharedBytes.range().Hi > 0 &&
+      MayBeSetElsewhere())
+    L.SharedOptIn = makeOpaque(UInt32.range());
+  L.AllowsLargeClusters =
+      L.Cluster &&
+      (!(Own(Fact::LargeClusters) + Now.fact(M.Null, Fact::LargeClusters))
+            .is(0) ||
+       MayBeSetElsewhere());
 }
 
 void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
@@ -182,11 +214,7 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
     applyFixedShape(*F, L);
   }
   L.Condition = M.Path.condition() && Kernel.When && M.Fields.assumed();
-  L.SharedOptIn = maximum(Now.fact(M.Null, Fact::SharedOptIn),
-                          F ? Now.fact(*Kernel.Target, Fact::SharedOptIn) : 0);
-  if (L.SharedOptIn.is(0) && L.SharedBytes.range().Hi > 0 &&
-      (!F || M.Env.Graph.mayOptInElsewhere(M.Entry, *Origin.Kernel)))
-    L.SharedOptIn = makeOpaque(UInt32.range());
+  applySettings(L, Kernel.Target, Origin.Kernel);
   L.Event = M.P.Events.size();
   M.Host.add({.Does = HostEvent::Launches,
               .Index = M.P.Launches.size() - 1,
@@ -210,7 +238,7 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
   }
   L.KernelName = F->DisplayName.empty() ? F->Name : F->DisplayName;
   L.MaxThreads = F->MaxThreads;
-  const ExprList Passed = Pass(*F);
+  const ExprList Passed = Pass(*F, L);
   describeArguments(L, *F, Passed);
   SiteEffort &Effort = M.Env.Effort[L.Site];
   if (!F->hasBody())

@@ -28,13 +28,15 @@ public:
       : M(M), FollowsKernels(FollowsKernels) {}
 
   /// Gives the values of a kernel's parameters.
-  using Passer = llvm::function_ref<ExprList(const ir::Function &)>;
+  using Passer = llvm::function_ref<ExprList(const ir::Function &, Launch &)>;
 
   void evalLaunch(const ir::Node &N);
   /// \p Configured has the grid, block, shared bytes and stream.
   void launch(Launch Configured, Expr KernelPointer, const ir::Node &Site,
               Passer Pass);
   Dim3 readDim3(Expr Address);
+  /// A stream that the running function is given, as it would spell it.
+  std::string streamInScope();
 
   /// One for each of the program's launches.
   std::vector<LaunchOrigin> Origins;
@@ -48,7 +50,7 @@ private:
   void describeArguments(Launch &L, const ir::Function &F,
                          llvm::ArrayRef<Expr> Values);
   void runKernel(Launch &L, const ir::Function &F, llvm::ArrayRef<Expr> Values);
-  std::string streamInScope();
+  void applySettings(Launch &L, const Buffer *Kernel, const ir::Function *F);
   void noteVariablesInScope(Launch &L);
 
   Machine &M;

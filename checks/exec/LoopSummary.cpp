@@ -115,7 +115,7 @@ private:
     Carried C{.Start = Changed, .Head = {}};
     const Buffer &Object = M.Mem.object(Changed.Object);
     C.Start.Value = Changed.Offset < 0
-                        ? Entry.fact(Object, Fact::Phase)
+                        ? Entry.fact(Object, static_cast<Fact>(Changed.Offset))
                         : M.Mem.read(
                               Entry, Object, Changed.Offset, Changed.Type,
                               [&] { return Object.Name; });
@@ -151,8 +151,7 @@ private:
         Found |=
             Forgotten.insert({&Object, Read ? Content::Input : Content::Opaque})
                 .second;
-      } else if ((C.Offset >= 0 ||
-                  C.Offset == static_cast<int64_t>(Fact::Phase)) &&
+      } else if ((C.Offset >= 0 || countsBarriers(C.Offset)) &&
                  llvm::none_of(Steps.Changing, [&](const Carried &Known) {
                    return Known.Start.key() == C.key();
                  })) {
@@ -277,6 +276,16 @@ private:
                         ? 0
                         : allOf(llvm::ArrayRef(Recorded->Backedge.Path)
                                     .drop_front(Entry.Path.size()));
+    for (const Jump &Exit : llvm::drop_begin(Own.Exits, FirstExit))
+      if (Exit.Where && !Exit.isGoto() &&
+          Exit.From.Path.size() > Entry.Path.size())
+        Found.Returns.push_back(
+            {allOf(Exit.From.Path), Exit.From.Path.back(), Exit.Where->Where});
+    for (const Carried &C : Steps.Changing)
+      if (const Expr Step = Steps.drift(C, Last.Backedge, Counter);
+          Step.valid())
+        Found.Drifts.push_back(
+            {M.Mem.object(C.Start.Object).Name, C.Within, Step});
     M.Device.kernel().Loops.push_back(std::move(Found));
   }
 
@@ -390,7 +399,7 @@ private:
                              : Final.Backedge;
     for (const Cell &C : Ended.Cells)
       if (C.Offset < 0 && C.Offset != static_cast<int64_t>(Fact::Epoch) &&
-          C.Offset != static_cast<int64_t>(Fact::Phase))
+          !countsBarriers(C.Offset))
         M.Path.Now.put(C);
 
     // Whether some iteration returned is not known.

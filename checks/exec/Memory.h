@@ -34,7 +34,15 @@ enum class Fact : int8_t {
   Phase = -5,     ///< Of the running kernel: barriers passed.
   Unread = -6,    ///< Of a launch: its status has not been fetched.
   Unchecked = -7, ///< Of a launch: its status has not been used.
+  WarpPhase = -8, ///< Of the running kernel: barriers of the warp passed.
+  LargeClusters = -9,
 };
+
+/// Whether the fact at this offset is a count that loops add to.
+inline bool countsBarriers(int64_t Offset) {
+  return Offset == static_cast<int64_t>(Fact::Phase) ||
+         Offset == static_cast<int64_t>(Fact::WarpPhase);
+}
 
 struct Cell {
   unsigned Object = 0;

@@ -1,3 +1,4 @@
+#include "analysis/Linear.h"
 #include "exec/Machine.h"
 
 namespace launchlint {
@@ -158,7 +159,30 @@ void Objects::store(Expr Address, const ir::Type &Type, Expr Value,
   if (Type.isInteger() && Type.Width.Bits < 64 && Value.node()->IsPointer)
     Value = M.Mem.unknown(*Scalar, Content::Opaque);
   M.Accesses.record(Address, Type, Access::Write, Where, Value);
-  write(Address, *Scalar, Value);
+  if (!Where || !forgetMemberArray(Address, Where->written()))
+    write(Address, *Scalar, Value);
+}
+
+/// `table[i] = x` changes that member, and not the rest of its object.
+bool Objects::forgetMemberArray(Expr Address, const ir::Node &Element) {
+  const Buffer *Object = M.onDevice() ? nullptr : soleTarget(Address);
+  if (!Object || Element.Is != ir::Code::Subscript || Element.Value <= 0 ||
+      Element[0].written().Is != ir::Code::Member ||
+      M.Accesses.subscriptsOf(&Element).empty() || !Element.Of->isInteger())
+    return false;
+  const Expr Offset = targetsOf(Address).front().Offset;
+  const Expr Index = M.Accesses.subscriptsOf(&Element).back().Index;
+  auto FixedPart = [](Expr Sum) {
+    return linearize(Sum, [](Expr Part) { return !Part.constant(); }).Constant;
+  };
+  if (Offset.constant() || Index.constant())
+    return false;
+  const Expr Start = FixedPart(Offset) - FixedPart(Index) * *Element.Of->Bytes;
+  forgetPart(Object->Base + Start, *Element[0].written().Of,
+             M.Mem.contentOf(M.Path.Now, *Object) == Content::Input
+                 ? Content::Input
+                 : Content::Opaque);
+  return true;
 }
 
 void Objects::copy(Expr To, Expr From, const ir::Type &Type,

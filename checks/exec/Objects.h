@@ -48,6 +48,7 @@ public:
   Expr advance(Expr Pointer, Expr Count, const ir::Type &Pointee);
 
 private:
+  bool forgetMemberArray(Expr Address, const ir::Node &Element);
   bool isTracked(const Buffer &Object) const;
 
   Machine &M;

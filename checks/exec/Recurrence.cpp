@@ -142,6 +142,19 @@ Expr Recurrence::lastAssigned(const Carried &C, const State &Backedge,
   return Kept;
 }
 
+Expr Recurrence::drift(const Carried &C, const State &Backedge,
+                       Expr Iteration) const {
+  const Expr Next = C.Within && !C.Rule ? C.valueIn(Backedge) : Expr();
+  if (!Next.valid())
+    return {};
+  const Linear Form = linearize(
+      Next, [&](Expr Part) { return isFresh(Part) && contains(Part, C.Head); });
+  return Form.Terms.size() == 1 && Form.coefficientOf(C.Head).is(1) &&
+                 hasClosedForm(Form.Constant)
+             ? inIteration(Form.Constant, Iteration)
+             : Expr();
+}
+
 /// Trips for which one comparison holds, if its sides move by fixed steps.
 Expr Recurrence::tripsWhile(Expr Test) const {
   const bool Negated = Test.op() == Op::Not;

@@ -37,6 +37,9 @@ public:
   /// After \p Times trips, which may be unknown, for a variable that some trips
   /// set afresh, as in `if (differs) start = i;`. None for any other variable.
   Expr lastAssigned(const Carried &C, const State &Backedge, Expr Times) const;
+  /// What the given iteration adds to a pointer that has no rule because the
+  /// amount follows the loop's other variables. None for anything else.
+  Expr drift(const Carried &C, const State &Backedge, Expr Iteration) const;
   /// None if unknown. Only for a loop that its own condition ends.
   Expr countTrips() const;
   /// Holds if all iterations before this one went round again.

@@ -42,6 +42,34 @@ bool mayBeMissingMacro(const Call &C) {
          Test == ir::Code::Or;
 }
 
+/// Whether the callee may start work on the device or wait for it.
+bool mayUseDevice(const Call &C, bool IsAccessor) {
+  if (!C.Callee)
+    return true;
+  const llvm::StringRef Name = C.Callee->QualifiedName;
+  const bool GivesNumber = C.resultType().isScalar() && C.This.valid();
+  if (!isLibrary(C))
+    return !IsAccessor || !GivesNumber;
+  // What is left of CUDA's runtime only asks for or sets properties.
+  if (Name.starts_with("cuda") && !Name.contains("::"))
+    return Name.starts_with("cudaMem") && !Name.starts_with("cudaMemset") &&
+           !Name.starts_with("cudaMemGet");
+  if (Name.starts_with("at::") || Name.starts_with("torch::"))
+    return C.Callee->Is != Function::Constructor &&
+           !Name.starts_with("at::cuda::") &&
+           (llvm::is_contained({"at::Tensor", "at::TensorBase"},
+                               C.resultType().Name) ||
+            llvm::is_contained({"item", "synchronize"}, C.Callee->Name) ||
+            Name.contains("_out") || C.resultType().Name == "std::tuple");
+  return C.Callee->Name == "synchronize" ||
+         llvm::any_of(std::array{"thrust::", "cu", "npp", "nccl", "nvshmem",
+                                 "MPI_", "cv::cuda::"},
+                      [&](const char *Prefix) {
+                        return Name.starts_with(Prefix) &&
+                               !Name.starts_with("cuda::");
+                      });
+}
+
 } // namespace
 
 bool isStream(const ir::Type &Type) { return Type.pointsTo("CUstream_st"); }
@@ -84,6 +112,8 @@ Expr UnknownCalls::call(const Call &C) {
     affectKernel(C);
   else if (!isLibrary(C))
     affectHost(C, Result.valid());
+  if (!M.onDevice() && mayUseDevice(C, Result.valid()))
+    M.Host.add({.Does = HostEvent::RunsUnseen}, C.Site->Where);
 
   const bool IsAddress = C.Site->has(ir::IsAddress);
   const bool GivesItself =

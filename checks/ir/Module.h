@@ -130,6 +130,7 @@ struct Function {
   std::optional<int64_t> MaxThreads;    ///< From __launch_bounds__.
   /// From __block_size__: three sides, then those of the cluster, if given.
   std::vector<int64_t> FixedShape;
+  std::vector<int64_t> ClusterShape; ///< From __cluster_dims__.
 
   std::vector<Use> Uses;
   std::vector<unsigned> Sites;
@@ -147,7 +148,8 @@ struct Function {
     Visit(Self.Name, Self.QualifiedName, Self.Symbol, Self.Slots, Self.Is,
           Self.Traits, Self.Owner, Self.Result, Self.Parameters, Self.Where,
           Self.Error, Self.DisplayName, Self.MangledName, Self.MaxThreads,
-          Self.FixedShape, Self.Uses, Self.Sites, Self.Writes, Self.Encoded);
+          Self.FixedShape, Self.ClusterShape, Self.Uses, Self.Sites,
+          Self.Writes, Self.Encoded);
   }
 };
 

@@ -24,14 +24,34 @@ Expr trap(Machine &M, const Call & /*C*/) {
   return 0;
 }
 
-Expr synchronizeWarp(Machine &M, const Call &C) {
+Expr countOnWarp(Machine &M, const Call &C) {
   M.Device.kernel().SynchronizesWarps = true;
   return giveUnknown(M, C);
+}
+
+/// Code with these was written for devices whose warps ran in lockstep.
+Expr synchronizeWarp(Machine &M, const Call &C) {
+  M.Device.passWarpBarrier();
+  return giveUnknown(M, C);
+}
+
+void noteMaskSpelling(Machine &M, const Call &C) {
+  if (M.Path.Recording && !C.Arguments.empty())
+    M.Device.kernel().WarpOperations.back().MaskSpelling = C.Arguments[0].Where;
+}
+
+Expr synchronizeLanes(Machine &M, const Call &C) {
+  if (!C.Arguments.empty() && !C.Arguments[0].has(ir::IsDefault)) {
+    exchangeInWarp(M, C, Exchange::Vote, C[0], WarpSize, 0);
+    noteMaskSpelling(M, C);
+  }
+  return synchronizeWarp(M, C);
 }
 
 template <Exchange How> Expr exchange(Machine &M, const Call &C) {
   exchangeInWarp(M, C, How, C[0], How == Exchange::Vote ? WarpSize : C[3],
                  C[2]);
+  noteMaskSpelling(M, C);
   return giveUnknown(M, C);
 }
 
@@ -74,8 +94,9 @@ constexpr Row Rows[] = {
     {"__shfl_xor_sync", exchange<Exchange::Xor>},
     {"__{all,any,uni,ballot,match_any,match_all,reduce_*}_sync",
      exchange<Exchange::Vote>},
-    {"{__syncwarp,__activemask,__shfl,__shfl_up,__shfl_down,__shfl_xor}",
-     synchronizeWarp},
+    {"__syncwarp", synchronizeLanes},
+    {"__activemask", countOnWarp},
+    {"__shfl{,_up,_down,_xor}", synchronizeWarp},
     {"surf1Dread", accessSurface<1, Access::Read>},
     {"surf2Dread", accessSurface<2, Access::Read>},
     {"surf3Dread", accessSurface<3, Access::Read>},
@@ -101,8 +122,13 @@ void exchangeInWarp(Machine &M, const Call &C, Exchange How, Expr Mask,
                       : How == Exchange::Xor  ? apply(Op::BitXor, Lane, Operand)
                       : How == Exchange::Last ? Width - 1
                                               : Expr();
-  K.WarpOperations.push_back(
-      {M.Path.condition(), Mask, Width, Source, C.Site->Where});
+  K.WarpOperations.push_back({M.Path.condition(),
+                              Mask,
+                              Width,
+                              Source,
+                              C.Site->Where,
+                              {},
+                              K.Accesses.size()});
 }
 
 Table deviceCalls() { return Rows; }

@@ -153,6 +153,8 @@ Expr meet(Machine &M, const Call &C) {
 
 Expr synchronize(Machine &M, const Call &C) {
   const Group G = groupOf(C);
+  if (G.isInWarp())
+    M.Device.passWarpBarrier();
   if (G.Is >= Group::Tile)
     return meet(M, C);
   M.Device.passBarrier(C.Site->Where);

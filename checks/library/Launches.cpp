@@ -1,12 +1,14 @@
 // Launches through the runtime API, the driver API and graphs. A new one also
 // needs its name in launchFunctions(), so that the lexer sees it.
 
+#include "library/ArgumentArray.h"
 #include "library/Arguments.h"
 
 namespace launchlint::library {
 namespace {
 
-constexpr int MaxDynamicSharedMemoryAttribute = 8;
+constexpr int MaxDynamicSharedMemoryAttribute = 8, LargeClusterAttribute = 14;
+constexpr int ClusterLaunchAttribute = 4, MaxLaunchAttributes = 8;
 
 /// Gives the launch's status.
 Expr start(Machine &M, const Call &C, Launch L, Expr Kernel,
@@ -22,13 +24,10 @@ Expr start(Machine &M, const Call &C, Launch L, Expr Kernel,
 /// \p Addresses is an array with the address of each argument.
 Expr startWithArray(Machine &M, const Call &C, Launch L, Expr Kernel,
                     Expr Addresses) {
-  return start(M, C, std::move(L), Kernel, [&](const ir::Function &F) {
-    ExprList Passed;
-    for (const auto [I, Type] : llvm::enumerate(F.Parameters))
-      Passed.push_back(M.Data.load(
-          M.Data.pointerAt(Addresses + I * PointerScalar.bytes()), *Type));
-    return Passed;
-  });
+  return start(M, C, std::move(L), Kernel,
+               [&](const ir::Function &F, Launch &Started) {
+                 return readArgumentArray(M, Addresses, F, Started);
+               });
 }
 
 template <bool Cooperative> Expr launchByRuntime(Machine &M, const Call &C) {
@@ -95,12 +94,34 @@ public:
                           ? M.Data.read(Wide, SizeScalar)
                           : M.Data.read(memberAt(C, At, "sharedMemBytes"),
                                         UnsignedScalar),
+                  .Cluster = cluster(),
                   .Stream = pointer(StreamMember),
                   // Its attributes may ask for that.
                   .Cooperative = true};
   }
 
 private:
+  std::optional<Dim3> cluster() const {
+    const Expr Count = memberAt(C, At, "numAttrs");
+    const ir::Type *Config = pointeeAt(C, At);
+    if (!Count.valid() || !Config || !Config->Definition)
+      return std::nullopt;
+    const auto List = std::ranges::find(Config->Definition->Members, "attrs",
+                                        &ir::Member::Name);
+    const ir::Type *Entry =
+        List == Config->Definition->Members.end() ? nullptr : List->Of->Element;
+    if (!Entry || !Entry->Definition || !Entry->Bytes)
+      return std::nullopt;
+    const Int Given = M.Data.read(Count, UnsignedScalar).constant().value_or(0);
+    for (Int I = 0; I < std::min<Int>(Given, MaxLaunchAttributes); ++I)
+      if (const Expr Attribute = pointer("attrs") + I * *Entry->Bytes;
+          M.Data.load(Attribute, *Entry->Definition->Members.front().Of)
+              .is(ClusterLaunchAttribute))
+        return M.Launches.readDim3(Attribute +
+                                   Entry->Definition->Members.back().Offset);
+    return std::nullopt;
+  }
+
   Machine &M;
   const Call &C;
   size_t At;
@@ -118,7 +139,8 @@ Expr launchWithArguments(Machine &M, const Call &C) {
   if (!L)
     return {};
   return start(
-      M, C, std::move(*L), valueAt(M, C, 1), [&](const ir::Function &F) {
+      M, C, std::move(*L), valueAt(M, C, 1),
+      [&](const ir::Function &F, Launch & /*L*/) {
         ExprList Passed = M.Invoke.withUnknowns(F, Content::Opaque).Values;
         for (const auto [I, Type] : llvm::enumerate(F.Parameters)) {
           const ir::Type &Given = typeAt(C, I + 2);
@@ -136,6 +158,8 @@ Expr launchWithArguments(Machine &M, const Call &C) {
 Expr describeNode(Machine &M, const Call &C) {
   const Description Node(M, C, C.Values.size() - 1);
   std::optional<Launch> L = Node.read("");
+  if (L)
+    L->Syntax.IsGraphNode = true;
   return L ? startWithArray(M, C, std::move(*L), Node.pointer("func"),
                             Node.pointer("kernelParams"))
            : Expr();
@@ -150,12 +174,21 @@ Expr findKernel(Machine &M, const Call &C) {
   return 0;
 }
 
+/// A handle stands for its kernel.
+Expr giveHandle(Machine &M, const Call &C) {
+  M.Data.write(C[0], PointerScalar, valueAt(M, C, 1));
+  return 0;
+}
+
+template <size_t KernelAt, size_t AttributeAt>
 Expr setAttribute(Machine &M, const Call &C) {
-  if (!C[1].is(MaxDynamicSharedMemoryAttribute))
+  const bool IsShared = C[AttributeAt].is(MaxDynamicSharedMemoryAttribute);
+  if (!IsShared && !C[AttributeAt].is(LargeClusterAttribute))
     return 0;
-  for (const PointerTarget &T : targetsOf(valueAt(M, C, 0)))
+  for (const PointerTarget &T : targetsOf(valueAt(M, C, KernelAt)))
     M.Path.Now.setFact(M.Statics.functionAt(T.Target) ? *T.Target : M.Null,
-                       Fact::SharedOptIn, C[2]);
+                       IsShared ? Fact::SharedOptIn : Fact::LargeClusters,
+                       C[AttributeAt + 1]);
   return 0;
 }
 
@@ -170,8 +203,13 @@ constexpr Row Rows[] = {
     {"{cuda,cu}Graph{AddKernelNode,KernelNodeSetParams,"
      "ExecKernelNodeSetParams}",
      describeNode},
-    {"cuModuleGetFunction", findKernel},
-    {"{cuda,cu}FuncSetAttribute", setAttribute},
+    {"{cuModuleGetFunction,cuLibraryGetKernel,cudaLibraryGetKernel}",
+     findKernel},
+    {"{cudaGetKernel,cudaGetFuncBySymbol,cuKernelGetFunction}", giveHandle},
+    {"{cudaFuncSetAttribute,cuFuncSetAttribute,"
+     "cudaKernelSetAttributeForDevice}",
+     setAttribute<0, 1>},
+    {"cuKernelSetAttribute", setAttribute<2, 0>},
 };
 
 } // namespace

@@ -15,6 +15,8 @@ Expr handOver(Machine &M, const Call &C, Buffer &New) {
   if (!C.Arguments.empty())
     New.Name = pointee(C.Arguments.front()).shortText();
   M.Data.write(C[0], PointerScalar, New.Base);
+  M.Host.shareWithDevice(&New);
+  M.Host.add({.Does = HostEvent::Allocates, .Target = &New}, C.Site->Where);
   return 0;
 }
 
@@ -73,11 +75,21 @@ Expr release(Machine &M, const Call &C) {
   return 0;
 }
 
+Expr releaseOnDevice(Machine &M, const Call &C) {
+  M.Host.add({.Does = HostEvent::Frees, .Target = soleTarget(C[0])},
+             C.Site->Where);
+  return release(M, C);
+}
+
 Expr makeAccessible(Machine &M, const Call &C) {
   enqueue(M, C, C[0]);
   for (const PointerTarget &T : targetsOf(C[0]))
-    if (T.Target)
+    if (T.Target) {
       M.Path.Now.setFact(*T.Target, Fact::Registered, 1);
+      M.Host.shareWithDevice(T.Target);
+      M.Host.add({.Does = HostEvent::Registers, .Target = T.Target},
+                 C.Site->Where);
+    }
   return 0;
 }
 
@@ -93,10 +105,13 @@ const ir::Type *filledObject(const Call &C, Expr Bytes) {
   return Type && Type->Bytes && Bytes.is(*Type->Bytes) ? Type : nullptr;
 }
 
-void overwrite(Machine &M, const Call &C, Expr From, Expr Bytes) {
-  const Buffer *Target = soleTarget(C[0]), *Source = soleTarget(From);
-  M.Host.add({.Does = HostEvent::Copies, .Target = Target, .Source = Source},
-             C.Site->Where);
+void overwrite(Machine &M, const Call &C, HostEvent Copy, Expr From,
+               Expr Bytes) {
+  const Buffer *Target = Copy.Target = soleTarget(C[0]),
+               *Source = Copy.Source = soleTarget(From);
+  if (Copy.Stream.valid() && !Copy.Blocks)
+    M.Host.shareWithDevice(Target);
+  M.Host.add(std::move(Copy), C.Site->Where);
   const ir::Type *Whole = filledObject(C, Bytes);
   if (Whole && Source && Source->isHost())
     M.Data.copy(C[0], From, *Whole);
@@ -112,19 +127,54 @@ void overwrite(Machine &M, const Call &C, Expr From, Expr Bytes) {
 }
 
 Expr copyOnHost(Machine &M, const Call &C) {
-  overwrite(M, C, C[1], C[2]);
+  overwrite(M, C, {.Does = HostEvent::Copies}, C[1], C[2]);
   return C[0];
 }
 
-Expr copyInStream(Machine &M, const Call &C) {
-  enqueue(M, C, C[0], C[1]);
-  overwrite(M, C, C[1], C[2]);
+HostEvent copyOf(Machine &M, const Call &C) {
+  HostEvent Copy = workOf(M, C, HostEvent::Copies);
+  Copy.Blocks = !llvm::StringRef(C.Callee->Name).contains("Async");
+  return Copy;
+}
+
+/// For a call that takes the target first and the size third.
+Transfer transferOf(const Call &C) {
+  return {.Bytes = C[2],
+          .TargetOffset = targetsOf(C[0]).front().Offset,
+          .SourceOffset = targetsOf(C[1]).front().Offset,
+          .SizeSpelling = C.Arguments[2].Where};
+}
+
+Expr copyBytes(Machine &M, const Call &C) {
+  if (C.Arguments.size() < 3)
+    return {};
+  HostEvent Copy = copyOf(M, C);
+  Transfer &Moved = Copy.Moves.emplace(transferOf(C));
+  if (typeAt(C, 3).IsEnum && C[3].constant() &&
+      Range{0, Transfer::Inferred}.contains(C[3].range())) {
+    Moved.Way = static_cast<Transfer::Direction>(*C[3].constant());
+    Moved.WaySpelling = C.Arguments[3].Where;
+  }
+  overwrite(M, C, std::move(Copy), C[1], C[2]);
   return 0;
 }
 
-Expr copyAndWait(Machine &M, const Call &C) {
-  M.Host.add({.Does = HostEvent::Synchronizes, .Stream = 0}, C.Site->Where);
-  return copyInStream(M, C);
+Expr copyFromSymbol(Machine &M, const Call &C) {
+  overwrite(M, C, copyOf(M, C), C[1], C[2]);
+  return 0;
+}
+
+void fill(Machine &M, const Call &C, std::optional<Transfer> Moved) {
+  HostEvent Fill = workOf(M, C, HostEvent::Fills);
+  Fill.Target = soleTarget(C[0]);
+  Fill.Moves = std::move(Moved);
+  M.Host.add(std::move(Fill), C.Site->Where);
+}
+
+Expr fillBytes(Machine &M, const Call &C) {
+  if (C.Arguments.size() >= 3)
+    fill(M, C, transferOf(C));
+  return {};
 }
 
 /// A 2D call names the pitch of memory that was allocated out of sight.
@@ -138,15 +188,14 @@ void learnPitch(Machine &M, Expr Pointer, Expr Pitch, Expr RowBytes) {
 }
 
 Expr copyRows(Machine &M, const Call &C) {
-  enqueue(M, C, C[0], C[2]);
   learnPitch(M, C[0], C[1], C[4]);
   learnPitch(M, C[2], C[3], C[4]);
-  overwrite(M, C, C[2], C[4] * C[5]);
+  overwrite(M, C, copyOf(M, C), C[2], C[4] * C[5]);
   return 0;
 }
 
 Expr fillRows(Machine &M, const Call &C) {
-  enqueue(M, C, C[0]);
+  fill(M, C, std::nullopt);
   learnPitch(M, C[0], C[1], C[3]);
   return {};
 }
@@ -177,6 +226,7 @@ Expr copyToSymbol(Machine &M, const Call &C) {
 
 Expr otherTransfer(Machine &M, const Call &C) {
   enqueue(M, C, C[0], C[1]);
+  M.Host.add({.Does = HostEvent::RunsUnseen}, C.Site->Where);
   return {};
 }
 
@@ -190,20 +240,20 @@ constexpr Row Rows[] = {
     {"malloc", allocateOnHeap<0>},
     {"aligned_alloc", allocateOnHeap<1>},
     {"calloc", allocateElements},
-    {"{cudaFree,cuMemFree}{,Async,Host}", release},
+    {"{cudaFree,cuMemFree}{,Async,Host}", releaseOnDevice},
     {"free", release},
     {"{cudaHostRegister,cuMemHostRegister,cudaMemPrefetchAsync,cudaMemAdvise}",
      makeAccessible},
     {"{cudaHost,cuMemHost}GetDevicePointer", giveSameAddress},
     {"{memcpy,memmove}", copyOnHost},
     {"memset", fillOnHost},
-    {"{cudaMemcpy,cuMemcpyDtoH,cuMemcpyHtoD}", copyAndWait},
-    {"{cudaMemcpy,cuMemcpyDtoH,cuMemcpyHtoD}Async", copyInStream},
-    {"cudaMemcpyFromSymbol{,Async}", copyInStream},
+    {"{cudaMemcpy,cuMemcpyDtoH,cuMemcpyHtoD,cuMemcpyDtoD}{,Async}", copyBytes},
+    {"{cudaMemset,cuMemsetD8}{,Async}", fillBytes},
+    {"cudaMemcpyFromSymbol{,Async}", copyFromSymbol},
     {"cudaMemcpyToSymbol{,Async}", copyToSymbol},
     {"cudaMemcpy2D{,Async}", copyRows},
     {"cudaMemset2D{,Async}", fillRows},
-    {"cudaMem{cpy,set}*Async", otherTransfer},
+    {"cudaMem{cpy,set}*", otherTransfer},
 };
 
 } // namespace

@@ -17,6 +17,8 @@ constexpr int RankAt = 0, ElementsAt = 8, SizesAt = 16 + 8 * MaxAxes,
               ContiguousAt = StridesAt + 8 * MaxAxes;
 /// Keys for what is remembered of a tensor.
 constexpr char SharesShape = 0, IsDense = 0, IsNew = 0;
+/// How often unseen code had run when `empty` made it.
+constexpr char EmptySince = 0;
 
 class Tensor {
 public:
@@ -124,13 +126,21 @@ public:
       New.Origin = Origin;
       New.OfTensor = true;
       Base = New.Base;
+      if (has(EmptySince) && note(EmptySince).is(M.Host.unseenRuns()))
+        M.Host.add({.Does = HostEvent::Allocates, .Target = &New}, Origin);
+      // Another pointer to the same elements may be used to write them.
+      note(EmptySince) = {};
     }
     return Base;
   }
 
 private:
   Expr read(int Offset, const std::string &Part) const {
-    return M.Data.read(shape() + Offset, Count, [&] { return Name + Part; });
+    const Expr Size =
+        M.Data.read(shape() + Offset, Count, [&] { return Name + Part; });
+    if (Size.op() == Op::Symbol)
+      Size.node()->Sym->MeasuresData = true;
+    return Size;
   }
 
   Machine &M;
@@ -215,6 +225,15 @@ Expr alike(Machine &M, const Call &C, const Tensor &Own) {
   const Expr Shape = Own.shape();
   New.note(SharesShape) = Shape;
   ((New.note(*Traits) = 1), ...);
+  if (!New.has(IsNew))
+    Own.note(EmptySince) = {};
+  return Result;
+}
+
+template <Meaning Make> Expr leftEmpty(Machine &M, const Call &C) {
+  const Expr Result = Make(M, C);
+  if (Result.valid() && !M.Fields.isConstructing())
+    Tensor(M, Result, "").note(EmptySince) = M.Host.unseenRuns();
   return Result;
 }
 
@@ -259,6 +278,7 @@ Expr create(Machine &M, const Call &C) {
 /// A tensor at \p Result with all the elements of \p Own, in their order.
 Tensor viewOf(Machine &M, Expr Result, const Tensor &Own) {
   const Tensor New = Tensor::make(M, Result);
+  Own.note(EmptySince) = {};
   for (const char *Trait : {&IsNew, &IsDense})
     if (Own.has(*Trait))
       New.note(*Trait) = 1;
@@ -313,6 +333,7 @@ Expr transpose(Machine &M, const Call &C, const Tensor &Own) {
   const std::optional<size_t> First = Named(0), Second = Named(1);
   if (!First || !Second)
     return {};
+  Own.note(EmptySince) = {};
   std::swap((*Sizes)[*First], (*Sizes)[*Second]);
   const Expr Result = resultObject(M, C);
   Tensor::make(M, Result).setSizes(*Sizes);
@@ -358,9 +379,11 @@ constexpr Row Rows[] = {
     {TENSOR "{clone,detach,to,toType,type_as,cuda}", on<alike<>>},
     {TENSOR "{view,reshape}", on<reshape>},
     {TENSOR "resize_", resize},
-    {TENSOR "new_{empty,zeros,ones,full}", create},
-    {"{at,torch}::{empty,zeros,ones,full,rand,randn}", create},
-    {"{at,torch}::{empty,zeros,ones,full}_like", on<alike<&IsNew>>},
+    {"{at::Tensor::new_,at::,torch::}empty", leftEmpty<create>},
+    {"{at,torch}::empty_like", leftEmpty<on<alike<&IsNew>>>},
+    {TENSOR "new_{zeros,ones,full}", create},
+    {"{at,torch}::{zeros,ones,full,rand,randn}", create},
+    {"{at,torch}::{zeros,ones,full}_like", on<alike<&IsNew>>},
 };
 
 #undef TENSOR

@@ -6,9 +6,10 @@ namespace launchlint {
 namespace {
 
 bool raisesSharedLimit(const ir::Function &F) {
-  return llvm::is_contained(
-      {"cudaFuncSetAttribute", "cuFuncSetAttribute", "cuKernelSetAttribute"},
-      F.QualifiedName);
+  return llvm::is_contained({"cudaFuncSetAttribute", "cuFuncSetAttribute",
+                             "cuKernelSetAttribute",
+                             "cudaKernelSetAttributeForDevice"},
+                            F.QualifiedName);
 }
 
 } // namespace

@@ -5,9 +5,6 @@
 namespace launchlint {
 namespace {
 
-/// In a library, the callers of a function this large are not worth their cost.
-constexpr uint64_t CostlySteps = 15'000;
-
 bool returnsFunction(const ir::Function &F) {
   return F.Result->Element && F.Result->Element->Is == ir::Type::Callable;
 }

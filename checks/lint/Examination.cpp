@@ -100,7 +100,8 @@ Examination examine(const Program &P, const Launch &L,
   Result.Shape = describeShape(C);
   Result.Described = describeContext(C, Origin.Stack);
   if (Options.PlanExperiments && L.Body && !A.scenarios().empty())
-    Result.Plan = planLaunch(A, *Options.PlanExperiments);
+    Result.Plan =
+        Options.PlanExperiments->Plan->ForLaunch(A, *Options.PlanExperiments);
   return Result;
 }
 

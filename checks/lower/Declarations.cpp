@@ -183,10 +183,13 @@ void Declarations::describeKernel(const FunctionDecl *F,
     if (const auto Threads = constantOf(Bounds->getMaxThreads(), Context);
         Threads > 0)
       Lowered.MaxThreads = Threads;
-  for (const AnnotateAttr *Shape : F->specific_attrs<AnnotateAttr>())
-    if (Shape->getAnnotation() == "block_size" && Lowered.FixedShape.empty())
-      for (const clang::Expr *Side : Shape->args())
-        Lowered.FixedShape.push_back(constantOf(Side, Context).value_or(1));
+  for (const auto &[Kind, Sides] :
+       {std::pair("block_size", &Lowered.FixedShape),
+        std::pair("cluster_dims", &Lowered.ClusterShape)})
+    for (const AnnotateAttr *Shape : F->specific_attrs<AnnotateAttr>())
+      if (Shape->getAnnotation() == Kind && Sides->empty())
+        for (const clang::Expr *Side : Shape->args())
+          Sides->push_back(constantOf(Side, Context).value_or(1));
 }
 
 const ir::Function *Declarations::memberDefaults(const CXXRecordDecl *Record) {

@@ -16,6 +16,8 @@ inline constexpr std::array<int, 3> MaxBlockDim{1024, 1024, 64};
 inline constexpr std::array<int, 3> MaxGridDim{INT32_MAX, 65535, 65535};
 inline constexpr int DefaultSharedBytes = 48 * 1024;
 inline constexpr int RegistersPerBlock = 65536;
+inline constexpr unsigned FirstWithClusters = 90;
+inline constexpr int PortableClusterBlocks = 8, MaxClusterBlocks = 16;
 inline constexpr int SectorBytes = 32;
 inline constexpr int SharedBanks = 32;
 

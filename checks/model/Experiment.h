@@ -18,12 +18,16 @@ enum class Method : uint8_t {
   Influence,  ///< Elements of the input have no effect on the output.
   Comparison, ///< The fixed kernel computes something else.
   Timing,     ///< The fixed kernel computes the same, faster.
+  Trace,      ///< An instrumented copy of the kernel reports it.
+  Overtaking, ///< Work on another stream sees the data from before the kernel.
+  Transfer,   ///< A memset of that size fails, or leaves elements out.
   Absent,     ///< No launch of the watched program meets the fault's condition.
 };
 constexpr auto namesOf(Method /*Tag*/) {
   return std::array{"none",       "rejection", "fault",    "memcheck",
                     "racecheck",  "synccheck", "coverage", "influence",
-                    "comparison", "timing",    "absent"};
+                    "comparison", "timing",    "trace",    "overtaking",
+                    "transfer",   "absent"};
 }
 
 /// A run that differs from the subject in the one thing that is blamed.
@@ -34,6 +38,52 @@ struct Control {
   static void fields(auto &Self, auto Field) {
     Field("difference", Self.Difference);
     Field("run", Self.Run);
+  }
+};
+
+/// What an instrumented copy of the kernel is to show.
+enum class Sought : uint8_t {
+  Visit,       ///< Only that the line is reached.
+  Stray,       ///< The element lies outside its array.
+  Race,        ///< Two threads touch it with no barrier between.
+  Repeat,      ///< Two threads write it.
+  Unwritten,   ///< It is read before any write.
+  OutsideMask, ///< The thread is not in its own mask.
+  AbsentLane,  ///< The other thread does not take part.
+};
+constexpr auto namesOf(Sought /*Tag*/) {
+  return std::array{"visit",     "stray",        "race",       "repeat",
+                    "unwritten", "outside-mask", "absent-lane"};
+}
+
+struct Insertion {
+  std::string File;
+  int64_t Offset = 0;
+  std::string Text;
+
+  static void fields(auto &Self, auto Field) {
+    Field("file", Self.File);
+    Field("offset", Self.Offset);
+    Field("text", Self.Text);
+  }
+};
+
+struct Tracing {
+  Sought For = Sought::Visit;
+  std::vector<Insertion> Instruments;
+  Replay Run;
+  std::string Array;
+  int64_t ElementBytes = 1;
+  /// The array's size, unless the copy reports it with its declaration.
+  int64_t ArrayBytes = 0;
+
+  static void fields(auto &Self, auto Field) {
+    Field("sought", Self.For);
+    Field("instruments", Self.Instruments);
+    Field("run", Self.Run);
+    Field("array", Self.Array);
+    Field("elementBytes", Self.ElementBytes);
+    Field("arrayBytes", Self.ArrayBytes);
   }
 };
 
@@ -48,6 +98,8 @@ struct Experiment {
   std::string BlindSpot;
   /// For Method::Influence, the bytes of the target at which elements start.
   std::vector<int64_t> Offsets;
+  /// Is run if nothing else confirms the finding.
+  std::optional<Tracing> Traced;
 
   static void fields(auto &Self, auto Field) {
     Field("method", Self.How);
@@ -56,6 +108,7 @@ struct Experiment {
     Field("controls", Self.Controls);
     Field("blindSpot", Self.BlindSpot);
     Field("offsets", Self.Offsets);
+    Field("traced", Self.Traced);
   }
 };
 
@@ -105,8 +158,11 @@ struct CompiledKernel {
   int64_t SuggestedThreads = 0; ///< By the occupancy API.
 };
 
+struct Planners;
+
 /// What the probe tells the linter.
 struct Planning {
+  const Planners *Plan = nullptr;
   std::vector<Sighting> Seen; ///< Empty unless a program was watched.
   bool SawAll = false;        ///< None of its launches went unrecorded.
   /// By the file that defines it and its mangled name.

@@ -87,6 +87,8 @@ struct Symbol {
   std::vector<Expr> Sources = {};
   /// Counts the elements of an object such as a tensor, or says it has none.
   bool TellsEmptiness = false;
+  /// The length of some data, such as a tensor's axis: never a free setting.
+  bool MeasuresData = false;
   /// A number that the program's user types, or that a file holds.
   bool IsFromUser = false;
   /// Read from a kernel's buffer, or the outcome of a test of real numbers.

@@ -68,9 +68,13 @@ struct Access {
   bool Atomic = false, Volatile = false;
   Expr Guard; ///< Holds when the thread makes the access.
   Expr Phase; ///< The number of barriers that the thread has passed.
+  /// The same for barriers of its own warp.
+  Expr WarpPhase = 0;
   Expr Value; ///< The opaque value read, or the integer written.
   std::vector<Subscript> Subscripts;
   Span Where;
+  /// What is written there is the address, as in `atomicAdd(sum, 1)`.
+  bool NamesPointer = false;
 
   bool writes() const { return Does != Read; }
   bool reads() const { return Does != Write; }
@@ -89,6 +93,8 @@ struct WarpOperation {
   /// The lane of its group that a thread takes a value from; none for a vote.
   Expr Source;
   Span Where;
+  Span MaskSpelling;     ///< None where a library supplies the mask.
+  size_t NextAccess = 0; ///< How many accesses come before it.
 };
 
 /// A library's operation on a whole block, built for blocks of one size.
@@ -110,6 +116,19 @@ struct Induction {
   IntType Type;
 };
 
+/// A `return` within a loop.
+struct LoopExit {
+  Expr Guard, Test; ///< The whole path to it, and the last part of that.
+  Span Where;
+};
+
+/// A pointer that each iteration moves on by a different amount.
+struct Drift {
+  std::string Name;
+  const Buffer *Target = nullptr;
+  Expr Step; ///< In bytes, in terms of the loop's counter.
+};
+
 struct Loop {
   Expr Counter;
   Expr Guard;   ///< Holds when the thread enters an iteration.
@@ -118,6 +137,12 @@ struct Loop {
   std::vector<Induction> Inductions;
   size_t FirstAccess = 0, EndAccess = 0;
   Span Where;
+  std::vector<LoopExit> Returns;
+  std::vector<Drift> Drifts;
+
+  bool holds(size_t Access) const {
+    return FirstAccess <= Access && Access < EndAccess;
+  }
 };
 
 struct Branch {
@@ -172,6 +197,8 @@ struct Kernel {
   std::vector<Variable> Variables;
   /// Buffers handed to code that is not modelled: it may access anything.
   std::vector<const Buffer *> Escaped;
+
+  size_t positionOf(const Access &Use) const { return &Use - Accesses.data(); }
 };
 
 } // namespace launchlint

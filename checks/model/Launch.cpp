@@ -13,6 +13,11 @@ std::vector<Expr> Launch::numbers() const {
   return Numbers;
 }
 
+bool Launch::isGiven(const Buffer *Target) const {
+  return std::ranges::find(Buffers, Target, &BufferState::Target) !=
+         Buffers.end();
+}
+
 Expr Launch::started(Kinds Indices) const {
   Expr Started = 1;
   // Index 0 exists even where the size is opaque.

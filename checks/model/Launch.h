@@ -26,6 +26,17 @@ struct Argument {
   std::vector<Field> Fields;
 };
 
+/// An entry of a `void *[]` that is not what the kernel takes there.
+struct ArgumentMismatch {
+  std::string Problem;
+  Span Where;
+  /// The parameter, and the bytes given for it, if it is a matter of its type.
+  std::optional<size_t> Parameter;
+  Field Given;
+  /// The kernel reads the low half of a wider integer, or ignores the entry.
+  bool IsHarmless = false;
+};
+
 /// What has happened to a buffer by the time of a launch.
 struct BufferState {
   const Buffer *Target = nullptr;
@@ -41,6 +52,8 @@ struct LaunchSyntax {
   bool InBlock = false; ///< Not the lone body of an if or a loop.
   bool IsApiCall = false, OmitsStream = false;
   bool IsDriverCall = false; ///< Only its own result tells its status.
+  bool TakesArray = false;   ///< Of the addresses of its arguments.
+  bool IsGraphNode = false;  ///< It runs when its graph is launched.
 };
 
 /// A path on which a launch's status is never looked at.
@@ -73,11 +86,17 @@ struct Launch {
   /// The dynamic shared memory that the kernel has been allowed; 0 if no more
   /// than the default.
   Expr SharedOptIn;
+  /// The same, if it was certainly set for this very kernel; else 0.
+  Expr OwnOptIn = 0;
+  std::optional<Dim3> Cluster; ///< In blocks.
+  bool AllowsLargeClusters = false;
   Expr Stream;
   bool Cooperative = false;
   bool FromDevice = false; ///< Made by a kernel.
   Dim3 ThreadIdx, BlockIdx;
   std::vector<Argument> Arguments;
+  /// None unless the arguments come in an array whose entries are all known.
+  std::optional<std::vector<ArgumentMismatch>> Mismatches;
   std::vector<BufferState> Buffers;
   std::optional<Kernel> Body; ///< None if the kernel cannot be known.
   std::vector<UncheckedPath> Unchecked;
@@ -97,19 +116,44 @@ struct Launch {
 
   /// The grid, the block, the shared bytes and the integer arguments.
   std::vector<Expr> numbers() const;
+  bool isGiven(const Buffer *Target) const;
   /// Holds for the threads that it starts, on the axes in \p Indices.
   Expr started(Kinds Indices = kind::Index) const;
+};
+
+/// What a copy or a memset of the CUDA runtime moves.
+struct Transfer {
+  enum Direction : uint8_t {
+    HostToHost,
+    HostToDevice,
+    DeviceToHost,
+    DeviceToDevice,
+    Inferred,
+  };
+
+  Expr Bytes, TargetOffset, SourceOffset;
+  Direction Way = Inferred;
+  Span SizeSpelling, WaySpelling;
 };
 
 /// Something else that the host does, in program order.
 struct HostEvent {
   enum Action : uint8_t {
     Launches,
+    LaunchesGraph,
+    Allocates, ///< Target holds nothing yet.
+    Frees,
+    Registers, ///< Pins the host memory of Target.
     Copies,
+    Fills,
     Accesses,
     Overwrites, ///< Changes Target in a way that is not modelled.
     Enqueues,   ///< Library work on Stream.
-    Synchronizes,
+    /// Code that is not followed, which may write or wait for anything.
+    RunsUnseen,
+    Synchronizes, ///< With Stream, with Marker, or else with the whole device.
+    Records,      ///< Marker on Stream.
+    Awaits,       ///< Stream waits for Marker.
     BeginsCapture,
     EndsCapture,
   };
@@ -119,8 +163,16 @@ struct HostEvent {
   Expr Condition = {};
   size_t Index = 0; ///< Into Program::Launches or Program::HostAccesses.
   const Buffer *Target = nullptr, *Source = nullptr;
-  Expr Stream = {};
+  Expr Stream = {}; ///< None for what the host does itself.
   std::string StreamName = {};
+  Expr Marker = {};    ///< A cudaEvent_t.
+  bool Blocks = false; ///< The host waits until it is done.
+  std::optional<Transfer> Moves = {};
+  /// For work that names no stream: a stream at hand, and the last argument if
+  /// one could follow it.
+  bool OmitsStream = false;
+  std::string StreamInScope = {};
+  Span LastArgument = {};
 };
 
 /// Everything that follows from calling one entry point.
@@ -129,6 +181,8 @@ struct Program {
   std::deque<Launch> Launches;
   std::vector<Access> HostAccesses;
   std::vector<HostEvent> Events;
+  /// For each stream seen being created, whether the default one waits for it.
+  llvm::DenseMap<Expr, bool> IsBlockingStream;
   llvm::DenseMap<Expr, std::string> HostNames;
   /// Per launch, where the arithmetic in its model was written.
   llvm::DenseMap<std::pair<const Launch *, Expr>, Spelling> Spellings;

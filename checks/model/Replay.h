@@ -45,6 +45,17 @@ constexpr auto namesOf(Placement /*Tag*/) {
   return std::array{"device", "guard-after", "guard-before", "host", "freed"};
 }
 
+/// An element that must have one value for the kernel to take a branch.
+struct Poke {
+  int64_t Offset = 0, Bytes = 0, Bits = 0;
+
+  static void fields(auto &Self, auto Field) {
+    Field("offset", Self.Offset);
+    Field("bytes", Self.Bytes);
+    Field("bits", Self.Bits);
+  }
+};
+
 /// A buffer that the probe allocates and fills.
 struct Region {
   std::string Name;
@@ -57,6 +68,7 @@ struct Region {
   bool Real = true;
   bool Read = false, Written = false;
   bool HoldsIndices = false; ///< Its values must stay small.
+  std::vector<Poke> Pokes;
 
   static void fields(auto &Self, auto Field) {
     Field("name", Self.Name);
@@ -70,6 +82,7 @@ struct Region {
     Field("read", Self.Read);
     Field("written", Self.Written);
     Field("holdsIndices", Self.HoldsIndices);
+    Field("pokes", Self.Pokes);
   }
 };
 
@@ -91,11 +104,37 @@ struct Scalar {
   }
 };
 
+/// Which touches an instrumented kernel logs. Blocks and threads go by rank.
+struct Watchpoint {
+  enum Base : uint8_t { None, Target, Declared, DynamicShared };
+
+  int64_t From = None; ///< What the offsets are counted from.
+  int64_t Offset = 0;
+  /// Offsets in this range but outside the array go to a spare buffer instead.
+  int64_t FirstStray = 0, EndOfStrays = 0;
+  int64_t Block = -1; ///< Negative for all.
+  int64_t Thread = 0, OtherThread = 0;
+
+  static void fields(auto &Self, auto Field) {
+    Field("from", Self.From);
+    Field("offset", Self.Offset);
+    Field("firstStray", Self.FirstStray);
+    Field("endOfStrays", Self.EndOfStrays);
+    Field("block", Self.Block);
+    Field("thread", Self.Thread);
+    Field("otherThread", Self.OtherThread);
+  }
+};
+
 struct Replay {
   std::string Kernel; ///< Mangled.
   Geometry Config;
   int64_t SharedOptIn = 0;
   bool Cooperative = false;
+  std::optional<Shape> Cluster;
+  bool AllowsLargeClusters = false;
+  bool WaitsForKernel = false; ///< Before work on another stream looks.
+  Watchpoint Watched;
   std::vector<int64_t> ParameterBytes;
   std::vector<Scalar> Scalars;
   std::vector<Region> Regions;
@@ -109,6 +148,10 @@ struct Replay {
     Field("configuration", Self.Config);
     Field("sharedOptIn", Self.SharedOptIn);
     Field("cooperative", Self.Cooperative);
+    Field("cluster", Self.Cluster);
+    Field("allowsLargeClusters", Self.AllowsLargeClusters);
+    Field("waitsForKernel", Self.WaitsForKernel);
+    Field("watched", Self.Watched);
     Field("parameterBytes", Self.ParameterBytes);
     Field("scalars", Self.Scalars);
     Field("regions", Self.Regions);

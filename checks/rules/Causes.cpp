@@ -91,6 +91,22 @@ std::optional<Cause> gridSizeInIndex(const RuleContext &C, const Access &Use,
   return std::nullopt;
 }
 
+std::optional<Cause> sumForProduct(const RuleContext &C, Expr Sum,
+                                   const Spelling &Written) {
+  for (unsigned Axis = 0; Axis < 3 && Sum.op() == Op::Add; ++Axis)
+    for (unsigned Side = 0; Side < 2; ++Side)
+      if (const Expr Size = Sum.operand(1 - Side);
+          Sum.operand(Side) == C.L.BlockIdx[Axis] && Size.op() == Op::Label &&
+          Size.has(kind::blockDim(Axis)) && Written.Left.Exact &&
+          Written.Right.Exact)
+        return rewrite(
+            Written.Whole,
+            "this adds the block's size to its index, where each block starts "
+            "at their product",
+            formatv("{0} * {1}", Written.Left.text(), Written.Right.text()));
+  return std::nullopt;
+}
+
 /// The accesses end exactly where the buffer would, were its size one of
 /// elements.
 std::optional<Cause> elementsForBytes(RuleContext &C, const Overrun &Past,
@@ -161,7 +177,8 @@ std::optional<Cause> findShapeCause(const RuleContext &C, const Access &Use) {
   std::optional<Cause> Found = findIn(C, C.L.numbers(), commaForConstructor);
   if (!Found)
     Found = findIn(C, Use.Offset, [&](Expr E, const Spelling &Written) {
-      return gridSizeInIndex(C, Use, E, Written);
+      return E.op() == Op::Add ? sumForProduct(C, E, Written)
+                               : gridSizeInIndex(C, Use, E, Written);
     });
   return Found;
 }

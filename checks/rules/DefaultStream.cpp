@@ -1,6 +1,9 @@
 #include "rules/Rules.h"
 
+#include "analysis/Ordering.h"
 #include "rules/Fixes.h"
+
+#include "llvm/ADT/SetOperations.h"
 
 namespace launchlint {
 
@@ -8,37 +11,67 @@ namespace {
 
 constexpr const char *CurrentStream = "at::cuda::getCurrentCUDAStream()";
 
-bool isOnStream(const HostEvent &Event) {
-  // 1 and 2 are cudaStreamLegacy and cudaStreamPerThread.
-  return Event.Stream.valid() && !Range{0, 2}.contains(Event.Stream.range());
-}
+using Buffers = llvm::SmallPtrSet<const Buffer *, 8>;
 
-bool sharesData(const RuleContext &C, const HostEvent &Event) {
-  return llvm::any_of(C.L.Buffers, [&](const BufferState &Own) {
-    if (Event.Does != HostEvent::Launches)
-      return Own.Target == Event.Target || Own.Target == Event.Source;
-    return llvm::any_of(
-        C.P.Launches[Event.Index].Buffers,
-        [&](const BufferState &Other) { return Other.Target == Own.Target; });
-  });
-}
-
-/// The nearest work on a stream that this launch is not ordered with.
-template <typename Events>
-const HostEvent *neighbour(RuleContext &C, const Events &Outward,
-                           bool Earlier) {
-  for (const HostEvent &Event : Outward) {
-    const bool Waits = Event.Does == HostEvent::Synchronizes;
-    if (Event.Does == HostEvent::EndsCapture ||
-        (Waits && (Earlier || !isOnStream(Event))))
-      return nullptr;
-    const bool Related = Event.Does == HostEvent::BeginsCapture
-                             ? Earlier
-                             : !Waits && sharesData(C, Event);
-    if (isOnStream(Event) && Related &&
-        !isImpossible(Event.Condition && C.L.Condition, {}, C.A.budget()))
-      return &Event;
+/// What some work touches, and what of that it may change.
+std::pair<Buffers, Buffers> dataOf(const Program &P, const HostEvent &Event) {
+  if (Event.Does == HostEvent::Launches) {
+    Buffers All;
+    for (const BufferState &Each : P.Launches[Event.Index].Buffers)
+      All.insert(Each.Target);
+    return {All, All};
   }
+  if (Event.Does != HostEvent::Copies && Event.Does != HostEvent::Fills &&
+      Event.Does != HostEvent::Enqueues)
+    return {};
+  Buffers All{Event.Target, Event.Source};
+  All.erase(nullptr);
+  return {All, Event.Target ? Buffers{Event.Target} : Buffers()};
+}
+
+bool conflict(const Program &P, const HostEvent &One, const HostEvent &Other) {
+  const auto [Used, Changed] = dataOf(P, One);
+  const auto [OtherUsed, OtherChanged] = dataOf(P, Other);
+  return llvm::set_intersects(Used, OtherChanged) ||
+         llvm::set_intersects(Changed, OtherUsed);
+}
+
+bool mayBothHappen(RuleContext &C, const HostEvent &Event) {
+  return !isImpossible(Event.Condition && C.L.Condition, {}, C.A.budget());
+}
+
+/// The capture that is under way at the launch, on a stream other than its own.
+const HostEvent *openCapture(RuleContext &C, const Ordering &Order) {
+  for (const HostEvent &Event :
+       llvm::reverse(llvm::ArrayRef(C.P.Events).take_front(C.L.Event))) {
+    if (Event.Does == HostEvent::EndsCapture)
+      break;
+    if (Event.Does == HostEvent::BeginsCapture && Event.Stream.valid())
+      return !Order.isDefault(Event.Stream) && mayBothHappen(C, Event)
+                 ? &Event
+                 : nullptr;
+  }
+  return nullptr;
+}
+
+/// The nearest work on the launch's data that \p Counts, and that nothing
+/// orders with it.
+const HostEvent *neighbour(RuleContext &C, const Ordering &Order,
+                           llvm::function_ref<bool(const HostEvent &)> Counts) {
+  const llvm::ArrayRef<HostEvent> Events = C.P.Events;
+  const size_t Own = C.L.Event;
+  auto IsUnordered = [&](size_t Earlier, size_t Later) {
+    const HostEvent &Other = Events[Earlier == Own ? Later : Earlier];
+    return Other.Stream.valid() && !Events[Earlier].Blocks && Counts(Other) &&
+           conflict(C.P, Events[Own], Other) &&
+           !Order.mayOrder(Earlier, Later) && mayBothHappen(C, Other);
+  };
+  for (size_t Later = Own + 1; Later < Events.size(); ++Later)
+    if (IsUnordered(Own, Later))
+      return &Events[Later];
+  for (size_t Earlier = Own; Earlier-- > 0;)
+    if (IsUnordered(Earlier, Own))
+      return &Events[Earlier];
   return nullptr;
 }
 
@@ -83,7 +116,8 @@ Fix passStream(const RuleContext &C, const std::string &Name) {
 /// PyTorch's streams do not wait for the default stream, nor it for them.
 bool ignoresCurrentStream(RuleContext &C) {
   auto WaitsForDevice = [](const HostEvent &Event) {
-    return Event.Does == HostEvent::Synchronizes && !Event.Stream.valid();
+    return Event.Does == HostEvent::Synchronizes && !Event.Stream.valid() &&
+           !Event.Marker.valid();
   };
   const llvm::ArrayRef<HostEvent> Events = C.P.Events;
   const auto Tensor = llvm::find_if(C.L.Buffers, [](const BufferState &Each) {
@@ -107,18 +141,47 @@ bool ignoresCurrentStream(RuleContext &C) {
   return true;
 }
 
+/// The launch has its stream, but a copy or a memset of its data does not.
+void checkTransfers(RuleContext &C, const Ordering &Order) {
+  const HostEvent *Stray = neighbour(C, Order, [&](const HostEvent &Event) {
+    return Event.OmitsStream && Event.Does != HostEvent::Enqueues &&
+           !Order.areCoupled(Event.Stream, C.L.Stream);
+  });
+  if (!Stray)
+    return;
+  Fix Passed{.Message = "use the call's Async form, with the launch's stream"};
+  if (Stray->LastArgument.Exact && !Stray->StreamInScope.empty())
+    Passed = {.Message = "pass '" + Stray->StreamInScope + "'",
+              .Edits = {replaceWith(Stray->LastArgument.back(),
+                                    ", " + Stray->StreamInScope)}};
+  C.report(Stray->Where,
+           formatv("this {0} runs on the default stream, but {1} uses the same "
+                   "data on another",
+                   Stray->Does == HostEvent::Fills ? "memset" : "copy",
+                   C.kernelName()),
+           C.suspicion())
+      .during(*Stray)
+      .note(C.L.Syntax.Whole,
+            "nothing orders the two if this stream is non-blocking")
+      .fix(std::move(Passed))
+      .forAllInputs();
+}
+
 } // namespace
 
 void checkDefaultStream(RuleContext &C) {
-  if (ignoresCurrentStream(C) || !C.L.Syntax.OmitsStream)
+  const Ordering Order(C.P, C.Options.HasPerThreadStreams);
+  if (C.L.Syntax.IsGraphNode || ignoresCurrentStream(C))
     return;
-  llvm::ArrayRef<HostEvent> Events = C.P.Events;
-  const size_t Own = C.L.Event;
-  const HostEvent *Other =
-      neighbour(C, Events.drop_front(Own + 1), /*Earlier=*/false);
+  if (!Order.isDefault(C.L.Stream))
+    return checkTransfers(C, Order);
+  if (!C.L.Syntax.OmitsStream)
+    return;
+  const HostEvent *Other = openCapture(C, Order);
   if (!Other)
-    Other =
-        neighbour(C, llvm::reverse(Events.take_front(Own)), /*Earlier=*/true);
+    Other = neighbour(C, Order, [&](const HostEvent &Event) {
+      return !Order.isDefault(Event.Stream);
+    });
   if (!Other && C.L.StreamInScope.empty())
     return;
   const std::string Name = Other && C.L.Syntax.Function.covers(Other->Where)

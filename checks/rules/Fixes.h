@@ -37,6 +37,8 @@ bool threadsCooperate(const Kernel &K);
 /// from. None if the kernel has no names for the index and the extent.
 std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
                             const Assignment &Values);
+Fix correctStride(const RuleContext &C, const Access &Use, Expr Wrong,
+                  Expr Right, bool Certain);
 Fix changeBlockSize(const RuleContext &C, Int Threads,
                     const std::string &Message);
 

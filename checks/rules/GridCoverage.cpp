@@ -43,6 +43,8 @@ Fix roundUp(RuleContext &C, const Shortfall &Missed) {
   if (Missed.Why == Shortfall::VectorTail)
     return {.Message =
                 "handle the elements after the last whole vector one by one"};
+  if (Missed.Why == Shortfall::Overlapping)
+    return {.Message = "multiply the block's index by the elements of a block"};
   if (Missed.Why == Shortfall::TooFewThreads)
     return {.Message = "loop in steps of blockDim, or give each thread one "
                        "element of the block's share"};
@@ -114,14 +116,17 @@ bool isWarmUp(const RuleContext &C) {
 void checkGridCoverage(RuleContext &C) {
   if (C.reported("cuda-swapped-config"))
     return;
+  if (C.L.Body)
+    checkReturnInLoop(C);
   const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
   if (!Missed || C.isExplained(*Missed->Use) || isWarmUp(C))
     return;
   const Access &Use = *Missed->Use;
   const Assignment &Values = Missed->Found.Values;
-  const std::array<const char *, 4> Causes{
+  const std::array<const char *, 5> Causes{
       "the grid has too few blocks for", "a block has too few threads for",
-      "the grid stops short of", "whole vectors do not add up to"};
+      "the grid stops short of", "whole vectors do not add up to",
+      "the blocks overlap, and leave gaps below"};
   const Int Index = Missed->Offset / Use.Bytes;
   Diagnosis &D =
       C.report(Missed->Why == Shortfall::VectorTail      ? Use.Where

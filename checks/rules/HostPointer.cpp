@@ -31,6 +31,20 @@ bool dependsOnSwitch(Expr Guard) {
   return switchesIn(Guard).has(kind::Input | kind::Opaque);
 }
 
+/// A graph's node runs when the graph is launched, not where it is described.
+Expr freedBeforeGraphRuns(const RuleContext &C, const Buffer &Target) {
+  Expr Freed = 0;
+  if (!C.L.Syntax.IsGraphNode)
+    return Freed;
+  for (const HostEvent &Event : llvm::drop_begin(C.P.Events, C.L.Event + 1)) {
+    if (Event.Does == HostEvent::LaunchesGraph)
+      return Freed && Event.Condition;
+    if (Event.Does == HostEvent::Frees && Event.Target == &Target)
+      Freed = Freed || Event.Condition;
+  }
+  return 0;
+}
+
 } // namespace
 
 void checkHostPointer(RuleContext &C) {
@@ -44,11 +58,12 @@ void checkHostPointer(RuleContext &C) {
         (IsNull ? dependsOnSwitch(Use->Guard) : Passed == C.L.Buffers.end()))
       continue;
     // Memory that unseen code allocated, it may allocate again.
-    const Expr Unusable = IsNull            ? 1
-                          : Target.isHost() ? !isTrue(Passed->Registered)
-                          : Target.Base.has(kind::Opaque)
-                              ? 0
-                              : isTrue(Passed->Freed);
+    const Expr Unusable =
+        IsNull            ? 1
+        : Target.isHost() ? !isTrue(Passed->Registered)
+        : Target.Base.has(kind::Opaque)
+            ? 0
+            : isTrue(Passed->Freed) || freedBeforeGraphRuns(C, Target);
     std::optional<Witness> Found = C.check(
         {.Claim = formatv("the device can reach '{0}'",
                           IsNull ? accessText(*Use) : bufferName(Target)),

@@ -2,12 +2,62 @@
 #include "rules/Rules.h"
 
 namespace launchlint {
+namespace {
+
+/// The offset that is read from data and leaves the access misaligned when it
+/// is 1; none if the kernel tests or rounds it, or shows no sign of rows of any
+/// length.
+Expr raggedOffset(RuleContext &C, const Access &Use) {
+  auto IsData = [&](Expr E) {
+    return E.op() == Op::Symbol && E.symbol().IsData;
+  };
+  for (const Term &T : linearize(Use.Offset, [](Expr Part) {
+                         return Part.has(kind::Opaque);
+                       }).Terms) {
+    if (!IsData(T.Atom) || !T.Coefficient.constant() ||
+        powerOfTwoIn(T.Coefficient) >= Use.Alignment)
+      continue;
+    bool IsTested = false;
+    walk(Use.Guard, [&](Expr E) {
+      IsTested |= (E.op() == Op::Rem || E.op() == Op::BitAnd) &&
+                  E.has(kind::Opaque | kind::Address);
+      return !IsTested;
+    });
+    const bool HasTail = llvm::any_of(C.accesses(), [&](const Access *Other) {
+      return Other->Target == Use.Target && Other->Bytes < Use.Bytes &&
+             contains(Other->Offset, T.Atom);
+    });
+    if (!IsTested &&
+        (HasTail || llvm::any_of(symbolsOf(Use.Guard, kind::Opaque), IsData)))
+      return T.Atom;
+  }
+  return {};
+}
+
+bool checkOffsetFromData(RuleContext &C, const Access &Use) {
+  const Expr Offset = Use.Target->isGlobal() ? raggedOffset(C, Use) : Expr();
+  if (!Offset.valid() || C.reported("cuda-misaligned-access"))
+    return false;
+  // No access is named to the probe, whose data would hold other offsets.
+  C.report(Use.Where,
+           formatv("'{0}' needs {1}-byte alignment, but its offset '{2}' is "
+                   "read from data and may be any number",
+                   accessText(Use), Use.Alignment, C.kernelText(Offset)),
+           C.suspicion())
+      .advise(Use.Where, "take the wide path only when the address is aligned, "
+                         "or assert that the offset is")
+      .forAllInputs();
+  return true;
+}
+
+} // namespace
 
 void checkMisalignedAccess(RuleContext &C) {
   llvm::DenseMap<Expr, Span> Reported; // By their preconditions.
   for (const Access *Use : C.accesses()) {
     const Int Factor = powerOfTwoIn(Use->Offset);
-    if (Factor >= Use->Alignment || Use->Target->Where == Space::Local)
+    if (Factor >= Use->Alignment || Use->Target->Where == Space::Local ||
+        checkOffsetFromData(C, *Use))
       continue;
     const Expr Fault = Use->Guard && Use->Offset % Use->Alignment > 0;
     std::optional<Witness> Found = C.check(

@@ -1,7 +1,7 @@
 #include "rules/Rules.h"
 
+#include "analysis/Conflicts.h"
 #include "analysis/Linear.h"
-#include "analysis/OtherThread.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -9,7 +9,7 @@ namespace launchlint {
 
 namespace {
 
-constexpr size_t MaxPairs = 120;
+constexpr size_t MaxPairs = 120, MaxPairsOfWrites = 16;
 
 bool mayShareAPhase(const Access &Write, const Access &Read) {
   const Linear Gap =
@@ -33,8 +33,8 @@ const char *whyNoWitness(const RuleContext &C, const Access &Write,
 }
 
 std::string claimFor(const Access &Read) {
-  return formatv("no other thread writes '{0}' while it is read",
-                 accessText(Read));
+  return formatv("no other thread writes '{0}' while it is {1}",
+                 accessText(Read), Read.reads() ? "read" : "written");
 }
 
 /// Reports it, if there is one.
@@ -44,23 +44,15 @@ bool findRace(RuleContext &C, const Access &Write, const Access &Read) {
   const bool OwnLoops =
       !Write.Phase.has(kind::Opaque) && !Read.Phase.has(kind::Opaque);
   OtherThread Writer(C.A, kind::ThreadIdx | (OwnLoops ? kind::Counter : 0));
-  // A warp that synchronises itself, or relies on volatile, is taken at its
-  // word.
-  const bool TrustsWarps =
-      L.Body->SynchronizesWarps || Write.Volatile || Read.Volatile;
+  const bool TrustsWarps = trustsWarps(Read, Write);
   auto Meets = [&](OtherThread &Other) {
-    const int Group = TrustsWarps ? WarpSize : 1;
-    const Expr Written = Other(Write.Offset);
     return Read.Guard && Other.started() && Other(Write.Guard) &&
-           Written < Read.Offset + Read.Bytes &&
-           Read.Offset < Written + Write.Bytes &&
-           !equal(Other(threadRank(L)) / Group, threadRank(L) / Group);
+           overlap(Read, Write, Other);
   };
-  const Expr Fault =
-      Meets(Writer) &&
-      (Write.Phase == Read.Phase && !Write.Phase.has(kind::Varying)
-           ? 1
-           : equal(Writer(Write.Phase), Read.Phase));
+  const Expr Race = Meets(Writer) && unorderedInBlock(L, Read, Write, Writer);
+  const Expr Matters =
+      Read.reads() ? 1 : storeDifferently(*L.Body, Read, Write, Writer);
+  const Expr Fault = Race && Matters;
   auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
     // One reader against every writer is a far smaller search.
     for (Chooser Choose : {Chooser(preferLow), Chooser(preferLastThread)}) {
@@ -78,30 +70,111 @@ bool findRace(RuleContext &C, const Access &Write, const Access &Read) {
   std::optional<Witness> Found = C.check(
       {.Claim = claimFor(Read),
        .Where = Read.Where,
-       .Fault = OwnLoops ? Fault : Meets(AnyTime),
+       .Fault = OwnLoops ? Race
+                         : Meets(AnyTime) &&
+                               !equal(AnyTime(threadRank(L)), threadRank(L)),
        .Confirm = Confirm,
        .Assumes = TrustsWarps ? "assuming each warp orders its own lanes" : "",
-       .OnlyProof = whyNoWitness(C, Write, Read),
-       .RestsOn = volume(L.Block) + Write.Offset + Read.Offset});
+       .OnlyProof = Matters.is(0) ? "threads that share an element may all "
+                                    "store the same value"
+                                  : whyNoWitness(C, Write, Read),
+       .RestsOn = volume(L.Block) + Write.Offset + Read.Offset,
+       .IsInferred = !Read.reads()});
   if (!Found)
     return false;
   const Assignment Values = Found->Values.fork();
+  const char *Verb = Read.reads() ? "read" : "written";
+  const bool InWarp = Values.holds(
+      equal(Writer(threadRank(L)) / WarpSize, threadRank(L) / WarpSize));
   C.report(Read.Where,
-           formatv("'{0}' is read while another thread may be writing it: no "
+           formatv("'{0}' is {1} while another thread may be writing it: no "
                    "barrier lies between",
-                   accessText(Read)),
+                   accessText(Read), Verb),
            std::move(*Found), Fault)
       .about(Read, Read.Target->Bytes)
+      .against(Write, L.BlockIdx)
       .note(Write.Where,
             formatv("thread {0} writes element {1} of '{2}' here, and thread "
-                    "{3} reads it",
+                    "{3} {4} it",
                     indexText(Writer(L.ThreadIdx), Values),
                     Values.at(Read.Offset) / Read.Bytes,
-                    bufferName(*Read.Target), indexText(L.ThreadIdx, Values)))
-      .advise(Read.Where, "put '__syncthreads();' between the two, where "
-                          "every thread reaches it");
+                    bufferName(*Read.Target), indexText(L.ThreadIdx, Values),
+                    Read.reads() ? "reads" : "writes"))
+      .advise(
+          Read.Where,
+          InWarp && L.Body->SynchronizesWarps
+              ? "put '__syncwarp();' between the two, or '__syncthreads();' "
+                "if other warps take part; a shuffle or a vote orders no "
+                "memory"
+              : "put '__syncthreads();' between the two, where every "
+                "thread reaches it");
   return true;
 }
+
+class PairFinder {
+public:
+  explicit PairFinder(RuleContext &C) : C(C) {}
+
+  /// Tries each access that \p Reads, or each that only writes.
+  void run(bool Reads, size_t PairsLeft) {
+    for (const Access &Own : C.L.Body->Accesses)
+      if (Own.Target->isShared() && Own.reads() == Reads && Own.Bytes > 0 &&
+          !C.isExplained(Own) && !Racy.contains(Own.Target) &&
+          !Unordered.contains(Own.Phase))
+        examine(Own, PairsLeft);
+  }
+
+private:
+  static bool mayConflict(const Access &Own, const Access &Write) {
+    // Every thread storing one value reads its own store back.
+    const bool Redundant =
+        Own.reads() ? !Write.Atomic &&
+                          !(Write.Offset + Write.Guard).has(kind::ThreadIdx)
+                    : &Write < &Own || Write.reads() || storeAlike(Own, Write);
+    return Write.Target == Own.Target && Write.writes() &&
+           !(Write.Atomic && Own.Atomic) && !Redundant &&
+           mayShareAPhase(Write, Own);
+  }
+
+  void examine(const Access &Own, size_t &PairsLeft) {
+    const Obligation Duty{.Claim = claimFor(Own), .Where = Own.Where};
+    C.record(Duty, {Verdict::Proved}); // Unless a pair below does worse.
+    for (const Access &Write : C.L.Body->Accesses) {
+      if (!mayConflict(Own, Write))
+        continue;
+      const auto [Pair, IsNew] = Tried.try_emplace(
+          {Own.reads() ? Own.Target : nullptr, keyOf(Own), Own.Guard,
+           keyOf(Write), Write.Guard},
+          Ruling{.Detail = "the kernel has too many pairs of accesses to try "
+                           "them all"});
+      if (!IsNew || PairsLeft == 0) {
+        C.record(Duty, Pair->second);
+        if (Pair->second.Result == Verdict::Proved)
+          continue;
+        return;
+      }
+      --PairsLeft;
+      const bool Races = findRace(C, Write, Own);
+      Pair->second = {C.Outcomes.back().Result, C.Outcomes.back().Detail};
+      if (Races) {
+        // One barrier mends every race between the same two phases.
+        Racy.insert(Own.Target);
+        Unordered.insert(Own.Phase);
+        return;
+      }
+    }
+  }
+
+  static Expr keyOf(const Access &Use) {
+    return Use.Offset + Use.Phase + Use.WarpPhase;
+  }
+
+  RuleContext &C;
+  llvm::SmallPtrSet<const Buffer *, 4> Racy;
+  ExprSet Unordered;
+  llvm::DenseMap<std::tuple<const Buffer *, Expr, Expr, Expr, Expr>, Ruling>
+      Tried;
+};
 
 } // namespace
 
@@ -109,47 +182,10 @@ void checkMissingBarrier(RuleContext &C) {
   // Where barriers were missed or diverge, their count orders nothing.
   if (!C.L.Body || !C.L.Gap.empty() || C.reported("cuda-divergent-barrier"))
     return;
-  size_t Pairs = 0;
-  llvm::SmallPtrSet<const Buffer *, 4> Racy;
-  ExprSet Unordered;
-  llvm::DenseMap<std::tuple<const Buffer *, Expr, Expr, Expr, Expr>, Ruling>
-      Tried;
-  for (const Access &Read : C.L.Body->Accesses) {
-    if (!Read.Target->isShared() || !Read.reads() || Read.Bytes == 0 ||
-        C.isExplained(Read) || Racy.contains(Read.Target) ||
-        Unordered.contains(Read.Phase))
-      continue;
-    const Obligation Duty{.Claim = claimFor(Read), .Where = Read.Where};
-    C.record(Duty, {Verdict::Proved}); // Unless a pair below does worse.
-    for (const Access &Write : C.L.Body->Accesses) {
-      // Every thread storing one value reads its own store back.
-      const bool Redundant =
-          !Write.Atomic && !(Write.Offset + Write.Guard).has(kind::ThreadIdx);
-      if (Write.Target != Read.Target || !Write.writes() ||
-          (Write.Atomic && Read.Atomic) || Redundant ||
-          !mayShareAPhase(Write, Read))
-        continue;
-      const auto [Pair, IsNew] = Tried.try_emplace(
-          {Read.Target, Read.Offset + Read.Phase, Read.Guard,
-           Write.Offset + Write.Phase, Write.Guard},
-          Ruling{.Detail = "the kernel has too many pairs of accesses to try "
-                           "them all"});
-      if (!IsNew || ++Pairs > MaxPairs) {
-        C.record(Duty, Pair->second);
-        if (Pair->second.Result == Verdict::Proved)
-          continue;
-        break;
-      }
-      const bool Races = findRace(C, Write, Read);
-      Pair->second = {C.Outcomes.back().Result, C.Outcomes.back().Detail};
-      if (Races) {
-        // One barrier mends every race between the same two phases.
-        Racy.insert(Read.Target);
-        Unordered.insert(Read.Phase);
-        break;
-      }
-    }
-  }
+  PairFinder Pairs(C);
+  Pairs.run(/*Reads=*/true, MaxPairs);
+  const SideBudget Own(C.A);
+  Pairs.run(/*Reads=*/false, MaxPairsOfWrites);
 }
 
 } // namespace launchlint

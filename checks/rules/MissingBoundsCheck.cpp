@@ -163,6 +163,7 @@ Remedy remedyOf(RuleContext &C, const Overrun &Past,
 void checkMissingBoundsCheck(RuleContext &C) {
   if (!C.L.Body || C.reported("cuda-swapped-config"))
     return;
+  checkPointerDrift(C);
   std::map<Remedy, const Shown<Overrun> *> Reported;
   llvm::SmallVector<const Shown<Overrun> *> All;
   for (const Access *Use : C.accesses()) {

@@ -43,7 +43,7 @@ std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint) {
       for (Fix &Remedy : D.Found.Fixes)
         noteKernelEdits(C.L, Remedy);
       if (const Planning *Wanted = C.Options.PlanExperiments)
-        D.Found.Plan = planExperiment(D.Found, D.Why, C.A, *Wanted);
+        D.Found.Plan = Wanted->Plan->ForFinding(D.Found, D.Why, C.A, *Wanted);
       if (D.NeedsInputs || Rule.Rule == checkUncheckedLaunch)
         D.Found.EntryPoint = EntryPoint;
       Found.push_back(D.Found);

@@ -30,6 +30,8 @@ struct RuleOptions {
   const Planning *PlanExperiments = nullptr;
   /// The file includes PyTorch, so fixes may use its macros.
   bool UsesPyTorch = false;
+  /// Compiled with --default-stream per-thread.
+  bool HasPerThreadStreams = false;
 };
 
 /// The findings for one launch in one calling context.

@@ -58,6 +58,22 @@ Diagnosis &Diagnosis::about(const Access &Use, Expr Extent) {
   return *this;
 }
 
+Diagnosis &Diagnosis::against(const Access &Theirs, const Dim3 &Block) {
+  Why.Theirs = &Theirs;
+  Why.TheirBlock = Block;
+  return *this;
+}
+
+Diagnosis &Diagnosis::during(const WarpOperation &Exchange) {
+  Why.Exchange = &Exchange;
+  return *this;
+}
+
+Diagnosis &Diagnosis::during(const HostEvent &Event) {
+  Why.Event = &Event;
+  return *this;
+}
+
 RuleContext::RuleContext(const Program &P, LaunchAnalysis &A,
                          const RuleOptions &Options)
     : P(P), L(A.launch()), A(A), Options(Options),

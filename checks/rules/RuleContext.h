@@ -2,14 +2,15 @@
 // report.
 #pragma once
 
+#include "analysis/Evidence.h"
 #include "analysis/Overrun.h"
 #include "analysis/Shortfall.h"
 #include "judge/Judge.h"
-#include "plan/Plan.h"
 #include "rules/Registry.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <map>
 
@@ -38,6 +39,11 @@ public:
   Diagnosis &fact(llvm::StringRef Key, Int Value);
   /// Names the access at fault, and the bytes of its buffer that matter.
   Diagnosis &about(const Access &Use, Expr Extent = {});
+
+  /// Names the other thread's access in a race, and that thread.
+  Diagnosis &against(const Access &Theirs, const Dim3 &Block);
+  Diagnosis &during(const WarpOperation &Exchange);
+  Diagnosis &during(const HostEvent &Event);
 
   /// Says that it holds whichever inputs reach the launch.
   Diagnosis &forAllInputs();
@@ -127,6 +133,17 @@ private:
   llvm::SmallPtrSet<const Buffer *, 4> Explained;
   std::map<const Access *, std::optional<Shown<Overrun>>> Overruns;
   std::optional<std::optional<Shown<Shortfall>>> Missed;
+};
+
+/// While it lives, searches draw on a small budget of their own. A check that
+/// tries many pairs of threads then cannot starve the others.
+class SideBudget {
+public:
+  explicit SideBudget(LaunchAnalysis &A)
+      : Own(A.budget(), {.Left = 1'000'000, .SolverLeft = 130'000}) {}
+
+private:
+  llvm::SaveAndRestore<Budget> Own;
 };
 
 /// "256", or "(16, 16)".

@@ -13,5 +13,11 @@ namespace launchlint {
 void checkRegisterLimit(RuleContext &C);
 /// The part of checkSwappedStride that compares a kernel with other code.
 void checkSilentTranspose(RuleContext &C);
+/// The part that compares the accesses to one buffer.
+void checkTwoStrides(RuleContext &C);
+/// The parts of checkGridCoverage and checkMissingBoundsCheck for what goes
+/// wrong once a grid-stride loop comes round again.
+void checkReturnInLoop(RuleContext &C);
+void checkPointerDrift(RuleContext &C);
 
 } // namespace launchlint

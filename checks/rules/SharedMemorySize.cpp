@@ -14,7 +14,16 @@ void checkLimit(RuleContext &C) {
   const Expr Unavailable = Total > Available;
   const Expr NotAllowed =
       Total > DefaultSharedBytes && L.SharedBytes > L.SharedOptIn;
-  const Expr Fault = Unavailable || NotAllowed;
+  // The attribute also lowers the limit, and a request for too much is refused.
+  const Expr Asked =
+      L.OwnOptIn.has(kind::Hardware | kind::Opaque) ? 0 : L.OwnOptIn;
+  const Expr AskedTooLittle = Asked > 0 && L.SharedBytes > Asked;
+  const Expr AskedTooMuch =
+      Total > DefaultSharedBytes && Asked + (Total - L.SharedBytes) > Available;
+  const Expr Fault =
+      Unavailable || NotAllowed ||
+      (Asked.is(0) || Asked == L.SharedBytes ? 0
+                                             : AskedTooLittle || AskedTooMuch);
   if (Total.is(0))
     return;
   std::optional<Witness> Found =
@@ -31,6 +40,10 @@ void checkLimit(RuleContext &C) {
   if (Impossible)
     Limit = formatv("sm_{0} has at most {1} for a block", C.arch().Capability,
                     Available);
+  else if (Values.holds(AskedTooMuch))
+    Limit = formatv("opting in to {0} fails, as sm_{1} has at most {2} for a "
+                    "block",
+                    Values.at(Asked), C.arch().Capability, Available);
   else if (Values.holds(L.SharedOptIn > 0))
     Limit = formatv("the kernel has opted in to only {0}",
                     Values.at(L.SharedOptIn));
@@ -42,8 +55,10 @@ void checkLimit(RuleContext &C) {
       .note(L.Syntax.Whole, Rejected)
       .advise(L.Syntax.Whole,
               Impossible ? "use smaller tiles"
-                         : "call cudaFuncSetAttribute with "
-                           "cudaFuncAttributeMaxDynamicSharedMemorySize first");
+              : Values.holds(Asked > 0)
+                  ? "opt in to the size that the launch passes"
+                  : "call cudaFuncSetAttribute with "
+                    "cudaFuncAttributeMaxDynamicSharedMemorySize first");
 }
 
 void checkIndexing(RuleContext &C) {

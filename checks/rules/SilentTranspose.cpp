@@ -48,7 +48,8 @@ std::optional<Matrix> lastWriter(const RuleContext &C, const Buffer *Data,
     } else if (Event.Does == HostEvent::Overwrites) {
       return std::nullopt;
     } else if (Event.Does == HostEvent::Accesses &&
-               C.P.HostAccesses[Event.Index].writes()) {
+               C.P.HostAccesses[Event.Index].writes() &&
+               C.P.HostAccesses[Event.Index].Offset.has(kind::HostCounter)) {
       const Access &Use = C.P.HostAccesses[Event.Index];
       return asMatrix(Use, hostLayoutOf(Use, Values), Values);
     }

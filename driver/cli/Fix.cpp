@@ -26,13 +26,13 @@ std::string identityOf(const Finding &F) {
 
 } // namespace
 
-Expected<GatedResults> lintAndFix(function_ref<Expected<GatedResults>()> Lint) {
+Expected<GatedResults> lintAndFix(Linting Lint, Linting Last) {
   if (Unsafe && !Apply && Export.empty())
     return createStringError("--unsafe-fixes needs --fix or --export-fixes");
   std::set<std::string> Fixed;
   for (int Round = 0;; ++Round) {
     const auto Started = std::chrono::system_clock::now();
-    Expected<GatedResults> Run = Lint();
+    Expected<GatedResults> Run = Last && !Apply ? Last() : Lint();
     if (Run && Round == 0 && !Export.empty())
       if (Error E = exportFixes(*Run, Unsafe, Export))
         return E;
@@ -47,7 +47,7 @@ Expected<GatedResults> lintAndFix(function_ref<Expected<GatedResults>()> Lint) {
     if (Chosen.Edits.empty() || Round == MaxRounds) {
       if (Chosen.Unsafe > 0)
         errs() << "--unsafe-fixes would fix " << Chosen.Unsafe << " more\n";
-      return Run;
+      return Last ? Last() : std::move(Run);
     }
     if (Error E = rewriteFiles(Chosen.Edits, Started))
       return E;

@@ -55,11 +55,12 @@ ExitStatus lintCommand(const Options &Given) {
   if (Given.Paths.empty())
     return fail(createStringError(
         "name a file or folder, as in 'launchlint .'; --help has more"));
-  Expected<GatedResults> Run = lintAndFix([&] {
-    return Given.Command == "probe"
-               ? probePaths(Given.Paths, Given.Lint, Given.Gate, Given.Probe)
-               : lintThroughGate(Given.Paths, Given.Lint, Given.Gate);
-  });
+  auto Probe = [&] {
+    return probePaths(Given.Paths, Given.Lint, Given.Gate, Given.Probe);
+  };
+  Expected<GatedResults> Run = lintAndFix(
+      [&] { return lintThroughGate(Given.Paths, Given.Lint, Given.Gate); },
+      Given.Command == "probe" ? Linting(Probe) : Linting());
   if (!Run)
     return fail(Run.takeError());
   writeReport(*Run, Given);

@@ -56,6 +56,9 @@ __attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 #define __block_size__(...)                                                    \
   __attribute__((                                                              \
       annotate("block_size" __launchlint_shapes(__VA_ARGS__, (1, 1, 1), ))))
+#undef __cluster_dims__
+#define __cluster_dims__(...)                                                  \
+  __attribute__((annotate("cluster_dims" __VA_OPT__(, ) __VA_ARGS__)))
 
 #include <cuda_runtime.h>
 

@@ -97,6 +97,8 @@ private:
       if (!Error.Undeclared.empty())
         Result.Undeclared.insert(Error.Undeclared);
     }
+    if (Unit.SeeksHostCode)
+      Result.HostCode = findHostCode(S.Context, Facts);
     Lowering Done = lower(S, Facts);
     Result.Module = std::move(Done.Module);
     Result.HostCodeDiffers = Done.HostCodeDiffers && !Unit.IsHostOnly;

@@ -1,6 +1,7 @@
 // Runs Clang once.
 #pragma once
 
+#include "lower/HostCode.h"
 #include "parse/Arguments.h"
 #include "parse/InactiveCode.h"
 #include "parse/Prelude.h"
@@ -18,6 +19,7 @@ struct Parse {
   InactiveCode Inactive;
   size_t Launches = 0; ///< In active code, whether or not they parsed.
   bool HostCodeDiffers = false, ClashesWithLibrary = false;
+  std::vector<Stretch> HostCode; ///< If the job seeks it.
   FileHashes Inputs;
 };
 

@@ -2,7 +2,9 @@
 
 #include "model/Finding.h"
 #include "model/LaunchApi.h"
+#include "project/SourceText.h"
 
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -35,6 +37,17 @@ public:
       : PP(PP), SM(PP.getSourceManager()), Out(Out) {}
 
   void Else(SourceLocation /*At*/, SourceLocation If) override { LastIf = If; }
+
+  void Ifndef(SourceLocation /*At*/, const Token &Name,
+              const MacroDefinition &Known) override {
+    if (!Known)
+      defineIfDemanded(Name);
+  }
+  void Defined(const Token &Name, const MacroDefinition &Known,
+               SourceRange /*Range*/) override {
+    if (!Known)
+      defineIfDemanded(Name);
+  }
 
   void MacroDefined(const Token &Name, const MacroDirective *Defined) override {
     if (llvm::any_of(Defined->getMacroInfo()->tokens(),
@@ -84,6 +97,30 @@ private:
     bool IsElse = false;
   };
 
+  /// An `#error` right under `#ifndef NAME` says that the build defines it.
+  void defineIfDemanded(const Token &Name) {
+    const SourceLocation At = Name.getLocation();
+    if (!At.isFileID() || SM.isInSystemHeader(At))
+      return;
+    const auto [File, Offset] = SM.getDecomposedLoc(At);
+    const StringRef Text = SM.getBufferData(File);
+    const StringRef Directive =
+        lineFrom(Text, Text.rfind('#', Offset)).ltrim("# \t");
+    StringRef Next = Text.substr(Text.find('\n', Offset)).ltrim();
+    if (!Next.consume_front("#") || !Next.ltrim().starts_with("error") ||
+        macrosFor({Directive, /*IsElse=*/true}) !=
+            std::vector{Name.getIdentifierInfo()->getName().str()})
+      return;
+    Token One;
+    One.startToken();
+    One.setKind(tok::numeric_constant);
+    PP.CreateString("1", One);
+    MacroInfo *Macro = PP.AllocateMacroInfo(At);
+    Macro->setTokens(One, PP.getPreprocessorAllocator());
+    Macro->setDefinitionEndLoc(At);
+    PP.appendDefMacroDirective(Name.getIdentifierInfo(), Macro);
+  }
+
   bool launches(StringRef Word) const {
     return isLaunchFunction(Word) || LaunchMacros.contains(Word);
   }
@@ -118,6 +155,8 @@ private:
       Open.back().IsElse = true;
     else if (Directive.starts_with("endif") && Open.size() > 1)
       Open.pop_back();
+    else if (Directive.starts_with("include"))
+      addHeader(Tokens.front().getLocation(), Text);
     else if (Directive.starts_with("define") && Tokens.size() > 2 &&
              Tokens[2].is(tok::raw_identifier) &&
              llvm::any_of(Tokens.drop_front(3), IsLaunch))
@@ -134,17 +173,37 @@ private:
                : !llvm::is_contained({"return", "else", "do"}, Word);
   }
 
-  void add(const Token &At, StringRef Kernel) {
-    const OptionalFileEntryRef File =
-        SM.getFileEntryRefForID(SM.getFileID(At.getLocation()));
-    if (!File)
+  void addHeader(SourceLocation Hash, StringRef Text) {
+    const TextFacts Line =
+        scanText(Text.substr(SM.getFileOffset(Hash)).take_until([](char C) {
+          return C == '\n' || C == '\r';
+        }));
+    if (Line.Includes.empty() || macrosFor(Open.front()).empty())
       return;
+    const OptionalFileEntryRef File = PP.LookupFile(
+        Hash, Line.Includes.front().Name, Line.Includes.front().Angled, nullptr,
+        nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+    if (!File ||
+        PP.getHeaderSearchInfo().getFileDirFlavor(*File) != SrcMgr::C_User)
+      return;
+    if (const auto Contents =
+            PP.getSourceManager().getMemoryBufferForFileOrNone(*File);
+        Contents && scanText(Contents->getBuffer()).MayLaunch)
+      add({asUtf8(SM.getFileManager().getCanonicalName(*File))});
+  }
+
+  void add(const Token &At, StringRef Kernel) {
+    if (const OptionalFileEntryRef File =
+            SM.getFileEntryRefForID(SM.getFileID(At.getLocation())))
+      add({asUtf8(SM.getFileManager().getCanonicalName(*File)),
+           SM.getSpellingLineNumber(At.getLocation()),
+           SM.getSpellingColumnNumber(At.getLocation()), asUtf8(Kernel)});
+  }
+
+  void add(InactiveLaunch Found) {
     const Branch &Outer = Open.front();
-    InactiveLaunch Found{
-        asUtf8(SM.getFileManager().getCanonicalName(*File)),
-        SM.getSpellingLineNumber(At.getLocation()),
-        SM.getSpellingColumnNumber(At.getLocation()), asUtf8(Kernel),
-        asUtf8((Outer.IsElse ? "the #else of #" : "#") + Outer.Test.str())};
+    Found.Condition =
+        asUtf8((Outer.IsElse ? "the #else of #" : "#") + Outer.Test.str());
     if (!macrosFor(Outer).empty())
       for (const Branch &Each : Open)
         for (const std::string &Macro : macrosFor(Each))

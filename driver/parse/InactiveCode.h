@@ -11,6 +11,7 @@ namespace launchlint {
 
 struct InactiveLaunch {
   std::string File;
+  /// 0 for all the launches of a header whose `#include` is left out.
   int64_t Line = 0, Column = 0;
   std::string Kernel;
   /// The outermost directive that leaves it out, such as "#ifdef USE_FP8".

@@ -11,33 +11,11 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-/// nvcc splits the value of an option at commas.
-std::string escapeCommas(StringRef Value) {
-  return join(split(Value, ','), "\\,");
-}
-
-/// These stand for options of nvcc, such as -rdc. Defined without the option,
-/// they would make the toolkit's headers call what is not linked.
-bool isSetByNvcc(StringRef Macro) { return Macro.starts_with("-D__CUDACC_"); }
-
-probe::CompileJob jobFor(const LintedFile &Unit) {
-  const CompileFlags &Flags = Unit.Flags;
-  probe::CompileJob Job{.File = Unit.Path,
-                        .IncludeFolders = Flags.IncludeFolders};
-  append_range(Job.LateFolders, concat<const std::string>(Flags.QuoteFolders,
-                                                          Flags.SystemFolders,
-                                                          Flags.LateFolders));
-  for (const StringRef Macro : Flags.Macros)
-    if (!isSetByNvcc(Macro))
-      Job.Flags.push_back(escapeCommas(Macro));
-  for (const std::string &Header : Flags.ForcedIncludes)
-    append_values(Job.Flags, "-include", Header);
-  for (const std::string &Option : Flags.Dialect)
-    append_values(Job.Flags, "-Xcompiler", Option);
-  append_range(Job.Flags, Flags.DeviceOptions);
-  if (StringRef(Flags.Standard).starts_with("c++2"))
-    Job.Flags.emplace_back("-std=c++20");
-  return Job;
+std::string shellWord(StringRef Word) {
+  const bool IsPlain = all_of(Word, [](char Next) {
+    return isAlnum(Next) || StringRef("-_=/.,+:").contains(Next);
+  });
+  return IsPlain ? Word.str() : "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
 /// The unit that holds the kernel's code, which may not be the launch's.
@@ -51,31 +29,79 @@ const LintedFile *unitWithKernel(const Results &Run, const Location &Launch,
 } // namespace
 
 void Builds::compileUnits(const Results &Run) {
-  DefaultThreadPool Pool(hardware_concurrency(Lint.Jobs));
-  for (const LaunchRow &Row : Run.Launches) {
-    const LintedFile *Unit = unitWithKernel(Run, Row.Where, Row.KernelBody);
-    if (!Unit || Row.Plans.empty())
-      continue;
-    if (auto [Entry, IsNew] = Units.try_emplace(Unit->Path); IsNew)
-      Pool.async([this, Unit, &Code = Entry->second] {
-        Code = Nvcc.compile(jobFor(*Unit));
-      });
-  }
+  for (const LaunchRow &Row : Run.Launches)
+    if (const LintedFile *Unit = unitWithKernel(Run, Row.Where, Row.KernelBody))
+      for (const LaunchPlan &Plan : Row.Plans)
+        Units.try_emplace(Unit->Path, Nvcc, *Unit, *Run.unitOf(Row.Where.File))
+            .first->second.addKernel(Plan.Ordinary.front().Kernel);
+  auto BuildTheRest = [&] {
+    DefaultThreadPool Pool(hardware_concurrency(Lint.Jobs));
+    for (UnitBuild &Each : make_second_range(Units))
+      if (Each.module().Path.empty())
+        Pool.async([&Each] { Each.build(); });
+  };
+  BuildTheRest();
+  for (UnitBuild &Each : make_second_range(Units))
+    if (Each.module().Path.empty())
+      Each.leaveOutHostCode(Lint);
+  BuildTheRest();
+}
+
+const UnitBuild *Builds::buildOf(const Results &Run, const Location &Launch,
+                                 const Location &KernelBody) const {
+  const LintedFile *Unit = unitWithKernel(Run, Launch, KernelBody);
+  const auto Found = Unit ? Units.find(Unit->Path) : Units.end();
+  return Found == Units.end() ? nullptr : &Found->second;
 }
 
 const probe::Module &Builds::moduleOf(const Results &Run,
                                       const Location &Launch,
-                                      const Location &KernelBody) {
-  const LintedFile *Unit = unitWithKernel(Run, Launch, KernelBody);
-  return Units[Unit ? Unit->Path : ""];
+                                      const Location &KernelBody) const {
+  static const probe::Module None{.Failure = "its kernel was not modelled"};
+  const UnitBuild *Built = buildOf(Run, Launch, KernelBody);
+  return Built ? Built->module() : None;
+}
+
+std::vector<probe::Module>
+Builds::compileTraced(const Results &Run,
+                      ArrayRef<const Finding *> Findings) const {
+  std::vector<probe::Module> Copies(Findings.size());
+  DefaultThreadPool Pool(hardware_concurrency(Lint.Jobs));
+  for (auto [F, Copy] : zip(Findings, Copies)) {
+    const UnitBuild *Built = buildOf(Run, F->Launch, F->KernelBody);
+    if (!Built || !F->Plan->Traced)
+      continue;
+    std::vector<Edit> Edits;
+    for (const Insertion &Each : F->Plan->Traced->Instruments)
+      Edits.push_back({Each.File, Each.Offset, 0, Each.Text});
+    sort(Edits);
+    Pool.async([Built, Edits, &Copy] {
+      Copy = Built->buildWith(Edits, /*IsTraced=*/true);
+    });
+  }
+  Pool.wait();
+  return Copies;
+}
+
+std::string Builds::commandFor(const Results &Run, const Finding &F,
+                               const probe::Compiler &Nvcc) {
+  const LintedFile *Unit = unitWithKernel(Run, F.Launch, F.KernelBody);
+  std::string Line;
+  raw_string_ostream Out(Line);
+  ListSeparator Blank(" ");
+  for (const std::string &Word : Unit ? Nvcc.commandFor(compileJobFor(*Unit))
+                                      : std::vector<std::string>())
+    Out << Blank << shellWord(Word);
+  return Line;
 }
 
 /// A fix may change the grid and block, so the launch is modelled afresh.
 Error Builds::relint(const std::string &Launcher, const Finding &F,
                      const Fix &Change, FixedCopy &Copy) const {
-  if (Error Problem = applyEdits(Change.Edits).moveInto(Copy.Changed))
-    return Problem;
-  Expected<Results> Again = lintPaths(Launcher, Lint, Copy.Changed);
+  Expected<Overrides> Changed = applyEdits(Change.Edits);
+  if (!Changed)
+    return Changed.takeError();
+  Expected<Results> Again = lintPaths(Launcher, Lint, *Changed);
   if (!Again)
     return Again.takeError();
   for (const LaunchRow &Row : Again->Launches)
@@ -98,7 +124,8 @@ void Builds::compileFixes(const Results &Run) {
         !is_contained({Method::Comparison, Method::Timing}, F.Plan->How))
       continue;
     FixedCopy &Copy = Fixed[&F];
-    Copy.Unit = unitWithKernel(Run, F.Launch, F.KernelBody);
+    Copy.Original = buildOf(Run, F.Launch, F.KernelBody);
+    Copy.Edits = Change->Edits;
     if (Error Problem =
             relint(Run.unitOf(F.Launch.File)->Path, F, *Change, Copy))
       Copy.Code.Failure = toString(std::move(Problem));
@@ -107,9 +134,8 @@ void Builds::compileFixes(const Results &Run) {
   DefaultThreadPool Pool(hardware_concurrency(Lint.Jobs));
   for (FixedCopy &Copy : make_second_range(Fixed))
     if (Copy.Launch)
-      Pool.async([this, &Copy] {
-        Copy.Code = Nvcc.compileCopy(jobFor(*Copy.Unit), Copy.Unit->Sources,
-                                     Copy.Changed);
+      Pool.async([&Copy] {
+        Copy.Code = Copy.Original->buildWith(Copy.Edits, /*IsTraced=*/false);
       });
 }
 
@@ -127,10 +153,10 @@ void Builds::addFixedCopy(probe::Case &Question) const {
 
 std::string Builds::failures() const {
   std::string Lines;
-  for (const auto &[File, Code] : Units)
-    if (!Code.Failure.empty())
+  for (const auto &[File, Built] : Units)
+    if (!Built.module().Failure.empty())
       Lines += "nvcc cannot compile " + displayPath(File) + ": " +
-               Code.Failure + "\n";
+               Built.module().Failure + "\n";
   return Lines;
 }
 

@@ -1,12 +1,9 @@
 // The cubins of one probe: each linted file once, and a copy for each fix that
-// is to be compared with the original.
+// is to be compared with the original and for each finding that is traced.
 #pragma once
 
-#include "project/Settings.h"
-#include "runtime_probe/Compiler.h"
+#include "probe/UnitBuild.h"
 #include "runtime_probe/Verdict.h"
-#include "support/Files.h"
-#include "support/Results.h"
 
 namespace launchlint {
 
@@ -19,24 +16,33 @@ public:
   void compileFixes(const Results &Run);
 
   const probe::Module &moduleOf(const Results &Run, const Location &Launch,
-                                const Location &KernelBody);
+                                const Location &KernelBody) const;
+  /// An instrumented copy for each finding.
+  std::vector<probe::Module>
+  compileTraced(const Results &Run,
+                llvm::ArrayRef<const Finding *> Findings) const;
+  /// The first command that is tried for the finding's kernel, for a shell.
+  static std::string commandFor(const Results &Run, const Finding &F,
+                                const probe::Compiler &Nvcc);
   void addFixedCopy(probe::Case &Question) const;
   /// A line for each file that nvcc rejected.
   std::string failures() const;
 
 private:
   struct FixedCopy {
-    const LintedFile *Unit = nullptr;
-    Overrides Changed;
+    const UnitBuild *Original = nullptr;
+    std::vector<Edit> Edits;
     std::optional<Replay> Launch;
     probe::Module Code;
   };
+  const UnitBuild *buildOf(const Results &Run, const Location &Launch,
+                           const Location &KernelBody) const;
   llvm::Error relint(const std::string &Launcher, const Finding &F,
                      const Fix &Change, FixedCopy &Copy) const;
 
   probe::Compiler Nvcc;
   const Settings &Lint;
-  std::map<std::string, probe::Module> Units;
+  std::map<std::string, UnitBuild> Units;
   std::map<const Finding *, FixedCopy> Fixed;
 };
 

@@ -6,7 +6,9 @@
 #include "project/Toolkit.h"
 #include "run/LintPaths.h"
 #include "runtime_probe/GpuBench.h"
+#include "runtime_probe/TraceVerdict.h"
 #include "runtime_probe/Watch.h"
+#include "runtime_probe/plan/Plan.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -18,6 +20,8 @@ namespace launchlint {
 namespace {
 
 using probe::Verdict;
+
+constexpr Planners OwnPlanners{planExperiment, planLaunch};
 
 Expected<probe::Toolkit> findTools(const Settings &Lint) {
   Expected<Toolkit> Cuda = findToolkit(Lint.CudaPath);
@@ -31,6 +35,7 @@ Expected<probe::Toolkit> findTools(const Settings &Lint) {
 }
 
 void describePlans(Results &Run) {
+  probe::Workspace Unused("");
   for (Finding &F : Run.Findings) {
     if (!F.Plan)
       continue;
@@ -45,6 +50,17 @@ void describePlans(Results &Run) {
     F.Notes.push_back({F.Launch, (Plan.How == Method::None ? "no experiment: "
                                                            : "experiment: ") +
                                      Text});
+    const LintedFile *Unit = Run.unitOf(F.Launch.File);
+    const Architecture *Named =
+        Unit ? findArchitecture(Unit->Flags.Arch) : nullptr;
+    if (Plan.How != Method::None)
+      F.Notes.push_back(
+          {F.Launch,
+           "built with: " +
+               asUtf8(Builds::commandFor(
+                   Run, F,
+                   {Unused, "nvcc",
+                    (Named ? *Named : defaultArchitecture()).Capability}))});
   }
 }
 
@@ -56,9 +72,7 @@ public:
         Gpu(Gpu), Device(std::move(Device)),
         Compiled({Files, Tools.Nvcc, this->Device.Capability}, this->Lint) {
     this->Lint.PlanExperiments = &Known;
-    if (std::string Arch = "sm_" + std::to_string(this->Device.Capability);
-        this->Lint.Arch.empty() && findArchitecture(Arch))
-      this->Lint.Arch = Arch;
+    this->Lint.DeviceCapability = this->Device.Capability;
   }
 
   Expected<GatedResults> run(ArrayRef<std::string> Paths,
@@ -79,11 +93,7 @@ public:
       return Run;
 
     Compiled.compileFixes(*Run);
-    for (auto [Position, F] : enumerate(Run->Findings)) {
-      progress(
-          formatv("finding {0} of {1}", Position + 1, Run->Findings.size()));
-      examine(F, *Run);
-    }
+    examineFindings(*Run);
     for (LaunchRow &Row : Run->Launches)
       annotate(Row, *Run);
     progress("");
@@ -112,6 +122,7 @@ private:
     if (!Run)
       return Run.takeError();
     Known = std::move(Run->Launches);
+    Known.Plan = &OwnPlanners;
     int64_t Launches = 0;
     for (const Sighting &Each : Known.Seen)
       Launches += Each.Count;
@@ -158,7 +169,7 @@ private:
       return probe::inconclusive("this check has no experiment");
     const probe::Module &Code = Compiled.moduleOf(Run, F.Launch, F.KernelBody);
     if (Code.Path.empty() && F.Plan->How != Method::None &&
-        F.Plan->How != Method::Absent)
+        F.Plan->How != Method::Absent && F.Plan->How != Method::Transfer)
       return probe::inconclusive("nvcc cannot compile the file: " +
                                  Code.Failure);
     probe::Case Question{F, *F.Plan, Code.Path};
@@ -166,19 +177,46 @@ private:
     return judge(Question, Gpu);
   }
 
-  void examine(Finding &F, const Results &Run) {
-    const auto Start = std::chrono::steady_clock::now();
-    Verdict Result = decide(F, Run);
-    const std::chrono::duration<double> Took =
-        std::chrono::steady_clock::now() - Start;
-    F.Probe = json::Object{{"verdict", Result.Is},
-                           {"device", Device.Name},
-                           {"method", F.Plan ? F.Plan->How : Method::None},
-                           {"summary", std::move(Result.Summary)},
-                           {"control", std::move(Result.Control)},
-                           {"evidence", std::move(Result.Evidence)},
-                           {"seconds", Took.count()}};
-    F.Plan.reset();
+  void examineFindings(Results &Run) {
+    std::map<const Finding *, std::pair<Verdict, double>> Heard;
+    auto Hear = [&](const Finding &F, function_ref<Verdict()> Decide) {
+      const auto Start = std::chrono::steady_clock::now();
+      Heard[&F].first = Decide();
+      Heard[&F].second += std::chrono::duration<double>(
+                              std::chrono::steady_clock::now() - Start)
+                              .count();
+    };
+    std::vector<const Finding *> Open;
+    for (auto [Position, F] : enumerate(Run.Findings)) {
+      progress(
+          formatv("finding {0} of {1}", Position + 1, Run.Findings.size()));
+      Hear(F, [&] { return decide(F, Run); });
+      if (F.Plan && needsTrace(*F.Plan, Heard[&F].first) &&
+          !Compiled.moduleOf(Run, F.Launch, F.KernelBody).Path.empty())
+        Open.push_back(&F);
+    }
+    progress("tracing");
+    for (const std::vector<probe::Module> Copies =
+             Compiled.compileTraced(Run, Open);
+         const auto [F, Copy] : zip(Open, Copies))
+      Hear(*F, [&] {
+        return reconsider(Heard[F].first, *F->Plan, Copy.Path, Copy.Failure,
+                          Gpu);
+      });
+    for (Finding &F : Run.Findings) {
+      auto &[Result, Seconds] = Heard[&F];
+      const Method How = Result.Evidence.get("sought") ? Method::Trace
+                         : F.Plan                      ? F.Plan->How
+                                                       : Method::None;
+      F.Probe = json::Object{{"verdict", Result.Is},
+                             {"device", Device.Name},
+                             {"method", How},
+                             {"summary", asUtf8(Result.Summary)},
+                             {"control", std::move(Result.Control)},
+                             {"evidence", std::move(Result.Evidence)},
+                             {"seconds", Seconds}};
+      F.Plan.reset();
+    }
   }
 
   void annotate(LaunchRow &Row, const Results &Run) {
@@ -223,7 +261,7 @@ private:
   probe::Bench &Gpu;
   probe::Device Device;
   Builds Compiled;
-  Planning Known;
+  Planning Known{&OwnPlanners};
   std::string Account;
 };
 
@@ -233,7 +271,7 @@ Expected<GatedResults> probePaths(ArrayRef<std::string> Paths, Settings Lint,
                                   const GateSettings &Gate,
                                   const ProbeSettings &Given) {
   if (Given.DryRun) {
-    const Planning Nothing;
+    const Planning Nothing{&OwnPlanners};
     Lint.PlanExperiments = &Nothing;
     Expected<GatedResults> Run = lintThroughGate(Paths, Lint, Gate);
     if (Run)

@@ -22,6 +22,7 @@ enum class Meaning : uint8_t {
   Standard,
   Arch,
   Registers,
+  HostCompiler,
   Relocatable,
   DefaultStream,
   ResponseFile,
@@ -62,6 +63,8 @@ constexpr ValueOption ValueOptions[] = {
     {"--offload-arch", Meaning::Arch},
     {"-maxrregcount", Meaning::Registers},
     {"--maxrregcount", Meaning::Registers},
+    {"-ccbin", Meaning::HostCompiler},
+    {"--compiler-bindir", Meaning::HostCompiler},
     {"-rdc", Meaning::Relocatable},
     {"--relocatable-device-code", Meaning::Relocatable},
     {"-default-stream", Meaning::DefaultStream},
@@ -208,6 +211,10 @@ private:
       break;
     case Meaning::Registers:
       Flags.DeviceOptions.push_back("-maxrregcount=" + Value.str());
+      break;
+    case Meaning::HostCompiler:
+      Flags.DeviceOptions.push_back(
+          "-ccbin=" + (Value.contains('/') ? Path() : Value.str()));
       break;
     case Meaning::Relocatable:
       if (Value == "true")

@@ -1,8 +1,10 @@
 #include "project/Project.h"
 
+#include "model/Architecture.h"
 #include "project/NvccFlags.h"
 #include "project/Remedies.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -75,6 +77,10 @@ Expected<Job> Project::jobFor(StringRef File) {
     return E;
   if (!Config.Arch.empty())
     Result.Flags.Arch = Config.Arch;
+  if (const std::string Device = "sm_" + utostr(Given.DeviceCapability);
+      Given.Arch.empty() && findArchitecture(Device) &&
+      StringRef(Result.Flags.Arch).rtrim("af") != Device)
+    Result.Flags.Arch = Device;
   moveInstalledToSystem(Result.Flags);
   Result.Reads = Tree.followIncludes(File, Result.Flags);
   addPyTorchFlags(Result.Flags);

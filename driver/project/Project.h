@@ -20,6 +20,8 @@ struct Job {
   std::string Failure;
   /// The host's compiler builds it, not nvcc.
   bool IsHostOnly = false;
+  /// The parse is only to find what no kernel needs.
+  bool SeeksHostCode = false;
 };
 
 /// Remembers what it has read from disk, so it serves one run.

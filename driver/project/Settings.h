@@ -23,6 +23,8 @@ struct Settings {
   bool WithIncluders = false;
   /// Set for the probe, which needs an experiment for each finding.
   const Planning *PlanExperiments = nullptr;
+  /// Of the probe's GPU. A compile command's `a` or `f` is kept if it fits.
+  unsigned DeviceCapability = 0;
   bool UseCache = true;
   bool ShowProgress = false;
   unsigned Jobs = 0; ///< 0 for one per core.

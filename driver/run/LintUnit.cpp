@@ -30,9 +30,13 @@ UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
       any_of(concat<const std::string>(Unit.Reads.SystemHeaders,
                                        Unit.Reads.Unresolved),
              isPyTorchHeader);
+  const bool HasPerThreadStreams =
+      any_of(Unit.Flags.Macros, [](StringRef Macro) {
+        return Macro.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+      });
   const LintOptions Options{{Config.Checks, Config.Strict,
                              deviceFor(Unit.Flags.Arch), PlanExperiments,
-                             UsesPyTorch},
+                             UsesPyTorch, HasPerThreadStreams},
                             Config.ErrorHandlers};
   Around.Inputs.merge(Own.Inputs);
   UnitResult Result{.Parsed = Own.Notes};

@@ -32,7 +32,7 @@ public:
           }))
         readWith(Choice);
     for (const InactiveLaunch &Launch : Own.Inactive)
-      if (!isRead(Launch))
+      if (!isRead(Launch) && Launch.Line > 0)
         listUnread(Launch);
     return std::move(Report);
   }
@@ -51,7 +51,8 @@ private:
   }
 
   bool isRead(const InactiveLaunch &Launch) const {
-    return Lines.contains({Launch.File, Launch.Line});
+    return Launch.Line > 0 ? Lines.contains({Launch.File, Launch.Line})
+                           : is_contained(Report.Sources, Launch.File);
   }
 
   bool isWanted(const InactiveLaunch &Launch) const {
@@ -114,7 +115,8 @@ private:
 
   std::optional<std::string> macrosFor(const Location &Launch) const {
     for (const InactiveLaunch &Each : Own.Inactive)
-      if (Each.File == Launch.File && Each.Line == Launch.Line)
+      if (Each.File == Launch.File &&
+          (Each.Line == Launch.Line || Each.Line == 0))
         return join(Each.Macros, " ");
     return std::nullopt;
   }

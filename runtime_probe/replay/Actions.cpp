@@ -1,6 +1,9 @@
 #include "runtime_probe/replay/Actions.h"
 
 #include "runtime_probe/replay/LoadedKernel.h"
+#include "runtime_probe/replay/Tracer.h"
+
+#include <thread>
 
 namespace launchlint::probe {
 namespace {
@@ -9,6 +12,21 @@ constexpr int WarmUpRounds = 3, FewestRounds = 5, MostRounds = 21;
 constexpr double TimingMilliseconds = 500;
 /// The perturbed elements belong to the first block, whose results come first.
 constexpr int64_t WatchedBytes = 1 << 16;
+
+constexpr std::chrono::milliseconds BusyTime{100};
+
+Outcome transfer(const Replay &Wanted) {
+  const int64_t Room = Wanted.Regions.front().Bytes;
+  cuda::Address Start = 0;
+  cuda::Allocate(&Start, Room);
+  cuda::Set(Start, 0, Room);
+  Outcome Result{.Launch = cuda::errorName(
+                     cuda::Set.attempt(Start, 1, Wanted.TargetBytes))};
+  Bytes Held(Room);
+  cuda::Download(Held.data(), Start, Room);
+  Result.Elements = {.Count = llvm::count(Held, 0), .Of = Room};
+  return Result;
+}
 
 Device describeDevice() {
   cuda::Init(0);
@@ -47,6 +65,41 @@ public:
       if (!Kernel.run(start(Kernel)))
         return;
     }
+  }
+
+  void trace() {
+    Memory.fillAll(/*Noise=*/true);
+    runTraced(Kernels.front(), First.Watched,
+              First.Regions.empty() ? 0 : Memory.base(First.Target),
+              start(Kernels.front()));
+  }
+
+  /// The kernel waits behind earlier work, as it would on a busy device.
+  void overtake() {
+    Outcome &Result = start(Kernels.front());
+    const Region &Target = First.Regions[First.Target];
+    const int64_t Count = std::min(Target.Bytes, WatchedBytes);
+    cuda::Handle Other = nullptr;
+    cuda::Address Glimpse = 0;
+    cuda::CreateStream(&Other, cuda::NonBlocking);
+    cuda::Allocate(&Glimpse, Count);
+    Memory.fillAll(/*Noise=*/true);
+    cuda::Synchronize();
+    cuda::LaunchOnHost(
+        nullptr, [](void *) { std::this_thread::sleep_for(BusyTime); },
+        nullptr);
+    Result.Launch = cuda::errorName(Kernels.front().enqueue());
+    if (First.WaitsForKernel)
+      cuda::Synchronize.attempt();
+    cuda::CopyInStream.attempt(Glimpse, Memory.base(First.Target), Count,
+                               Other);
+    Result.Synchronize = cuda::errorName(cuda::Synchronize.attempt());
+    if (!Result.passed())
+      return;
+    Bytes Early(Count);
+    cuda::Download(Early.data(), Glimpse, Count);
+    Result.Elements =
+        differences(Target, Early, Memory.read(First.Target, Count));
   }
 
   /// An element may be given the value that it had, but not under two patterns.
@@ -204,6 +257,15 @@ Observation carryOut(const Trial &Wanted) {
     break;
   case Action::Compare:
     Session(Wanted, Seen).compareEach(/*Noise=*/false);
+    break;
+  case Action::Trace:
+    Session(Wanted, Seen).trace();
+    break;
+  case Action::Overtake:
+    Session(Wanted, Seen).overtake();
+    break;
+  case Action::Transfer:
+    Seen.Outcomes.push_back(transfer(Wanted.Runs.front().Launch));
     break;
   case Action::Time:
     if (Session Timed(Wanted, Seen); Timed.compareEach(/*Noise=*/true))

@@ -81,6 +81,11 @@ void Buffers::fill(size_t Position, const Bytes &Pattern) const {
   for (; Done < Total; Done *= 2)
     cuda::Copy(Bases[Position] + Done, Bases[Position],
                std::min(Done, Total - Done));
+  for (const Poke &Each : Regions[Position].Pokes)
+    if (Each.Offset >= 0 &&
+        std::cmp_less_equal(Each.Offset + Each.Bytes, Total))
+      cuda::Upload(Bases[Position] + Each.Offset, &Each.Bits,
+                   std::min<size_t>(Each.Bytes, sizeof Each.Bits));
 }
 
 void Buffers::fillAll(bool Noise) const {

@@ -48,6 +48,7 @@ enum class KernelAttribute : int { // NOLINT(performance-enum-size)
   MaxThreads = 0,
   Registers = 4,
   MaxDynamicShared = 8,
+  AllowsLargeClusters = 14,
 };
 
 /// The defaults describe plain read-write memory on the first device.
@@ -63,6 +64,19 @@ struct AccessRights {
   Location Who;
   int Flags = 3;
 };
+
+struct ClusterAttribute {
+  int Id = 4;
+  alignas(8) std::array<unsigned, 16> Sides{};
+};
+struct LaunchConfig {
+  std::array<unsigned, 3> Grid, Block;
+  unsigned SharedBytes;
+  Handle Stream;
+  const ClusterAttribute *Attributes;
+  unsigned AttributeCount;
+};
+inline constexpr unsigned NonBlocking = 1;
 
 inline constexpr Entry<unsigned> Init{"cuInit"};
 inline constexpr Entry<char *, int, int> GetDeviceName{"cuDeviceGetName"};
@@ -96,7 +110,17 @@ using LaunchEntry =
           unsigned, Handle, void **, Rest...>;
 inline constexpr LaunchEntry<void **> Launch{"cuLaunchKernel"};
 inline constexpr LaunchEntry<> LaunchCooperative{"cuLaunchCooperativeKernel"};
+inline constexpr Entry<const LaunchConfig *, Handle, void **, void **>
+    LaunchConfigured{"cuLaunchKernelEx"};
+inline constexpr Entry<Handle, void (*)(void *), void *> LaunchOnHost{
+    "cuLaunchHostFunc"};
+inline constexpr Entry<Handle *, unsigned> CreateStream{"cuStreamCreate"};
+inline constexpr Entry<Handle *, Handle> GetModule{"cuFuncGetModule"};
+inline constexpr Entry<Address *, size_t *, Handle, const char *> GetGlobal{
+    "cuModuleGetGlobal_v2"};
 
+inline constexpr Entry<Address, Address, size_t, Handle> CopyInStream{
+    "cuMemcpyDtoDAsync_v2"};
 inline constexpr Entry<Address *, size_t> Allocate{"cuMemAlloc_v2"};
 inline constexpr Entry<Address> Free{"cuMemFree_v2"};
 inline constexpr Entry<Address, const void *, size_t> Upload{"cuMemcpyHtoD_v2"};

@@ -51,7 +51,18 @@ std::optional<LoadedKernel> LoadedKernel::find(const Run &Wanted) {
     cuda::SetKernelAttribute.attempt(
         Function, cuda::KernelAttribute::MaxDynamicShared,
         static_cast<int>(std::min<int64_t>(Launch.SharedOptIn, INT_MAX)));
+  if (Launch.AllowsLargeClusters)
+    cuda::SetKernelAttribute.attempt(
+        Function, cuda::KernelAttribute::AllowsLargeClusters, 1);
   return LoadedKernel(Function, Launch);
+}
+
+cuda::Address LoadedKernel::addressOf(const char *Variable) const {
+  cuda::Handle Module = nullptr;
+  cuda::Address Found = 0;
+  cuda::GetModule(&Module, Function);
+  cuda::GetGlobal(&Found, nullptr, Module, Variable);
+  return Found;
 }
 
 Resources LoadedKernel::resources(const Device &Gpu) const {
@@ -95,6 +106,18 @@ cuda::Status LoadedKernel::enqueue() {
   for (Bytes &Parameter : Parameters)
     Arguments.push_back(Parameter.data());
   const Geometry &C = Launch->Config;
+  if (const std::optional<Shape> &Sides = Launch->Cluster) {
+    auto Narrowed = [](const Shape &S) {
+      return std::array{narrow(S[0]), narrow(S[1]), narrow(S[2])};
+    };
+    cuda::ClusterAttribute Cluster;
+    llvm::copy(Narrowed(*Sides), Cluster.Sides.begin());
+    const cuda::LaunchConfig Config{
+        Narrowed(C.Grid), Narrowed(C.Block), narrow(C.SharedBytes),
+        nullptr,          &Cluster,          1};
+    return cuda::LaunchConfigured.attempt(&Config, Function, Arguments.data(),
+                                          nullptr);
+  }
   auto Through = [&](const auto &Entry, auto... Extra) {
     return Entry.attempt(
         Function, narrow(C.Grid[0]), narrow(C.Grid[1]), narrow(C.Grid[2]),

@@ -12,6 +12,7 @@ public:
 
   Resources resources(const Device &Gpu) const;
   void bind(const Buffers &Memory);
+  cuda::Address addressOf(const char *Variable) const;
   cuda::Status enqueue();
   /// Launches and waits. False if \p Result now holds an error.
   bool run(Outcome &Result);

@@ -80,7 +80,7 @@ void badMirroredColumn(float *a, int w, int h) { flipped<<<dim3((w + 31) / 32, h
 // CHECK: :[[@LINE+2]]:{{.*}} error: 'a[i - 1]' is read before the start
 // CHECK: reads index -1
 __global__ void left(float *a, float *b) { unsigned i = threadIdx.x; b[i] = a[i - 1]; }
-void badWrappedIndex(float *b) { float *a; cudaMalloc(&a, 128); left<<<1, 32>>>(a, b); }
+void badWrappedIndex(float *b) { float *a; cudaMalloc(&a, 128); cudaMemset(a, 0, 128); left<<<1, 32>>>(a, b); }
 
 // CHECK: :[[@LINE+1]]:{{.*}} warning: this index can overflow 32 bits
 __global__ void wide(char *a, size_t n) { int i = X; if (i < n) a[i] = 0; }

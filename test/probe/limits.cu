@@ -42,8 +42,8 @@ void unchecked(int *v) {
 }
 
 void wrongStream(int *v, int *copy, cudaStream_t stream) {
-  // PLAN: [[#@LINE+2]]:3: note: no experiment: this check has no experiment
-  // GPU: [[#@LINE+1]]:3: inconclusive on {{.*}}: this check has no experiment
+  // PLAN: [[#@LINE+2]]:3: note: experiment: overtaking of <<<1, 32>>>
+  // GPU: [[#@LINE+1]]:3: confirmed on {{.*}} has not yet written
   one<<<1, 32>>>(v);
   check();
   cudaMemcpyAsync(copy, v, 128, cudaMemcpyDeviceToDevice, stream);

@@ -26,4 +26,14 @@ void fromMap(const std::map<std::string, int> &options) {
 void largestGrid(const cudaDeviceProp &device, int n) {
   k<<<dim3(1, min(n, device.maxGridSize[1])), 32>>>();
 }
-// CHECK: 0 errors, 0 warnings, 0 remarks; 4 launches in 1 file: 4 analysed
+
+class Pyramid {
+  int levels, offsets[16];
+
+public:
+  explicit Pyramid(int features) : levels(features / 2) {
+    for (int i = 0; i < levels; ++i) offsets[i] = i;
+  }
+  void besideAnArray() { k<<<levels, 32>>>(); }
+};
+// CHECK: 0 errors, 0 warnings, 0 remarks; 5 launches in 1 file: 5 analysed

@@ -148,6 +148,8 @@ TEST_F(VerdictTest, ComparisonNeedsARepeatableReference) {
   auto Compared = [&](const Outcome &Again, const Outcome &Original) {
     return answer(Method::Comparison, {{.Outcomes = {{}, Again, Original}}});
   };
+  EXPECT_EQ(Compared(Same, Other), Confirmed);
+  Plan.Controls.clear();
   EXPECT_EQ(Compared(Same, Other), Inconclusive);
   Fixed = {"fixed.cubin"};
   EXPECT_EQ(Compared(Same, Other), Confirmed);

@@ -366,6 +366,10 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *, int);
 cudaError_t cudaDeviceGetAttribute(int *, cudaDeviceAttr, int);
 template <class K>
 cudaError_t cudaFuncSetAttribute(K *, cudaFuncAttribute, int);
+typedef struct CUkern_st *cudaKernel_t;
+template <class K> cudaError_t cudaGetKernel(cudaKernel_t *, K *);
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t, cudaFuncAttribute,
+                                            int, int);
 template <class K> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, K *);
 template <class K> cudaError_t cudaFuncSetCacheConfig(K *, cudaFuncCache);
 template <class K>

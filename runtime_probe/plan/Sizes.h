@@ -1,7 +1,7 @@
 // The same launch on data of other sizes.
 #pragma once
 
-#include "plan/Situation.h"
+#include "runtime_probe/plan/Situation.h"
 
 namespace launchlint {
 

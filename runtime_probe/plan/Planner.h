@@ -1,8 +1,8 @@
 // The kinds of experiment, each laid out for one finding.
 #pragma once
 
-#include "plan/Plan.h"
-#include "plan/Situation.h"
+#include "runtime_probe/plan/Plan.h"
+#include "runtime_probe/plan/Situation.h"
 
 namespace launchlint {
 
@@ -14,6 +14,10 @@ class Planner {
 public:
   Planner(const Finding &Found, const Evidence &Why, LaunchAnalysis &A,
           const Planning &Given);
+
+  using Recipe = Experiment (Planner::*)();
+  /// With an instrumented copy to fall back on, where the finding has a place.
+  Experiment plan(Recipe Make);
 
   // The configuration.
   Experiment rejection();
@@ -33,6 +37,13 @@ public:
   Experiment wrongLayout();
   Experiment brokenReduction();
 
+  Experiment traceOnly();
+
+  // The host's part.
+  Experiment overtaking();
+  Experiment transfer();
+  Experiment wrongArgument();
+
   // Speed.
   Experiment partialWarp();
   Experiment timing();
@@ -42,6 +53,11 @@ private:
   Experiment start(Method How, const std::string &Detail = "") const;
   Experiment sanitized(Method How) const;
   Experiment countLostElements();
+  std::optional<Tracing> tracing();
+  Sought sought() const;
+  /// False if the copy cannot tell where the array is.
+  bool watchElement(Tracing &Traced);
+  void addClusterControls(Experiment &Plan) const;
   /// Whether threads that the model can name all affect the output.
   Experiment lostThreads(int64_t GoodThreads);
   void addEvenSizes(Experiment &Plan);

@@ -2,7 +2,7 @@
 
 #include "analysis/Layout.h"
 #include "model/Architecture.h"
-#include "plan/Planner.h"
+#include "runtime_probe/plan/Planner.h"
 
 #include "llvm/ADT/bit.h"
 
@@ -70,8 +70,8 @@ std::optional<Control> Planner::largerGrid(const Replay &Subject) {
 Experiment Planner::coverage() {
   if (!Now.isLegal())
     return rejection();
-  if (!Found.Witness.get("index"))
-    return noExperiment("repeated work leaves no trace in the output");
+  if (!Why.Use || !Found.Witness.get("index"))
+    return noExperiment("it leaves no trace that could be counted");
   return countLostElements();
 }
 
@@ -90,8 +90,10 @@ Experiment Planner::countLostElements() {
   Target.Bytes = std::max(Target.Bytes, Extent);
   Plan.Subject.TargetBytes = Extent;
   if (!Writes) {
-    Plan.Offsets = {Extent - Why.Use->Bytes};
-    Plan.BlindSpot = "only the last element was tried";
+    Plan.Offsets = {Found.Witness.getInteger("index").value_or(
+                        Extent / Why.Use->Bytes - 1) *
+                    Why.Use->Bytes};
+    Plan.BlindSpot = "only one element was tried";
   }
   if (std::optional<Control> Larger = largerGrid(Plan.Subject))
     Plan.Controls.push_back(std::move(*Larger));
@@ -102,7 +104,7 @@ Experiment Planner::countLostElements() {
 
 Experiment Planner::wrongLayout() {
   const std::optional<int64_t> Extent = Now.valueOf(extent());
-  if (hasEdits())
+  if (hasEdits() && !AsWritten.Regions.empty())
     return start(Method::Comparison, "data that encodes its position");
   if (target() && Extent && Now.reach(*Why.Use->Target).Hi > *Extent)
     return overrun();

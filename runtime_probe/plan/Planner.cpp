@@ -1,9 +1,9 @@
 // What the experiments share, and those on a launch's configuration and speed.
 
-#include "plan/Planner.h"
+#include "runtime_probe/plan/Planner.h"
 
 #include "model/Architecture.h"
-#include "plan/Sizes.h"
+#include "runtime_probe/plan/Sizes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,7 +18,7 @@ constexpr int64_t MostControlTraffic = 1 << 30;
 /// A rejected launch touches no memory, however much it would need.
 Replay withoutData(Replay Run) {
   for (Region &R : Run.Regions)
-    R.Bytes = R.Lead = 0;
+    R = {.Name = R.Name};
   return Run;
 }
 
@@ -49,6 +49,42 @@ Planner::Planner(const Finding &Found, const Evidence &Why, LaunchAnalysis &A,
   if (const CompiledKernel *Compiled = compiledKernel(L, &Given))
     MaxThreads = Compiled->MaxThreads;
   AsWritten.Target = target().value_or(0);
+  // The witness says which data takes its branches.
+  for (const Access &Read : L.Body->Accesses) {
+    const std::optional<int64_t> Position = Now.regionOf(Read.Target);
+    const std::optional<Int> Offset = Why.Values[Read.Offset];
+    if (Position && Offset && Read.Does == Access::Read && Read.Value.valid() &&
+        Why.Values.lookup(Read.Value))
+      AsWritten.Regions[*Position].Pokes.push_back(
+          {static_cast<int64_t>(*Offset), Read.Bytes,
+           static_cast<int64_t>(Why.Values.at(Read.Value))});
+  }
+}
+
+Experiment Planner::plan(Recipe Make) {
+  Experiment Plan = (this->*Make)();
+  if (Plan.How == Method::Timing || Plan.How == Method::Rejection)
+    return Plan;
+  Plan.Traced = tracing();
+  if (Plan.How == Method::None && Plan.Traced &&
+      Plan.Traced->For != Sought::Visit) {
+    Plan.How = Method::Trace;
+    Plan.Setting = describeArguments(L, AsWritten, "");
+    Plan.Subject = AsWritten;
+  }
+  return Plan;
+}
+
+void Planner::addClusterControls(Experiment &Plan) const {
+  Replay Whole = AsWritten;
+  for (auto [Blocks, Side] : llvm::zip(Whole.Config.Grid, *Whole.Cluster))
+    Blocks = std::max<int64_t>(Blocks / std::max<int64_t>(Side, 1), 1) * Side;
+  Replay Allowed = Whole, Unclustered = Whole;
+  Allowed.AllowsLargeClusters = true;
+  Unclustered.Cluster.reset();
+  Plan.Controls = {{"with whole clusters", std::move(Whole)},
+                   {"after opting in to large clusters", std::move(Allowed)},
+                   {"without clusters", std::move(Unclustered)}};
 }
 
 Experiment Planner::start(Method How, const std::string &Detail) const {
@@ -91,6 +127,8 @@ Experiment Planner::rejection() {
                         "author knows what it should compute");
   Experiment Plan = start(Method::Rejection);
   Plan.Subject = withoutData(AsWritten);
+  if (AsWritten.Cluster)
+    addClusterControls(Plan);
   if (AsWritten.traffic() <= MostControlTraffic) {
     Replay Legal = AsWritten;
     Legal.Config = Given.limitedTo(MaxThreads);

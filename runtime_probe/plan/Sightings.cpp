@@ -1,4 +1,4 @@
-#include "plan/Sightings.h"
+#include "runtime_probe/plan/Sightings.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,4 +1,4 @@
-#include "plan/Situation.h"
+#include "runtime_probe/plan/Situation.h"
 
 #include "llvm/ADT/bit.h"
 
@@ -45,6 +45,8 @@ Situation::Situation(const LaunchAnalysis &A, const Assignment &Chosen,
   for (const Argument &Arg : L.Arguments)
     for (const Field &Part : Arg.Fields)
       Decided.push_back(Part.Value);
+  if (L.Cluster)
+    llvm::append_range(Decided, *L.Cluster);
   for (const BufferState &State : L.Buffers)
     Decided.push_back(State.Target->Bytes);
   for (Expr Sym : symbolsOf(Decided, HostKinds))
@@ -158,6 +160,8 @@ Region Situation::regionFor(const Buffer &Target) {
   ExprList Offsets;
   for (const Access &Use : Body.Accesses)
     Offsets.push_back(Use.Offset);
+  for (const Loop &Each : Body.Loops)
+    Offsets.push_back(Each.Repeats);
   const ExprSet Indices = symbolsOf(Offsets, kind::Opaque);
   unsigned Narrowest = UINT_MAX;
   for (const Access &Use : Body.Accesses) {
@@ -212,6 +216,11 @@ Replay Situation::replay() {
     Run.Config.Grid[Axis] = valueOf(L.Grid[Axis]).value_or(1);
     Run.Config.Block[Axis] = valueOf(L.Block[Axis]).value_or(1);
   }
+  if (const std::optional<Dim3> &Sides = L.Cluster)
+    Run.Cluster = {valueOf((*Sides)[0]).value_or(1),
+                   valueOf((*Sides)[1]).value_or(1),
+                   valueOf((*Sides)[2]).value_or(1)};
+  Run.AllowsLargeClusters = L.AllowsLargeClusters;
   Run.Config.SharedBytes = valueOf(L.SharedBytes).value_or(0);
   Run.SharedOptIn = L.SharedOptIn.has(kind::Opaque)
                         ? Run.Config.SharedBytes

@@ -1,4 +1,4 @@
-#include "plan/Sizes.h"
+#include "runtime_probe/plan/Sizes.h"
 
 #include "model/Architecture.h"
 

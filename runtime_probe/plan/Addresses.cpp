@@ -1,7 +1,7 @@
 // Experiments in which a bad address should kill the kernel.
 
 #include "model/Architecture.h"
-#include "plan/Planner.h"
+#include "runtime_probe/plan/Planner.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

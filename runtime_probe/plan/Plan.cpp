@@ -1,21 +1,21 @@
-#include "plan/Plan.h"
+#include "runtime_probe/plan/Plan.h"
 
-#include "plan/Planner.h"
-#include "plan/Sightings.h"
-#include "plan/Sizes.h"
+#include "runtime_probe/plan/Planner.h"
+#include "runtime_probe/plan/Sightings.h"
+#include "runtime_probe/plan/Sizes.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
 namespace launchlint {
 namespace {
 
-using Recipe = Experiment (Planner::*)();
+using Recipe = Planner::Recipe;
 
 Recipe recipeFor(llvm::StringRef Check) {
   Check.consume_front("cuda-");
   return llvm::StringSwitch<Recipe>(Check)
       .Cases({"block-limit", "grid-limit", "empty-launch", "launch-bounds",
-              "swapped-config"},
+              "swapped-config", "cluster-dims"},
              &Planner::rejection)
       .Case("unchecked-launch", &Planner::forcedRejection)
       .Case("shared-memory-size", &Planner::sharedMemorySize)
@@ -24,6 +24,11 @@ Recipe recipeFor(llvm::StringRef Check) {
       .Case("misaligned-access", &Planner::misalignment)
       .Case("host-pointer", &Planner::hostPointer)
       .Case("missing-barrier", &Planner::race)
+      .Cases({"data-race", "uninitialized-memory", "warp-mask"},
+             &Planner::traceOnly)
+      .Cases({"default-stream", "missing-synchronize"}, &Planner::overtaking)
+      .Case("transfer-size", &Planner::transfer)
+      .Case("argument-mismatch", &Planner::wrongArgument)
       .Case("divergent-barrier", &Planner::barrier)
       .Cases({"grid-coverage", "dimension-mismatch"}, &Planner::coverage)
       .Cases({"swapped-stride", "pitch-misuse"}, &Planner::wrongLayout)
@@ -94,13 +99,14 @@ Experiment planExperiment(const Finding &Found, const Evidence &Why,
     return noExperiment("the kernel's body was not modelled for this launch");
 
   Testimony Heard;
-  if (Found.Level != Severity::Remark && Make != &Planner::forcedRejection)
+  if (Found.Level != Severity::Remark && Make != &Planner::forcedRejection &&
+      Make != &Planner::transfer)
     Heard = Why.Fault.valid() ? hear(Why.Fault, Analysis, Given.Seen)
                               : firstSizes(Analysis, Given.Seen);
   if (Heard.Witness) {
     Evidence Real = Why;
     Real.Values = std::move(*Heard.Witness);
-    Experiment Plan = (Planner(Found, Real, Analysis, Given).*Make)();
+    Experiment Plan = Planner(Found, Real, Analysis, Given).plan(Make);
     if (Plan.How != Method::None)
       Plan.Setting.insert(0, Plan.Setting.empty() ? "as in the watched run"
                                                   : "as in the watched run, ");
@@ -115,19 +121,11 @@ Experiment planExperiment(const Finding &Found, const Evidence &Why,
                        std::to_string(Heard.Harmless) +
                        (Heard.Harmless == 1 ? " launch)" : " launches)") +
                        "; other inputs still may"};
-  Experiment Plan = (Planner(Found, Why, Analysis, Given).*Make)();
+  Experiment Plan = Planner(Found, Why, Analysis, Given).plan(Make);
   if (Plan.BlindSpot.empty() && needsData(Why))
     Plan.BlindSpot = "the fault needs data that takes a branch, and the "
                      "experiment's data may not";
   return Plan;
-}
-
-const CompiledKernel *compiledKernel(const Launch &L, const Planning *Given) {
-  if (!Given || !L.Body)
-    return nullptr;
-  auto Found =
-      Given->Compiled.find({locate(L.Body->Where).File, L.Body->MangledName});
-  return Found == Given->Compiled.end() ? nullptr : &Found->second;
 }
 
 LaunchPlan planLaunch(LaunchAnalysis &Analysis, const Planning &Given) {

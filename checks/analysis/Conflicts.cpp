@@ -1,0 +1,105 @@
+#include "analysis/Conflicts.h"
+
+#include "model/Architecture.h"
+
+namespace launchlint {
+namespace {
+
+constexpr size_t MaxResults = 3;
+
+/// An integer, or a real number that is a known quotient.
+bool isFollowed(Expr Value) {
+  return Value.valid() && !Value.has(kind::Opaque);
+}
+
+/// The read that a stored value most likely comes from: the one just before,
+/// with no exchange among threads between.
+const Access *sourceOf(const Kernel &K, const Access &Write) {
+  const size_t Own = K.positionOf(Write);
+  for (size_t I = Own; I-- > 0;) {
+    const Access &Before = K.Accesses[I];
+    if (Before.Target->Where == Space::Local)
+      continue;
+    const bool IsExchanged =
+        Before.Phase != Write.Phase ||
+        llvm::any_of(K.WarpOperations, [&](const WarpOperation &Each) {
+          return I < Each.NextAccess && Each.NextAccess <= Own;
+        });
+    return Before.Does == Access::Read && !IsExchanged ? &Before : nullptr;
+  }
+  return nullptr;
+}
+
+Expr sameCount(Expr Own, Expr Theirs, OtherThread &Other) {
+  return Own == Theirs && !Own.has(kind::Varying) ? 1
+                                                  : equal(Other(Theirs), Own);
+}
+
+} // namespace
+
+Expr overlap(const Access &Own, const Access &Theirs, OtherThread &Other) {
+  const Expr Start = Other(Theirs.Offset);
+  return Start < Own.Offset + Own.Bytes && Own.Offset < Start + Theirs.Bytes;
+}
+
+bool trustsWarps(const Access &Own, const Access &Theirs) {
+  return Own.Volatile || Theirs.Volatile ||
+         (Own.WarpPhase != Theirs.WarpPhase &&
+          (Own.WarpPhase + Theirs.WarpPhase).has(kind::Opaque));
+}
+
+Expr unorderedInBlock(const Launch &L, const Access &Own, const Access &Theirs,
+                      OtherThread &Other) {
+  const Expr Rank = threadRank(L);
+  const Expr OtherWarp = !equal(Other(Rank) / WarpSize, Rank / WarpSize);
+  const Expr Lanes = trustsWarps(Own, Theirs)
+                         ? 0
+                         : sameCount(Own.WarpPhase, Theirs.WarpPhase, Other);
+  return (Lanes.is(1) ? !equal(Other(Rank), Rank)
+                      : OtherWarp || (Lanes && !equal(Other(Rank), Rank))) &&
+         sameCount(Own.Phase, Theirs.Phase, Other);
+}
+
+bool storeAlike(const Access &Own, const Access &Theirs) {
+  return Own.Value == Theirs.Value && isFollowed(Own.Value) &&
+         !Own.Value.has(kind::Varying);
+}
+
+Expr storeDifferently(const Kernel &K, const Access &Own, const Access &Theirs,
+                      OtherThread &Other) {
+  // Where data picks the writers, any of their values is usually as good.
+  if ((Own.Guard && Theirs.Guard).has(kind::Opaque))
+    return 0;
+  const Expr First = Own.Value, Second = Theirs.Value;
+  if (isFollowed(First) && isFollowed(Second)) {
+    if (First.op() != Op::Ratio && Second.op() != Op::Ratio)
+      return !equal(First, Other(Second));
+    return First.op() != Second.op()
+               ? Expr(0)
+               : !equal(First.operand(0) * Other(Second.operand(1)),
+                        Other(Second.operand(0)) * First.operand(1));
+  }
+  // One of them clears what the other fills.
+  if (isFollowed(First) || isFollowed(Second))
+    return 1;
+  const Access *From = sourceOf(K, Own), *TheirsFrom = sourceOf(K, Theirs);
+  if (!From || !TheirsFrom)
+    return 0;
+  return From->Guard && Other(TheirsFrom->Guard) &&
+         (From->Target != TheirsFrom->Target
+              ? 1
+              : !equal(From->Offset, Other(TheirsFrom->Offset)));
+}
+
+Expr goesOnToWrite(const Kernel &K, size_t Position) {
+  ExprSet Guards;
+  for (const Access &Use : llvm::drop_begin(K.Accesses, Position))
+    if (Use.writes() && Use.Target->isGlobal() && Guards.size() < MaxResults)
+      Guards.insert(Use.Guard);
+  Expr Any = 0;
+  for (const Expr Guard : Guards)
+    Any = Any || Guard;
+  return Any;
+}
+
+} // namespace launchlint

@@ -1,0 +1,28 @@
+// When the accesses of two threads get in each other's way.
+#pragma once
+
+#include "analysis/OtherThread.h"
+
+namespace launchlint {
+
+/// The first thread makes \p Own, and \p Other makes \p Theirs, in the same
+/// bytes.
+Expr overlap(const Access &Own, const Access &Theirs, OtherThread &Other);
+/// No barrier of their block or of their warp lies between two threads of one
+/// block. Holds only for two different threads.
+Expr unorderedInBlock(const Launch &L, const Access &Own, const Access &Theirs,
+                      OtherThread &Other);
+/// Whether a proof takes each warp to order its own lanes.
+bool trustsWarps(const Access &Own, const Access &Theirs);
+
+/// Whether both writes store the same value in every thread.
+bool storeAlike(const Access &Own, const Access &Theirs);
+/// Holds where the two writes are seen to store different values.
+Expr storeDifferently(const Kernel &K, const Access &Own, const Access &Theirs,
+                      OtherThread &Other);
+
+/// Holds for a thread that writes a result at or after this access, so that
+/// what it has computed matters.
+Expr goesOnToWrite(const Kernel &K, size_t Position);
+
+} // namespace launchlint

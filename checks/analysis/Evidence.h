@@ -1,0 +1,42 @@
+// What the probe is told of a finding, so that it can plan an experiment.
+#pragma once
+
+#include "analysis/LaunchAnalysis.h"
+
+namespace launchlint {
+
+/// What a rule found, while the model is still alive.
+struct Evidence {
+  /// The inputs; for a fault of one thread, its indices and counters too.
+  Assignment Values;
+  /// Holds under those values and describes the fault. It is in terms of the
+  /// host's values alone for a fault of the configuration.
+  Expr Fault = {};
+  const Access *Use = nullptr; ///< The access at fault, if one is.
+  /// The bytes of its buffer that are taken to exist or to need handling.
+  Expr Extent = {};
+  /// In a race, the other thread's access and its block.
+  const Access *Theirs = nullptr;
+  Dim3 TheirBlock = {};
+  const WarpOperation *Exchange = nullptr;
+  const HostEvent *Event = nullptr; ///< What the host does wrong.
+};
+
+/// Null unless the probe has compiled the kernel of \p L.
+inline const CompiledKernel *compiledKernel(const Launch &L,
+                                            const Planning *Given) {
+  if (!Given || !L.Body)
+    return nullptr;
+  const auto Found =
+      Given->Compiled.find({locate(L.Body->Where).File, L.Body->MangledName});
+  return Found == Given->Compiled.end() ? nullptr : &Found->second;
+}
+
+/// The probe's planners, which are called while the model is alive.
+struct Planners {
+  Experiment (*ForFinding)(const Finding &, const Evidence &, LaunchAnalysis &,
+                           const Planning &);
+  LaunchPlan (*ForLaunch)(LaunchAnalysis &, const Planning &);
+};
+
+} // namespace launchlint

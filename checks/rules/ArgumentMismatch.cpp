@@ -1,0 +1,35 @@
+#include "rules/Rules.h"
+
+namespace launchlint {
+
+void checkArgumentMismatch(RuleContext &C) {
+  if (!C.L.Syntax.TakesArray)
+    return;
+  Obligation Duty{.Claim = "the arguments are what the kernel takes",
+                  .Fault = 0};
+  if (!C.L.Mismatches)
+    return C.record(Duty, {.Detail = "the array's entries are not followed"});
+  // The first that does harm explains the rest, as a missing entry shifts them.
+  const auto Worst = std::ranges::min_element(*C.L.Mismatches, {},
+                                              &ArgumentMismatch::IsHarmless);
+  if (Worst != C.L.Mismatches->end()) {
+    Duty.Fault = 1;
+    Duty.IsHarmless = Worst->IsHarmless;
+  }
+  std::optional<Witness> Found = C.check(Duty);
+  if (!Found)
+    return;
+  Diagnosis &D = C.report(
+      C.L.Syntax.Whole,
+      formatv("in the launch of {0}, {1}", C.kernelName(), Worst->Problem),
+      std::move(*Found));
+  D.note(Worst->Where, "the parameter is declared here")
+      .advise(C.L.Syntax.Whole,
+              "give the address of a variable of each parameter's own type, in "
+              "the kernel's order; nothing converts them")
+      .forAllInputs();
+  if (Worst->Parameter)
+    D.fact("parameter", static_cast<Int>(*Worst->Parameter));
+}
+
+} // namespace launchlint

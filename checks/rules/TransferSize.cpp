@@ -1,0 +1,193 @@
+#include "rules/Rules.h"
+
+#include "analysis/Layout.h"
+#include "rules/Fixes.h"
+
+namespace launchlint {
+namespace {
+
+constexpr std::array Directions{
+    "cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
+    "cudaMemcpyDeviceToDevice"};
+
+const char *nameOf(const HostEvent &Event) {
+  return Event.Does == HostEvent::Fills ? "memset" : "copy";
+}
+
+/// None for memory that both sides can reach, or that came from elsewhere.
+std::optional<bool> isOnDevice(const Buffer *Memory) {
+  if (Memory && (Memory->Where == Space::Device || Memory->isHost()))
+    return Memory->Where == Space::Device;
+  return std::nullopt;
+}
+
+bool checkDirection(RuleContext &C, const HostEvent &Copy) {
+  const Transfer &Moved = *Copy.Moves;
+  if (Moved.Way == Transfer::Inferred)
+    return false;
+  const bool SaysFrom = Moved.Way >= Transfer::DeviceToHost,
+             SaysTo = Moved.Way % 2 != 0;
+  const bool From = isOnDevice(Copy.Source).value_or(SaysFrom),
+             To = isOnDevice(Copy.Target).value_or(SaysTo);
+  const char *Right = Directions[2 * int{From} + int{To}];
+  std::optional<Witness> Found = C.check(
+      {.Claim = "the copy's direction is that of its buffers",
+       .Where = Moved.WaySpelling,
+       .Fault = Copy.Condition && (From != SaysFrom || To != SaysTo),
+       .RestsOn = 0,
+       // The runtime can tell from the addresses, unless they are exchanged.
+       .IsInferred = From == SaysFrom || To == SaysTo});
+  if (!Found)
+    return false;
+  const Buffer &Odd = To != SaysTo ? *Copy.Target : *Copy.Source;
+  Fix Mended{.Where = locate(Moved.WaySpelling),
+             .Message = formatv("write '{0}'{1}", Right,
+                                From != SaysFrom && To != SaysTo
+                                    ? ", or exchange the two buffers"
+                                    : "")};
+  if (Moved.WaySpelling.Exact)
+    Mended.Edits = {replaceWith(Moved.WaySpelling, Right)};
+  C.report(Moved.WaySpelling,
+           formatv("this copy is '{0}', but its {1} '{2}' is {3} memory",
+                   Directions[Moved.Way], To != SaysTo ? "target" : "source",
+                   bufferName(Odd), Odd.isHost() ? "host" : "device"),
+           std::move(*Found))
+      .during(Copy)
+      .note(Odd.Origin, "the memory comes from here")
+      .fix(std::move(Mended))
+      .forAllInputs();
+  return true;
+}
+
+bool checkEnd(RuleContext &C, const HostEvent &Event, const Buffer *Memory,
+              Expr Offset) {
+  if (!Memory || !Memory->Bytes.valid())
+    return false;
+  const Expr End = Offset + Event.Moves->Bytes;
+  const Expr Fault = Event.Condition && End > Memory->Bytes;
+  const ExprSet Own = inputsOf(Memory->Bytes), Driving = inputsOf(End);
+  const bool AreApart =
+      !isSubset(Driving, Own) || Driving.empty() != Own.empty();
+  const std::string Name = bufferName(*Memory);
+  std::optional<Witness> Found = C.check(
+      {.Claim = formatv("the {0} stays within '{1}'", nameOf(Event), Name),
+       .Where = Event.Where,
+       .Fault = Fault,
+       .OnlyProof = AreApart ? "its size and that of '" + Name +
+                                   "' come from separate inputs; assert how "
+                                   "they relate"
+                             : "",
+       .RestsOn = End + Memory->Bytes});
+  if (!Found)
+    return false;
+  const Assignment Values = Found->Values.fork();
+  C.report(Event.Moves->SizeSpelling,
+           formatv("{0}this {1} ends at byte {2} of '{3}', which has {4}",
+                   C.with(Values, {End, Memory->Bytes}), nameOf(Event),
+                   Values.at(End), Name, Values.at(Memory->Bytes)),
+           std::move(*Found), Fault)
+      .during(Event)
+      .fact("bytes", Values.at(End))
+      .fact("allocatedBytes", Values.at(Memory->Bytes))
+      .note(Memory->Origin, formatv("'{0}' gets its size here", Name))
+      .advise(Event.Moves->SizeSpelling,
+              "compute both sizes from one count and one element type");
+  return true;
+}
+
+/// The size is just the count that the kernel runs this buffer's index up to.
+void checkUnit(RuleContext &C, const HostEvent &Event) {
+  const Transfer &Moved = *Event.Moves;
+  if (!Moved.SizeSpelling.Exact || Moved.SizeSpelling.text().contains("sizeof"))
+    return;
+  for (const Access *Use : C.accesses()) {
+    const Buffer &Memory = *Use->Target;
+    if (Use->Bytes < 2 || Use->Type == Element::Aggregate ||
+        !(&Memory == Event.Target   ? Moved.TargetOffset.is(0)
+          : &Memory == Event.Source ? Moved.SourceOffset.is(0)
+                                    : false))
+      continue;
+    const Expr Meant = Moved.Bytes * Use->Bytes, Count = Moved.Bytes.bare();
+    // Equal numbers may be chance, unless one is written in terms of the other.
+    const bool CountsElements =
+        Memory.Bytes.valid()
+            ? C.A.alwaysEqual(Meant, Memory.Bytes) &&
+                  contains(Memory.Bytes, Count) &&
+                  (!Count.constant() || *Count.constant() > sizeof(double))
+            : !Count.constant() &&
+                  llvm::any_of(upperBounds(Use->Guard), [&](const auto &Bound) {
+                    return Bound.Limit.bare() == Count &&
+                           linearize(Use->Offset, kind::Varying, {})
+                               .Constant.is(0);
+                  });
+    if (!CountsElements)
+      continue;
+    const std::string Name = bufferName(Memory);
+    const std::string Text =
+        formatv("{0} * {1}", operandText(Moved.SizeSpelling), Use->Bytes);
+    Witness Found = C.suspicion();
+    const Int Bytes = Found.Values.at(Moved.Bytes);
+    C.report(Moved.SizeSpelling,
+             formatv("'{0}' counts the elements of '{1}', but this {2} takes "
+                     "it as bytes; each element has {3}",
+                     Moved.SizeSpelling.text(), Name, nameOf(Event),
+                     Use->Bytes),
+             std::move(Found))
+        .during(Event)
+        .fact("bytes", Bytes)
+        .fact("allocatedBytes", Bytes * Use->Bytes)
+        .note(Use->Where, "the kernel uses them all")
+        .fix({.Message = "write '" + Text + "'",
+              .Edits = {replaceWith(Moved.SizeSpelling, Text)}})
+        .forAllInputs();
+    return;
+  }
+}
+
+void checkHostAccess(RuleContext &C, const HostEvent &Event) {
+  const Access &Use = C.P.HostAccesses[Event.Index];
+  // A class such as thrust::device_vector makes the copy itself.
+  const bool IsPlain = llvm::any_of(C.P.Events, [&](const HostEvent &Other) {
+    return Other.Does == HostEvent::Allocates && Other.Target == Use.Target;
+  });
+  if (Use.Target->Where != Space::Device || !IsPlain || C.L.FromDevice)
+    return;
+  if (std::optional<Witness> Found =
+          C.check({.Claim = "the host leaves device memory alone",
+                   .Where = Use.Where,
+                   .Fault = Use.Guard}))
+    C.report(Use.Where,
+             formatv("the host {0} '{1}', which is device memory",
+                     Use.writes() ? "writes" : "reads", accessText(Use)),
+             std::move(*Found))
+        .during(Event)
+        .note(Use.Target->Origin, "the memory comes from here")
+        .advise(Use.Where, "use cudaMemcpy")
+        .causedAt(Use.Target->Origin);
+}
+
+} // namespace
+
+void checkTransferSize(RuleContext &C) {
+  const SideBudget Own(C.A);
+  // An event is judged with the first launch that shares a buffer with it.
+  auto IsOwn = [&](const HostEvent &Event) {
+    auto Shares = [&](const Launch &L) {
+      return L.isGiven(Event.Target) || L.isGiven(Event.Source);
+    };
+    const auto First = llvm::find_if(C.P.Launches, Shares);
+    return First != C.P.Launches.end() && &*First == &C.L;
+  };
+  for (const HostEvent &Event : C.P.Events) {
+    if ((!Event.Moves && Event.Does != HostEvent::Accesses) || !IsOwn(Event))
+      continue;
+    if (!Event.Moves)
+      checkHostAccess(C, Event);
+    else if (!checkDirection(C, Event) &&
+             !checkEnd(C, Event, Event.Target, Event.Moves->TargetOffset) &&
+             !checkEnd(C, Event, Event.Source, Event.Moves->SourceOffset))
+      checkUnit(C, Event);
+  }
+}
+
+} // namespace launchlint

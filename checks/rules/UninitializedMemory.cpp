@@ -1,0 +1,169 @@
+#include "rules/Rules.h"
+
+#include "analysis/Writers.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace launchlint {
+namespace {
+
+constexpr size_t MaxReads = 8;
+
+bool mayWrite(const Launch &Earlier, const Buffer &Target) {
+  if (!Earlier.Body || !Earlier.Gap.empty())
+    return true;
+  // A pointer that was stored in memory may be to any buffer.
+  auto MayBe = [&](const Buffer *Other) {
+    return Other == &Target ||
+           (Other->Where == Space::Unknown && !Earlier.isGiven(Other));
+  };
+  return llvm::any_of(Earlier.Body->Escaped, MayBe) ||
+         llvm::any_of(Earlier.Body->Accesses, [&](const Access &Use) {
+           return Use.writes() && MayBe(Use.Target);
+         });
+}
+
+bool mayWrite(const Program &P, const HostEvent &Event, const Buffer &Target) {
+  switch (Event.Does) {
+  case HostEvent::Launches:
+    return mayWrite(P.Launches[Event.Index], Target);
+  case HostEvent::Accesses:
+    return Event.Target == &Target && P.HostAccesses[Event.Index].writes();
+  case HostEvent::Copies:
+  case HostEvent::Fills:
+  case HostEvent::Overwrites:
+    return Event.Target == &Target || !Event.Target ||
+           (Event.Target->Where == Space::Unknown &&
+            Event.Target->Base.has(kind::Opaque));
+  case HostEvent::Enqueues:
+    return Event.Target == &Target;
+  default:
+    return Event.Does == HostEvent::RunsUnseen ||
+           Event.Does == HostEvent::LaunchesGraph;
+  }
+}
+
+/// The host has allocated it, and nothing can have written it since.
+bool isFresh(const RuleContext &C, const Buffer &Target) {
+  if (C.L.Syntax.IsGraphNode)
+    return false;
+  for (const HostEvent &Event :
+       llvm::reverse(llvm::ArrayRef(C.P.Events).take_front(C.L.Event))) {
+    if (Event.Does == HostEvent::Allocates && Event.Target == &Target)
+      return true;
+    if (mayWrite(C.P, Event, Target))
+      return false;
+  }
+  return false;
+}
+
+/// A program that only times its kernels may leave their inputs unfilled: it
+/// moves no data, and every result stays in memory of its own.
+bool isUnfilledForTiming(const RuleContext &C, const Buffer &Input) {
+  auto IsOwn = [&](const Buffer *Target) {
+    return !Target->OfTensor &&
+           llvm::any_of(C.P.Events, [&](const HostEvent &Event) {
+             return Event.Does == HostEvent::Allocates &&
+                    Event.Target == Target;
+           });
+  };
+  return llvm::none_of(C.P.Events,
+                       [](const HostEvent &Event) {
+                         return Event.Does == HostEvent::Copies ||
+                                Event.Does == HostEvent::Accesses;
+                       }) &&
+         llvm::none_of(C.accesses(), [&](const Access &Use) {
+           return Use.writes() && Use.Target->isGlobal() &&
+                  (Use.Target == &Input || !IsOwn(Use.Target));
+         });
+}
+
+const char *whyNoWitness(const RuleContext &C, const Access &Read) {
+  const Kernel &K = *C.L.Body;
+  if (!C.L.Gap.empty() || llvm::is_contained(K.Escaped, Read.Target))
+    return "code that was not followed may write it";
+  if (Read.Target->isShared() &&
+      !isSubset(inputsOf(Read.Offset), inputsOf(C.L.Block)))
+    return "inputs decide where it lies; assert their limits";
+  // A flag may keep the first trip of the host's loop from reading it.
+  if (!Read.Target->isShared() && C.L.HostLoop &&
+      (C.L.Condition.has(kind::Opaque) ||
+       llvm::any_of(symbolsOf(Read.Guard, kind::Opaque),
+                    [&](Expr Sym) { return C.A.isOfHost(Sym); })))
+    return "an earlier trip of the host's loop may write it";
+  return "";
+}
+
+void report(RuleContext &C, const Access &Read, Witness Found, Expr Fault) {
+  const Assignment Values = Found.Values.fork();
+  const Buffer &Target = *Read.Target;
+  const std::string Name = bufferName(Target);
+  C.report(Read.Where,
+           formatv("'{0}' is {1} before anything has written it",
+                   accessText(Read), Read.writes() ? "updated" : "read"),
+           std::move(Found), Fault)
+      .about(Read, Target.Bytes)
+      .note(C.L.Syntax.Whole,
+            formatv("{0}{1} gets whatever element {2} of '{3}' held",
+                    C.with(Values, {Read.Guard, volume(C.L.Grid)}),
+                    C.thread(Values), Values.at(Read.Offset) / Read.Bytes,
+                    Name))
+      .note(Target.Origin, Target.isShared()
+                               ? "shared memory does not start as zeros"
+                               : "this does not clear the memory")
+      .advise(Target.isShared() ? Read.Where : Target.Origin,
+              Target.isShared()
+                  ? "write every element that is read, those "
+                    "of threads without work too, before a barrier"
+              : Target.OfTensor ? "make the tensor with 'zeros'"
+                                : "clear or fill '" + Name + "' first")
+      .causedAt(Target.Origin);
+}
+
+} // namespace
+
+void checkUninitializedMemory(RuleContext &C) {
+  if (!C.L.Body || C.reported("cuda-swapped-config") ||
+      C.reported("cuda-reduction-block-size"))
+    return;
+  const SideBudget Own(C.A);
+  llvm::DenseMap<const Buffer *, bool> IsOpen;
+  llvm::DenseMap<Expr, Ruling> Tried;
+  for (const Access &Read : C.L.Body->Accesses) {
+    const Buffer &Target = *Read.Target;
+    if (!IsOpen.contains(&Target))
+      IsOpen[&Target] = Target.isShared() ||
+                        (isFresh(C, Target) && !isUnfilledForTiming(C, Target));
+    if (!IsOpen[&Target] || !Read.reads() || Read.Bytes == 0 ||
+        C.isExplained(Read))
+      continue;
+    // Beyond its end, it is a matter of bounds.
+    const Expr Fault = Read.Guard && !wasWritten(Read, C.A) &&
+                       (Target.Bytes.valid() ? Read.Offset < Target.Bytes : 1);
+    auto Confirm = [&](const Assignment &S) {
+      return findUnwritten(Read, Fault, C.A, S);
+    };
+    const Obligation Duty{.Claim = formatv("'{0}' is written before it is read",
+                                           accessText(Read)),
+                          .Where = Read.Where,
+                          .Fault = Fault,
+                          .Confirm = Confirm,
+                          .OnlyProof = whyNoWitness(C, Read),
+                          .IsInferred = true};
+    if (Fault.is(0)) {
+      C.record(Duty, {Verdict::Proved});
+      continue;
+    }
+    const auto [Known, IsNew] = Tried.try_emplace(
+        Fault, Ruling{.Detail = "the kernel has too many reads to try them "
+                                "all"});
+    if (IsNew && Tried.size() <= MaxReads)
+      Known->second = C.J.rule(Duty);
+    C.record(Duty, Known->second);
+    if (IsNew && Known->second.Found)
+      report(C, Read, *Known->second.Found, Fault);
+    IsOpen[&Target] = !Known->second.Found;
+  }
+}
+
+} // namespace launchlint
