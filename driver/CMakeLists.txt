@@ -6,6 +6,7 @@ launchlint_library(launchlint-parse parse launchlint-project launchlint-lower
 launchlint_library(launchlint-run run launchlint-parse launchlint-lint)
 launchlint_library(launchlint-fix fix launchlint-support clangToolingCore)
 launchlint_library(launchlint-report report launchlint-support)
+launchlint_library(launchlint-html html launchlint-report launchlint-probe)
 launchlint_library(launchlint-gate gate launchlint-run)
 launchlint_library(launchlint-prober probe launchlint-gate launchlint-fix launchlint-plan)
 launchlint_library(launchlint-lsp lsp launchlint-gate launchlint-report LLVMSupportLSP)
@@ -16,8 +17,8 @@ target_compile_definitions(launchlint-gate PUBLIC LAUNCHLINT_VERSION="${PROJECT_
 target_link_libraries(launchlint PRIVATE
   launchlint-lsp
   launchlint-fix
+  launchlint-html
   launchlint-prober
-  launchlint-report
   launchlint-run
 )
 add_dependencies(launchlint launchlint-replay launchlint-watch)
@@ -31,6 +32,8 @@ function(launchlint_resources from to)
   endforeach()
 endfunction()
 launchlint_resources(${CMAKE_CURRENT_SOURCE_DIR}/headers cuda)
+launchlint_resources(${CMAKE_CURRENT_SOURCE_DIR}/html/page page)
+launchlint_resources(${PROJECT_SOURCE_DIR}/licenses licenses)
 launchlint_resources(${PROJECT_SOURCE_DIR}/docs/checks checks)
 launchlint_resources(${PROJECT_SOURCE_DIR}/runtime_probe/trace trace)
 

@@ -4,6 +4,7 @@
 #include "runtime_probe/Workspace.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
 
 #include <map>
 

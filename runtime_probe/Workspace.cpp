@@ -1,24 +1,9 @@
 #include "runtime_probe/Workspace.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 
 namespace launchlint::probe {
-
-llvm::Expected<std::unique_ptr<Workspace>> Workspace::create() {
-  llvm::SmallString<128> Folder;
-  if (std::error_code Code =
-          llvm::sys::fs::createUniqueDirectory("launchlint-probe", Folder))
-    return llvm::createStringError("cannot create a temporary folder: " +
-                                   Code.message());
-  return std::make_unique<Workspace>(Folder.str().str());
-}
-
-Workspace::~Workspace() {
-  if (!Folder.empty())
-    std::ignore = llvm::sys::fs::remove_directories(Folder);
-}
 
 std::string Workspace::newPath(llvm::StringRef Suffix) {
   return Folder + "/" + std::to_string(++Count) + Suffix.str();

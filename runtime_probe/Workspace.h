@@ -1,11 +1,11 @@
-// A temporary folder, and running programs whose output goes there.
+// Running programs whose output goes to a temporary folder.
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <atomic>
-#include <memory>
+#include <string>
 
 namespace launchlint::probe {
 
@@ -14,14 +14,10 @@ struct Finished {
   std::string Output; ///< Both streams, then the reason for a negative status.
 };
 
-/// Threads may share one. The folder is removed with it.
+/// Threads may share one.
 class Workspace {
 public:
-  static llvm::Expected<std::unique_ptr<Workspace>> create();
   explicit Workspace(std::string Folder) : Folder(std::move(Folder)) {}
-  Workspace(const Workspace &) = delete;
-  Workspace &operator=(const Workspace &) = delete;
-  ~Workspace();
 
   /// A path in the folder that has not been handed out before.
   std::string newPath(llvm::StringRef Suffix);

@@ -1,8 +1,9 @@
-# ruff: noqa: F821  (lit provides `config`)
+# ruff: noqa: F821  (lit provides `config` and `lit_config`)
 """Run with `ninja -C build check`, or `lit -sv build/test --filter=NAME`."""
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import lit.formats
@@ -30,12 +31,30 @@ config.substitutions += [
     ("%exits", """sh -c '"$@"; test $? = "$0"'"""),
 ]
 
-for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy", "nvim"]:
+for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy", "nvim", "chromium"]:
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
 
+toolkit = Path(shutil.which("nvcc") or "/").resolve().parent.parent
+for folder in (toolkit / "include", toolkit / "extras/CUPTI/include"):
+    if (folder / "cupti.h").exists():
+        config.available_features.add("cupti")
+        config.substitutions.append(
+            ("%cuda_includes", f"-isystem {toolkit}/include -isystem {folder}")
+        )
+
 if Path("/dev/nvidiactl").exists() and "nvcc" in config.available_features:
     config.available_features.add("gpu")
+    if (
+        subprocess.run(
+            ["python3", "-c", "import torch"], capture_output=True, check=False
+        ).returncode
+        == 0
+    ):
+        config.available_features.add("pytorch")
+
+if lit_config.params.get("slow"):
+    config.available_features.add("slow")
 
 if config.sanitized:
     config.available_features.add("sanitizers")

@@ -21,10 +21,6 @@ const char *nameOf(Coverage Value) {
   return std::array{"analysed", "partial", "skipped"}[static_cast<int>(Value)];
 }
 
-std::string asUtf8(llvm::StringRef Text) {
-  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
-}
-
 Location locate(const Span &Where) {
   if (!Where.valid())
     return {};
@@ -36,7 +32,7 @@ Location locate(const Span &Where) {
 namespace {
 
 Object withLocation(const Location &Where, Object Fields) {
-  Fields["file"] = asUtf8(Where.File);
+  Fields["file"] = packed(Where.File);
   Fields["line"] = Where.Line;
   Fields["column"] = Where.Column;
   Fields["endLine"] = Where.EndLine;
@@ -45,7 +41,7 @@ Object withLocation(const Location &Where, Object Fields) {
 }
 
 bool mapLocation(ObjectMapper &Fields, Location &Where) {
-  return Fields && Fields.map("file", Where.File) &&
+  return Fields && mapPacked(Fields, "file", Where.File) &&
          Fields.map("line", Where.Line) && Fields.map("column", Where.Column) &&
          Fields.map("endLine", Where.EndLine) &&
          Fields.map("endColumn", Where.EndColumn);
@@ -79,16 +75,16 @@ static bool fromJSON(const Value &Json, Note &N, Path At) {
 }
 
 static Value toJSON(const Edit &E) {
-  return Object{{"file", asUtf8(E.File)},
+  return Object{{"file", packed(E.File)},
                 {"offset", E.Offset},
                 {"length", E.Length},
-                {"replacement", asUtf8(E.Replacement)}};
+                {"replacement", packed(E.Replacement)}};
 }
 static bool fromJSON(const Value &Json, Edit &E, Path At) {
   ObjectMapper Fields(Json, At);
-  return Fields && Fields.map("file", E.File) &&
+  return Fields && mapPacked(Fields, "file", E.File) &&
          Fields.map("offset", E.Offset) && Fields.map("length", E.Length) &&
-         Fields.map("replacement", E.Replacement);
+         mapPacked(Fields, "replacement", E.Replacement);
 }
 
 static Value toJSON(const Fix &F) {
@@ -236,7 +232,7 @@ bool isAbout(const Location &Launch, const LaunchRow &Row) {
 Value toJSON(const FileReport &Report) {
   return Object{{"findings", Report.Findings},
                 {"launches", Report.Launches},
-                {"sources", Report.Sources},
+                {"sources", packed(Report.Sources)},
                 {"kernels", textsOf(Report.Kernels)},
                 {"failure", asUtf8(Report.Failure)}};
 }
@@ -244,7 +240,7 @@ bool fromJSON(const Value &Json, FileReport &Report, Path At) {
   ObjectMapper Fields(Json, At);
   return Fields && Fields.map("findings", Report.Findings) &&
          Fields.map("launches", Report.Launches) &&
-         Fields.map("sources", Report.Sources) &&
+         mapPacked(Fields, "sources", Report.Sources) &&
          Fields.map("kernels", Report.Kernels) &&
          Fields.map("failure", Report.Failure);
 }

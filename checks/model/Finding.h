@@ -38,6 +38,10 @@ struct Note {
   bool operator==(const Note &) const = default;
 };
 
+/// The note that stands for a finding which was merged into one of its cause.
+inline constexpr llvm::StringLiteral SameCauseNote =
+    "the same cause shows here too";
+
 struct Edit {
   std::string File;
   int64_t Offset = 0, Length = 0;
@@ -145,8 +149,5 @@ llvm::json::Value toJSON(const LaunchRow &Value);
 llvm::json::Value toJSON(const FileReport &Value);
 bool fromJSON(const llvm::json::Value &Json, FileReport &Value,
               llvm::json::Path Path);
-
-/// JSON must be UTF-8, and source text need not be.
-std::string asUtf8(llvm::StringRef Text);
 
 } // namespace launchlint

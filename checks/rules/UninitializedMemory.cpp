@@ -72,7 +72,7 @@ bool isUnfilledForTiming(const RuleContext &C, const Buffer &Input) {
                          return Event.Does == HostEvent::Copies ||
                                 Event.Does == HostEvent::Accesses;
                        }) &&
-         llvm::none_of(C.accesses(), [&](const Access &Use) {
+         llvm::none_of(C.L.Body->Accesses, [&](const Access &Use) {
            return Use.writes() && Use.Target->isGlobal() &&
                   (Use.Target == &Input || !IsOwn(Use.Target));
          });

@@ -19,8 +19,7 @@ ExitStatus explainCommand(const Options &Given) {
   });
   if (Found == allChecks().end())
     return fail(unknownCheck(Name));
-  Expected<std::string> Page =
-      readFile(resourcePath("checks/" + Found->Name.str() + ".md"));
+  Expected<std::string> Page = readFile(pageOf(Found->Name));
   if (!Page)
     return fail(Page.takeError());
   outs() << *Page;

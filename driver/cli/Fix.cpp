@@ -29,6 +29,8 @@ std::string identityOf(const Finding &F) {
 Expected<GatedResults> lintAndFix(Linting Lint, Linting Last) {
   if (Unsafe && !Apply && Export.empty())
     return createStringError("--unsafe-fixes needs --fix or --export-fixes");
+  if (Error E = checkExportTarget(Export))
+    return E;
   std::set<std::string> Fixed;
   for (int Round = 0;; ++Round) {
     const auto Started = std::chrono::system_clock::now();

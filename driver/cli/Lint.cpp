@@ -2,7 +2,7 @@
 
 #include "cli/Fix.h"
 #include "gate/Formats.h"
-#include "probe/Html.h"
+#include "html/Html.h"
 #include "report/Reports.h"
 
 using namespace llvm;
@@ -14,7 +14,7 @@ void writeReport(const Results &Run, const Options &Given) {
   switch (Given.Output) {
   case Format::Text:
     outs().enable_colors(Given.Colour);
-    writeText(Run, outs());
+    writeText(Run, Given.Folds, outs());
     break;
   case Format::Json:
     writeJson(Run, outs());
@@ -32,7 +32,6 @@ void writeReport(const Results &Run, const Options &Given) {
     writeHtml(Run, outs());
     break;
   }
-  outs().flush();
 }
 
 } // namespace
@@ -43,11 +42,25 @@ ExitStatus reportUnread(const Results &Run, const Options &Given) {
     if (!File.Failure.empty())
       Status =
           fail(createStringError(displayPath(File.Path) + ": " + File.Failure));
-  if (Given.FailOnSkipped && any_of(Run.Launches, [](const LaunchRow &Row) {
-        // No flag could bring that one back.
-        return Row.Status == Coverage::Skipped && Row.Inactive != "#if 0";
-      }))
-    Status = fail(createStringError("launches were skipped"));
+  size_t Met = 0, Skipped = 0, Partial = 0, Unknown = 0;
+  for (const LaunchRow &Row : Run.Launches) {
+    // No flag could bring that one back.
+    if (Row.Inactive == "#if 0")
+      continue;
+    ++Met;
+    Skipped += Row.Status == Coverage::Skipped;
+    Partial += Row.Status == Coverage::Partial;
+    Unknown += Row.count(Verdict::Unknown);
+  }
+  if (Status == Clean && Met > 0 && Skipped == Met)
+    return fail(createStringError("none of the launches could be read"));
+  if (Given.FailOn >= Gap::Skipped && Skipped > 0)
+    return fail(createStringError("launches were skipped"));
+  if (Given.FailOn >= Gap::Partial && Partial > 0)
+    return fail(createStringError("launches were read only in part"));
+  if (Given.FailOn >= Gap::Unknown && Unknown > 0)
+    return fail(createStringError(
+        "obligations were not decided; 'launchlint inspect FILE' lists them"));
   return Status;
 }
 
@@ -64,6 +77,9 @@ ExitStatus lintCommand(const Options &Given) {
   if (!Run)
     return fail(Run.takeError());
   writeReport(*Run, Given);
+  if (Given.Statistics)
+    writeStatistics(*Run, Given.Output == Format::Text ? outs() : errs());
+  outs().flush();
   const ExitStatus Unread = reportUnread(*Run, Given);
   if (!Given.Quiet)
     writeSummary(*Run, Given.Verbose, errs() << Run->Account);

@@ -3,6 +3,7 @@
 #include "support/Command.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -63,7 +64,20 @@ cl::opt<std::string> Shard("shard", cl::init("1/1"), cl::value_desc("I/N"),
 cl::opt<bool> NoCache("no-cache", Listed,
                       cl::desc("Neither read nor write the cache"));
 cl::opt<bool> FailOnSkipped("fail-on-skipped", Listed,
-                            cl::desc("Exit with 2 if a launch was skipped"));
+                            cl::desc("The same as --fail-on=skipped"));
+cl::opt<Gap> FailOn(
+    "fail-on", cl::desc("Exit with 2 at this level or worse"), Listed,
+    cl::values(clEnumValN(Gap::Skipped, "skipped", "a launch was not read"),
+               clEnumValN(Gap::Partial, "partial", "a launch was read in part"),
+               clEnumValN(Gap::Unknown, "unknown",
+                          "an obligation was not decided")));
+cl::opt<bool>
+    Statistics("statistics", Listed,
+               cl::desc("Count findings by check, and gaps by reason"));
+cl::opt<bool> NoFold("no-fold", Listed,
+                     cl::desc("Show each of many like findings in full"));
+cl::opt<bool> NoBaseline("no-baseline", Listed,
+                         cl::desc("Ignore the configuration's baseline"));
 cl::opt<std::string> Baseline("baseline", cl::value_desc("file"), Listed,
                               cl::desc("Leave out the findings in this file"));
 cl::opt<std::string>
@@ -140,10 +154,6 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   Args = Args.drop_back(Watch.size());
   const auto *Dashes = find(Args, StringRef("--"));
   std::vector<const char *> Own(Args.begin(), Dashes);
-  if (Own.size() > 1 && is_contained(Commands, Own[1])) {
-    Parsed.Command = Own[1];
-    Own.erase(Own.begin() + 1);
-  }
   cl::HideUnrelatedOptions(optionCategory());
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "launchlint " LAUNCHLINT_VERSION " (Clang " LLVM_VERSION_STRING
@@ -153,6 +163,12 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
     return createStringError("bad command line");
 
   Parsed.Paths = Paths;
+  // After an option, the word may just as well be a folder.
+  if (!Paths.empty() && is_contained(Commands, Paths.front()) &&
+      (Paths.front() == Own[1] || !sys::fs::exists(Paths.front()))) {
+    Parsed.Command = Paths.front();
+    Parsed.Paths.erase(Parsed.Paths.begin());
+  }
   Parsed.Lint = {.Checks = Checks,
                  .WarningsAsErrors = WarningsAsErrors,
                  .Strict = Strict,
@@ -167,7 +183,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
                  .SecondsPerFile = Timeout};
   if (Dashes != Args.end())
     append_range(Parsed.Lint.ExtraArgs, make_range(Dashes + 1, Args.end()));
-  Parsed.Gate = {Baseline, WriteBaseline, Diff, UnusedNoLint};
+  Parsed.Gate = {Baseline, WriteBaseline, Diff, UnusedNoLint, NoBaseline};
   Parsed.Output = Output;
   Parsed.Colour =
       UseColour.getNumOccurrences() > 0
@@ -176,7 +192,10 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   Parsed.Quiet = Quiet;
   Parsed.Verbose = Verbose;
   Parsed.ListChecks = ListChecks;
-  Parsed.FailOnSkipped = FailOnSkipped;
+  Parsed.FailOn =
+      std::max<Gap>(FailOn, FailOnSkipped ? Gap::Skipped : Gap::None);
+  Parsed.Statistics = Statistics;
+  Parsed.Folds = !NoFold && !Verbose;
   Parsed.PrintsIr = PrintsIr;
   if (PrintsIr && Parsed.Command != "inspect")
     return createStringError("--ir belongs to 'launchlint inspect'");

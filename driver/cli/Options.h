@@ -12,6 +12,9 @@ namespace launchlint {
 
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
 
+/// What --fail-on does not tolerate. Each includes those before it.
+enum class Gap : uint8_t { None, Skipped, Partial, Unknown };
+
 struct Options {
   /// The word that chose a command, such as "explain"; empty to lint.
   std::string Command;
@@ -21,7 +24,8 @@ struct Options {
   ProbeSettings Probe;
   Format Output = Format::Text;
   bool Colour = false, Quiet = false, Verbose = false;
-  bool ListChecks = false, FailOnSkipped = false, PrintsIr = false;
+  bool ListChecks = false, PrintsIr = false, Statistics = false, Folds = true;
+  Gap FailOn = Gap::None;
 };
 
 /// Exits after --help or --version.

@@ -52,7 +52,11 @@ Expected<Overrides> applyEdits(ArrayRef<Edit> Edits, const Overrides &Unsaved) {
     if (E.Offset + E.Length > std::ssize(File->second))
       return createStringError(displayPath(E.File) +
                                " changed while it was being linted");
-    File->second.replace(E.Offset, E.Length, E.Replacement);
+    std::string Replacement = E.Replacement;
+    if (const StringRef Text = File->second;
+        Text.contains('\r') && !Text.contains('\n'))
+      std::ranges::replace(Replacement, '\n', '\r');
+    File->second.replace(E.Offset, E.Length, Replacement);
   }
   return Changed;
 }

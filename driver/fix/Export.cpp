@@ -1,43 +1,48 @@
 #include "fix/FixFiles.h"
 
+#include "support/IndexedText.h"
+
 #include "clang/Tooling/DiagnosticsYaml.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 namespace tooling = clang::tooling;
 
 namespace launchlint {
-namespace {
 
-unsigned offsetOf(const Location &Where) {
-  const std::string Text =
-      expectedToOptional(readFile(Where.File)).value_or("");
-  StringRef Rest = Text;
-  Rest.consume_front("\xEF\xBB\xBF");
-  for (int64_t Line = 1; Line < Where.Line; ++Line)
-    Rest = Rest.split('\n').second;
-  return Text.size() - Rest.size() + Where.Column - 1;
+Error checkExportTarget(StringRef Path) {
+  if (Path == "-" || Path == "/dev/null" || !sys::fs::exists(Path))
+    return Error::success();
+  Expected<std::string> Old = readFile(Path);
+  if (!Old)
+    return Old.takeError();
+  if (StringRef Text = *Old;
+      Text.empty() || (Text.consume_front("---") &&
+                       Text.ltrim().starts_with("MainSourceFile:")))
+    return Error::success();
+  return createStringError("'" + Path +
+                           "' holds something other than exported fixes; "
+                           "remove it or choose another name");
 }
-
-tooling::DiagnosticMessage messageAt(const Location &Where, StringRef Text) {
-  tooling::DiagnosticMessage Message(Text);
-  Message.FilePath = Where.File;
-  Message.FileOffset = offsetOf(Where);
-  return Message;
-}
-
-} // namespace
 
 Error exportFixes(const Results &Run, bool AllowUnsafe, StringRef Path) {
   ChosenFixes Chosen = chooseFixes(Run.Findings, AllowUnsafe);
+  TextCache Texts;
+  auto MessageAt = [&](const Location &Where, StringRef Text) {
+    tooling::DiagnosticMessage Message(Text);
+    Message.FilePath = Where.File;
+    Message.FileOffset = Texts[Where.File].offset(Where.Line, Where.Column);
+    return Message;
+  };
   tooling::TranslationUnitDiagnostics Document;
   for (auto [F, Taken] : zip(Run.Findings, Chosen.Taken)) {
     using Level = tooling::Diagnostic::Level;
     constexpr Level Levels[] = {Level::Error, Level::Warning, Level::Remark};
     tooling::Diagnostic &Entry = Document.Diagnostics.emplace_back(
         F.Check, Levels[static_cast<int>(F.Level)], canonicalPath("."));
-    Entry.Message = messageAt(F.Where, F.Message);
+    Entry.Message = MessageAt(F.Where, F.Message);
     for (const Note &N : F.Notes)
-      Entry.Notes.push_back(messageAt(N.Where, N.Message));
+      Entry.Notes.push_back(MessageAt(N.Where, N.Message));
     for (const Edit &E : Taken ? ArrayRef(Taken->Edits) : ArrayRef<Edit>())
       // An edit that findings share goes with the first of them.
       if (Chosen.Edits.erase(E))
@@ -46,11 +51,11 @@ Error exportFixes(const Results &Run, bool AllowUnsafe, StringRef Path) {
                  E.Replacement}))
           return Clash;
   }
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    yaml::Output Yaml(Out);
-    Yaml << Document;
-    return Error::success();
-  });
+  std::string Text;
+  raw_string_ostream Buffer(Text);
+  yaml::Output Yaml(Path == "-" ? static_cast<raw_ostream &>(outs()) : Buffer);
+  Yaml << Document;
+  return Path == "-" ? Error::success() : writeFile(canonicalPath(Path), Text);
 }
 
 } // namespace launchlint

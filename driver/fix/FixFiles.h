@@ -8,10 +8,13 @@
 
 namespace launchlint {
 
-/// Replaces each file that \p Edits change, atomically and with its mode.
+/// Replaces each file that \p Edits change, with its mode and owner.
 /// Changes none if one is read-only or was saved after \p LintedAt.
 llvm::Error rewriteFiles(const std::set<Edit> &Edits,
                          llvm::sys::TimePoint<> LintedAt);
+
+/// Fails if \p Path holds anything but exported fixes.
+llvm::Error checkExportTarget(llvm::StringRef Path);
 
 /// In the YAML of clang-tidy's --export-fixes.
 llvm::Error exportFixes(const Results &Run, bool AllowUnsafe,

@@ -22,14 +22,9 @@ Error rewriteFiles(const std::set<Edit> &Edits, sys::TimePoint<> LintedAt) {
                                " changed while it was being linted");
   }
   // The paths are canonical, so a symbolic link stays and its target changes.
-  for (const auto &[Path, Text] : *Changed) {
-    ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Path);
+  for (const auto &[Path, Text] : *Changed)
     if (Error E = writeFile(Path, Text))
       return E;
-    if (std::error_code Failure =
-            Mode ? sys::fs::setPermissions(Path, *Mode) : Mode.getError())
-      return createFileError(displayPath(Path), Failure);
-  }
   return Error::success();
 }
 

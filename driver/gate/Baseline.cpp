@@ -1,6 +1,7 @@
 #include "gate/Baseline.h"
 
 #include "gate/Fingerprint.h"
+#include "support/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,9 +18,9 @@ namespace launchlint {
 static bool fromJSON(const json::Value &Json, Baseline::Entry &E,
                      json::Path At) {
   json::ObjectMapper Fields(Json, At);
-  return Fields && Fields.map("file", E.File) && Fields.map("check", E.Check) &&
-         Fields.map("kernel", E.Kernel) && Fields.map("fault", E.Fault) &&
-         Fields.map("context", E.Context);
+  return Fields && mapPacked(Fields, "file", E.File) &&
+         Fields.map("check", E.Check) && Fields.map("kernel", E.Kernel) &&
+         Fields.map("fault", E.Fault) && Fields.map("context", E.Context);
 }
 
 namespace {
@@ -32,7 +33,7 @@ std::string folderOf(StringRef Path) {
 }
 
 Baseline::Entry entryFor(const Finding &F, TextCache &Texts) {
-  return {asUtf8(F.Where.File), F.Check, asUtf8(F.Kernel), faultHash(F, Texts),
+  return {F.Where.File, F.Check, asUtf8(F.Kernel), faultHash(F, Texts),
           contextHash(F, Texts)};
 }
 
@@ -50,8 +51,7 @@ llvm::Expected<Baseline> Baseline::read(StringRef Path) {
 }
 
 llvm::Expected<Baseline> Baseline::parse(StringRef Json, StringRef Folder) {
-  Json.consume_front("\xEF\xBB\xBF");
-  llvm::Expected<json::Value> Document = json::parse(Json);
+  llvm::Expected<json::Value> Document = parseJson(Json);
   if (!Document)
     return Document.takeError();
 
@@ -68,7 +68,7 @@ llvm::Expected<Baseline> Baseline::parse(StringRef Json, StringRef Folder) {
   if (!Fields.map("findings", Result.Entries))
     return Root.getError();
   for (Entry &E : Result.Entries)
-    E.File = asUtf8(canonicalPath(E.File, Folder));
+    E.File = canonicalPath(E.File, Folder);
   return Result;
 }
 
@@ -79,24 +79,28 @@ llvm::Error Baseline::write(StringRef Path) const {
     E.File = std::filesystem::path(E.File).lexically_proximate(Folder);
   llvm::sort(Sorted);
 
-  return llvm::writeToOutput(canonicalPath(Path), [&](llvm::raw_ostream &OS) {
-    // One entry a line, so that the file merges and reviews well.
-    OS << "{\"" << VersionKey << "\": " << Version << ", \"findings\": [";
-    llvm::ListSeparator Comma(",");
-    for (const Entry &E : Sorted) {
-      OS << Comma << "\n";
-      json::OStream Line(OS);
-      Line.object([&] {
-        Line.attribute("file", E.File);
-        Line.attribute("check", E.Check);
-        Line.attribute("kernel", E.Kernel);
-        Line.attribute("fault", E.Fault);
-        Line.attribute("context", E.Context);
-      });
-    }
-    OS << "\n]}\n";
-    return llvm::Error::success();
-  });
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  // One entry a line, so that the file merges and reviews well.
+  OS << "{\"" << VersionKey << "\": " << Version << ", \"findings\": [";
+  llvm::ListSeparator Comma(",");
+  for (const Entry &E : Sorted) {
+    OS << Comma << "\n";
+    json::OStream Line(OS);
+    Line.object([&] {
+      Line.attribute("file", packed(E.File));
+      Line.attribute("check", E.Check);
+      Line.attribute("kernel", E.Kernel);
+      Line.attribute("fault", E.Fault);
+      Line.attribute("context", E.Context);
+    });
+  }
+  OS << "\n]}\n";
+  return writeFile(canonicalPath(Path), Text);
+}
+
+void Baseline::add(const Baseline &Other) {
+  llvm::append_range(Entries, Other.Entries);
 }
 
 void Baseline::add(llvm::ArrayRef<Finding> Findings, TextCache &Texts) {
@@ -111,7 +115,8 @@ void Baseline::forget(const llvm::StringSet<> &Files) {
 }
 
 std::vector<bool> Baseline::excuses(llvm::ArrayRef<Finding> Findings,
-                                    TextCache &Texts) const {
+                                    TextCache &Texts,
+                                    std::vector<Entry> *Unused) const {
   std::multimap<StringRef, const Entry *> Unspent;
   for (const Entry &E : Entries)
     Unspent.emplace(E.Fault, &E);
@@ -149,6 +154,9 @@ std::vector<bool> Baseline::excuses(llvm::ArrayRef<Finding> Findings,
     return linesInCommon(Old.Context, New.Context) >= ContextLines / 2 &&
            !llvm::sys::fs::exists(Old.File);
   });
+  if (Unused)
+    for (const Entry *Left : llvm::make_second_range(Unspent))
+      Unused->push_back(*Left);
   return Excused;
 }
 

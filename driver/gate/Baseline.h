@@ -26,12 +26,14 @@ public:
   llvm::Error write(llvm::StringRef Path) const;
 
   void add(llvm::ArrayRef<Finding> Findings, TextCache &Texts);
+  void add(const Baseline &Other);
   /// Drops the entries of \p Files, and of files that no longer exist.
   void forget(const llvm::StringSet<> &Files);
 
-  /// For each finding, whether an entry excuses it.
-  std::vector<bool> excuses(llvm::ArrayRef<Finding> Findings,
-                            TextCache &Texts) const;
+  /// For each finding, whether an entry excuses it. \p Unused gets the entries
+  /// that excuse none.
+  std::vector<bool> excuses(llvm::ArrayRef<Finding> Findings, TextCache &Texts,
+                            std::vector<Entry> *Unused = nullptr) const;
 
 private:
   std::vector<Entry> Entries;

@@ -3,6 +3,8 @@
 #include "support/Capture.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using llvm::StringRef;
 
@@ -14,6 +16,8 @@ llvm::Expected<std::string> git(StringRef Folder,
   llvm::SmallVector<StringRef> Command{"git", "--literal-pathspecs", "-C",
                                        Folder};
   llvm::append_range(Command, Arguments);
+  // It would override --unified.
+  unsetenv("GIT_DIFF_OPTS");
   return outputOf(Command);
 }
 
@@ -21,6 +25,12 @@ llvm::Expected<std::string> baseCommit(StringRef Root, StringRef Revision) {
   llvm::Expected<std::string> Commit =
       git(Root, {"rev-parse", "--verify", "--end-of-options",
                  (Revision + "^{commit}").str()});
+  // Before the first commit, everything is new.
+  if (!Commit && Revision == "HEAD" &&
+      llvm::expectedToOptional(git(Root, {"symbolic-ref", "HEAD"}))) {
+    llvm::consumeError(Commit.takeError());
+    Commit = git(Root, {"hash-object", "-t", "tree", "/dev/null"});
+  }
   if (!Commit)
     return llvm::createStringError("cannot compare with '" + Revision +
                                    "': " + llvm::toString(Commit.takeError()));
@@ -58,16 +68,15 @@ std::vector<ChangedFile::Lines> parseHunks(StringRef Diff) {
 llvm::Expected<Changes> Changes::since(StringRef Revision, StringRef Root) {
   Changes Result;
   Result.Root = Root;
-  std::string Tracked, Untracked;
+  std::string Tracked, Versioned;
   if (llvm::Error E = baseCommit(Root, Revision).moveInto(Result.Base))
     return E;
   if (llvm::Error E = git(Root, {"diff", "--name-status", "-z", "--relative",
                                  "--find-renames", Result.Base, "--"})
                           .moveInto(Tracked))
     return E;
-  if (llvm::Error E =
-          git(Root, {"ls-files", "--others", "--exclude-standard", "-z"})
-              .moveInto(Untracked))
+  if (llvm::Error E = git(Root, {"ls-files", "--recurse-submodules", "-z"})
+                          .moveInto(Versioned))
     return E;
 
   auto Next = [](StringRef &Fields) {
@@ -78,8 +87,8 @@ llvm::Expected<Changes> Changes::since(StringRef Revision, StringRef Root) {
   auto Record = [&](const std::string &Name, const std::string &OldName) {
     Result.OldNames[canonicalPath(Name, Root)] = OldName;
   };
-  for (StringRef Fields = Untracked; !Fields.empty();)
-    Record(Next(Fields), "");
+  for (StringRef Fields = Versioned; !Fields.empty();)
+    Result.Versioned.insert(joinPath(Root, Next(Fields)));
   for (StringRef Fields = Tracked; !Fields.empty();) {
     const std::string Status = Next(Fields);
     const std::string Name = Next(Fields);
@@ -87,6 +96,19 @@ llvm::Expected<Changes> Changes::since(StringRef Revision, StringRef Root) {
            Status == "A" ? "" : Name);
   }
   return Result;
+}
+
+bool Changes::contains(StringRef File) const {
+  if (!Versioned.contains(File) && isWithin(File, Root))
+    return true;
+  // Git names a changed submodule by its folder, and knows of no build folder.
+  for (StringRef Path = File; !Path.empty();
+       Path = llvm::sys::path::parent_path(Path))
+    if (OldNames.contains(Path) ||
+        (!isWithin(File, Root) &&
+         llvm::sys::fs::exists(joinPath(Path, "CMakeCache.txt"))))
+      return true;
+  return false;
 }
 
 llvm::Expected<ChangedFile> Changes::read(StringRef File) const {

@@ -4,7 +4,7 @@
 #include "model/Finding.h"
 #include "support/Files.h"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 
 namespace launchlint {
@@ -32,7 +32,9 @@ public:
   static llvm::Expected<Changes> since(llvm::StringRef Revision,
                                        llvm::StringRef Root);
 
-  bool contains(llvm::StringRef File) const { return OldNames.contains(File); }
+  /// A file whose old text git lacks, such as a generated header, counts as
+  /// new.
+  bool contains(llvm::StringRef File) const;
   /// The change to a file that this contains.
   llvm::Expected<ChangedFile> read(llvm::StringRef File) const;
 
@@ -40,6 +42,7 @@ private:
   std::string Root, Base;
   /// From a canonical path to its name in `Base`, which a new file lacks.
   llvm::StringMap<std::string> OldNames;
+  llvm::StringSet<> Versioned;
 };
 
 } // namespace launchlint

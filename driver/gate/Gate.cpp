@@ -38,7 +38,7 @@ void mergeByCause(std::vector<Finding> &Findings) {
       Kept.push_back(std::move(F));
       continue;
     }
-    Note Also{F.Where, "the same cause shows here too"};
+    Note Also{F.Where, SameCauseNote.str()};
     if (F.Level < Same->Level) {
       Also.Where = Same->Where;
       *Same = std::move(F);
@@ -52,19 +52,26 @@ class GatedRun {
 public:
   GatedRun(const Settings &Given, const GateSettings &Gate,
            const Overrides &Unsaved)
-      : Given(Given), Gate(Gate), Unsaved(Unsaved), Texts(Unsaved) {}
+      : Given(Given), Gate(Gate), Unsaved(Unsaved), Texts(Unsaved),
+        Sources(Given, Toolkit(), Unsaved) {}
 
   Expected<GatedResults> lint(ArrayRef<std::string> Paths) {
     if (Error E = readBaseline())
       return E;
+    for (const std::string &Path : Paths)
+      if (Error E = readConfiguredBaseline(canonicalPath(Path)))
+        return E;
     if (Error E = readChanges(Paths.front()))
       return E;
     if (Error E = lintPaths(Paths, Given, Unsaved).moveInto<Results>(Run))
       return E;
     if (Error E = applyComments())
       return E;
+    for (const Finding &F : Run.Findings)
+      if (Error E = readConfiguredBaseline(F.Where.File))
+        return E;
     assignFingerprints(Run.Findings, Texts);
-    if (Error E = Gate.WriteBaseline.empty() ? keepNew() : writeBaseline())
+    if (Error E = Gate.WriteBaseline.empty() ? keepNew(Paths) : writeBaseline())
       return E;
     mergeByCause(Run.Findings);
     return std::move(Run);
@@ -80,12 +87,32 @@ private:
       return createStringError("--write-baseline records every finding, so it "
                                "takes neither --baseline nor --diff");
     // Reading it first also keeps a mistyped name from costing a file.
-    uint64_t Size = 0;
-    if (sys::fs::file_size(Gate.WriteBaseline, Size) || Size == 0)
+    if (uint64_t Size = 0;
+        Gate.WriteBaseline == "/dev/null" ||
+        !sys::fs::exists(Gate.WriteBaseline) ||
+        (!sys::fs::file_size(Gate.WriteBaseline, Size) && Size == 0))
       return Error::success();
     if (Error E = Baseline::read(Gate.WriteBaseline).moveInto(Accepted))
       return createStringError(toString(std::move(E)) +
                                "; remove it to write a new one");
+    return Error::success();
+  }
+
+  Error readConfiguredBaseline(StringRef File) {
+    if (Gate.NoBaseline || !Gate.Baseline.empty() ||
+        !Gate.WriteBaseline.empty())
+      return Error::success();
+    Expected<const Configuration *> Config = Sources.configurationFor(File);
+    if (!Config)
+      return Config.takeError();
+    const std::string &Path = (*Config)->Baseline;
+    if (Path.empty() || !ConfiguredBaselines.insert(Path).second)
+      return Error::success();
+    Expected<Baseline> Named = Baseline::read(Path);
+    if (!Named)
+      return createStringError("the baseline in " + ConfigurationName + ": " +
+                               toString(Named.takeError()));
+    Accepted.add(*Named);
     return Error::success();
   }
 
@@ -106,7 +133,6 @@ private:
              [&](const Finding &F) { return Comments.silences(F); });
     account(Before - Run.Findings.size(), "silenced by NOLINT");
 
-    Project Sources(Given, Toolkit(), Unsaved);
     for (const StringSet<> Files = filesRead(Run);
          const StringRef File : Files.keys()) {
       Expected<const Configuration *> Config = Sources.configurationFor(File);
@@ -134,8 +160,38 @@ private:
     return Accepted.write(Gate.WriteBaseline);
   }
 
-  Error keepNew() {
-    const std::vector<bool> Excused = Accepted.excuses(Run.Findings, Texts);
+  /// An entry is stale only if this run would have met its finding. A header's
+  /// may come through a file that was not linted.
+  void listStale(std::vector<Baseline::Entry> Unused,
+                 ArrayRef<std::string> Paths) {
+    constexpr size_t Listed = 8;
+    const StringSet<> Read = filesRead(Run);
+    erase_if(Unused, [&](const Baseline::Entry &Old) {
+      const std::optional<const Configuration *> Config =
+          expectedToOptional(Sources.configurationFor(Old.File));
+      return !Config || !(*Config)->Checks.contains(Old.Check) ||
+             (!Read.contains(Old.File) && sys::fs::exists(Old.File)) ||
+             none_of(Paths, [&](StringRef Path) {
+               return isWithin(Old.File, canonicalPath(Path));
+             });
+    });
+    sort(Unused);
+    for (const Baseline::Entry &Old : ArrayRef(Unused).take_front(Listed))
+      Run.Account += formatv(
+          "{0}: stale baseline entry{1} [{2}]\n", displayPath(Old.File),
+          Old.Kernel.empty() ? "" : " for '" + Old.Kernel + "'", Old.Check);
+    if (!Unused.empty())
+      Run.Account += formatv(
+          "{0} stale baseline entr{1} no finding; --write-baseline drops {2}\n",
+          Unused.size(), Unused.size() == 1 ? "y matches" : "ies match",
+          Unused.size() == 1 ? "it" : "them");
+  }
+
+  Error keepNew(ArrayRef<std::string> Paths) {
+    std::vector<Baseline::Entry> Unused;
+    const std::vector<bool> Excused =
+        Accepted.excuses(Run.Findings, Texts, &Unused);
+    listStale(std::move(Unused), Paths);
     std::vector<bool> Blamed(Run.Findings.size(), true);
     if (Diff)
       if (Error E = blameOnChanges(Run, *Diff, Given, Unsaved).moveInto(Blamed))
@@ -163,7 +219,9 @@ private:
   const GateSettings &Gate;
   const Overrides &Unsaved;
   TextCache Texts;
+  Project Sources;
   Baseline Accepted;
+  std::set<std::string> ConfiguredBaselines;
   std::optional<Changes> Diff;
   GatedResults Run;
 };

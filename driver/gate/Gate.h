@@ -10,6 +10,8 @@ namespace launchlint {
 struct GateSettings {
   std::string Baseline, WriteBaseline, Diff;
   bool UnusedNoLint = false;
+  /// Leaves the configuration's baseline unread.
+  bool NoBaseline = false;
 };
 
 struct GatedResults : Results {

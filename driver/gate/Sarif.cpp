@@ -62,12 +62,29 @@ Object place(const Location &Where, TextCache &Texts) {
   return Object{{"physicalLocation", std::move(Physical)}};
 }
 
+/// A page's first paragraph of prose, on one line.
+std::string openingOf(StringRef Page) {
+  for (const StringRef Paragraph : split(Page, "\n\n"))
+    if (!Paragraph.starts_with("#") && !Paragraph.starts_with("```"))
+      return join(split(Paragraph.trim(), '\n'), " ");
+  return "";
+}
+
 Object rule(StringRef Name, StringRef Summary) {
-  Object Rule{{"id", Name}, {"shortDescription", message(Summary)}};
-  if (const std::optional<std::string> Page = expectedToOptional(
-          readFile(resourcePath("checks/" + Name.str() + ".md"))))
+  Object Rule{{"id", Name},
+              {"shortDescription", message(Summary)},
+              {"fullDescription", message(Summary)}};
+  if (const std::optional<std::string> Page =
+          expectedToOptional(readFile(pageOf(Name)))) {
+    Rule["fullDescription"] = message(openingOf(*Page));
     Rule["help"] = Object{{"text", asUtf8(*Page)}, {"markdown", asUtf8(*Page)}};
+  }
   return Rule;
+}
+
+/// Code such as `f[i](2)` would be taken for a link.
+std::string withoutLinks(StringRef Text) {
+  return join(split(Text, "]("), "] (");
 }
 
 Array rules() {
@@ -95,9 +112,14 @@ Object fix(const Fix &Remedy, TextCache &Texts) {
 
 Object result(const Finding &F, TextCache &Texts) {
   Array Related, Fixes;
+  std::string Text = withoutLinks(F.Message);
   auto Relate = [&](const Location &Where, StringRef Message) {
+    // GitHub shows a related location only where the message links to it.
+    Text += formatv("\n[line {0}]({1}): {2}",
+                    (Where.File.empty() ? F.Where : Where).Line,
+                    Related.size() + 1, withoutLinks(Message));
     Object Place = place(Where.File.empty() ? F.Where : Where, Texts);
-    Place["id"] = Related.size();
+    Place["id"] = Related.size() + 1;
     Place["message"] = message(Message);
     Related.push_back(std::move(Place));
   };
@@ -115,7 +137,7 @@ Object result(const Finding &F, TextCache &Texts) {
   return Object{
       {"ruleId", F.Check},
       {"level", F.Level == Severity::Remark ? "note" : nameOf(F.Level)},
-      {"message", message(F.Message)},
+      {"message", message(Text)},
       {"locations", Array{place(F.Where, Texts)}},
       {"relatedLocations", std::move(Related)},
       {"fixes", std::move(Fixes)},

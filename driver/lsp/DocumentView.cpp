@@ -4,6 +4,7 @@
 #include "report/Reports.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using llvm::StringRef;
 using llvm::json::Array;
@@ -21,6 +22,19 @@ DiagnosticSeverity severityOf(const Finding &F) {
 
 llvm::lsp::Position fromZero(WidePosition At) {
   return {static_cast<int>(At.Line - 1), static_cast<int>(At.Column - 1)};
+}
+
+/// "(n, 1, 1)" as "n blocks", and "(16, 16, 1)" as "16 x 16 threads".
+std::string countOf(StringRef Sizes, StringRef Noun) {
+  Sizes = Sizes.drop_front().drop_back();
+  while (Sizes.consume_back(", 1"))
+    continue;
+  std::string Text;
+  for (int Depth = 0; const char Next : Sizes) {
+    Depth += (Next == '(') - (Next == ')');
+    Text += Next == ',' && Depth == 0 ? " x" : std::string(1, Next);
+  }
+  return Text + " " + Noun.str() + (Text == "1" ? "" : "s");
 }
 
 } // namespace
@@ -75,12 +89,18 @@ Object DocumentView::diagnostic(const Finding &F) const {
 
   Object Result = diagnostic(*Anchor, severityOf(F), F.Message);
   Result["code"] = F.Check;
+  if (const std::string Page = pageOf(F.Check); llvm::sys::fs::exists(Page))
+    Result["codeDescription"] = Object{{"href", uriOf(Page)}};
   Result["relatedInformation"] = std::move(Related);
   return Result;
 }
 
-Array DocumentView::diagnostics() const {
+Array DocumentView::diagnostics(bool AreOld) const {
   Array All;
+  if (AreOld)
+    All.push_back(diagnostic({Path, 1, 1, 1, 1}, DiagnosticSeverity::Hint,
+                             "the text does not parse, so the findings are "
+                             "those from before; save it to lint it as it is"));
   for (const LintedFile &Unit : Run.Files)
     if (!Unit.Failure.empty())
       All.push_back(diagnostic({Path, 1, 1, 2, 1}, DiagnosticSeverity::Warning,
@@ -115,6 +135,26 @@ Array DocumentView::quickFixes(Range Selection) const {
       for (const Fix &Remedy : F.Fixes)
         if (!Remedy.Edits.empty())
           All.push_back(quickFix(F, Remedy));
+  return All;
+}
+
+Array DocumentView::inlayHints(Range Visible) const {
+  Array All;
+  for (const LaunchRow &Row : Run.Launches) {
+    if (Row.Contexts.empty() || !onLines(Row.Extent, Visible))
+      continue;
+    const CallingContext &First = Row.Contexts.front();
+    const bool Varies =
+        llvm::any_of(Row.Contexts, [&](const CallingContext &Other) {
+          return Other.Grid != First.Grid || Other.Block != First.Block;
+        });
+    All.push_back(
+        Object{{"position", rangeOf(Row.Extent).end},
+               {"label", asUtf8(countOf(First.Grid, "block") + " of " +
+                                countOf(First.Block, "thread") +
+                                (Varies ? ", or others" : ""))},
+               {"paddingLeft", true}});
+  }
   return All;
 }
 

@@ -15,7 +15,9 @@ public:
       : Path(canonicalPath(Uri.file())), Uri(Uri), Run(Run), Texts(Unsaved) {}
 
   /// Findings, and whatever could not be analysed.
-  llvm::json::Array diagnostics() const;
+  llvm::json::Array diagnostics(bool AreOld) const;
+  /// Each launch's blocks and threads.
+  llvm::json::Array inlayHints(llvm::lsp::Range Visible) const;
   llvm::json::Array quickFixes(llvm::lsp::Range Selection) const;
   llvm::json::Value hover(llvm::lsp::Position Cursor) const;
 

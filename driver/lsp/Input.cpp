@@ -1,5 +1,7 @@
 #include "lsp/Input.h"
 
+#include "support/Json.h"
+
 #include <poll.h>
 
 using llvm::lsp::ErrorCode;
@@ -30,13 +32,35 @@ void Input::readOne() {
   if (File.readStandardMessage(Json).failed())
     return;
   // LLVM's transport would take a stray message for a request to exit.
-  llvm::Expected<llvm::json::Value> Parsed = llvm::json::parse(Json);
+  llvm::Expected<llvm::json::Value> Parsed = parseJson(Json);
   if (!Parsed)
-    return Reject(ErrorCode::ParseError, llvm::toString(Parsed.takeError()));
+    return Reject(nullptr, ErrorCode::ParseError,
+                  llvm::toString(Parsed.takeError()));
   if (!isJsonRpc(*Parsed))
-    return Reject(ErrorCode::InvalidRequest, "not a JSON-RPC 2.0 message");
-  Queue.push_back({std::move(Json), Parsed->getAsObject()->getString(
-                                        "method") == "textDocument/didChange"});
+    return Reject(nullptr, ErrorCode::InvalidRequest,
+                  "not a JSON-RPC 2.0 message");
+  const llvm::json::Object &Fields = *Parsed->getAsObject();
+  if (admit(Fields))
+    Queue.push_back({std::move(Json),
+                     Fields.getString("method") == "textDocument/didChange"});
+}
+
+bool Input::admit(const llvm::json::Object &Fields) {
+  const llvm::StringRef Method = Fields.getString("method").value_or("");
+  if (Method == "exit" || Method.empty())
+    return true;
+  if (Now == (Method == "initialize" ? Stage::Starting : Stage::Serving)) {
+    Now = Method == "shutdown" ? Stage::ShutDown : Stage::Serving;
+    return true;
+  }
+  if (const llvm::json::Value *Id = Fields.get("id"))
+    Reject(*Id,
+           Now == Stage::Starting ? ErrorCode::ServerNotInitialized
+                                  : ErrorCode::InvalidRequest,
+           Now == Stage::Starting  ? "'initialize' must come first"
+           : Now == Stage::Serving ? "the server is already initialized"
+                                   : "the server has been shut down");
+  return false;
 }
 
 bool Input::editIsWaiting() {
@@ -46,7 +70,8 @@ bool Input::editIsWaiting() {
 }
 
 llvm::LogicalResult Input::readStandardMessage(std::string &Json) {
-  if (Queue.empty() && (stdinIsReady() || !WorkWhileIdle()))
+  if (Queue.empty() &&
+      (Now != Stage::Serving || stdinIsReady() || !WorkWhileIdle()))
     readOne();
   // The transport asks again after a failure.
   if (Queue.empty())

@@ -7,13 +7,15 @@
 
 namespace launchlint {
 
-/// Reads ahead, so that the server can tell when linting would be wasted. A
+/// Reads ahead, so that the server can tell when linting is wasted. A
 /// burst of keystrokes then costs one run, with no timer and no second thread.
 class Input : public llvm::lsp::JSONTransportInput {
 public:
   /// Does one piece of work; false if there was none.
   llvm::unique_function<bool()> WorkWhileIdle;
-  llvm::unique_function<void(llvm::lsp::ErrorCode, const std::string &)> Reject;
+  llvm::unique_function<void(llvm::json::Value Id, llvm::lsp::ErrorCode,
+                             const std::string &)>
+      Reject;
 
   Input();
 
@@ -34,10 +36,15 @@ private:
     bool IsEdit;
   };
 
+  enum class Stage : uint8_t { Starting, Serving, ShutDown };
+
   void readOne();
+  /// Whether the protocol allows the message at this stage.
+  bool admit(const llvm::json::Object &Fields);
 
   llvm::lsp::JSONTransportInputOverFile File{stdin};
   std::deque<Message> Queue;
+  Stage Now = Stage::Starting;
 };
 
 } // namespace launchlint

@@ -33,10 +33,12 @@ class Server {
 public:
   Server(const Settings &Given, const GateSettings &Gate,
          std::unique_ptr<Input> Owned = std::make_unique<Input>())
-      : Files(Given, Gate), In(*Owned), Transport(std::move(Owned), outs()) {
+      : In(*Owned), Files(Given, Gate, [this] { return In.editIsWaiting(); }),
+        Transport(std::move(Owned), outs()) {
     In.WorkWhileIdle = [this] { return refresh(Files.nextStale()) != nullptr; };
-    In.Reject = [this](lsp::ErrorCode Code, const std::string &Why) {
-      Transport.reply(nullptr, make_error<lsp::LSPError>(Why, Code));
+    In.Reject = [this](json::Value Id, lsp::ErrorCode Code,
+                       const std::string &Why) {
+      Transport.reply(std::move(Id), make_error<lsp::LSPError>(Why, Code));
     };
   }
 
@@ -46,14 +48,18 @@ public:
     Handler.method("shutdown", this, &Server::shutdown);
     Handler.method("textDocument/hover", this, &Server::hover);
     Handler.method("textDocument/codeAction", this, &Server::codeAction);
+    Handler.method("textDocument/inlayHint", this, &Server::inlayHint);
     Handler.notification("textDocument/didOpen", this, &Server::didOpen);
     Handler.notification("textDocument/didChange", this, &Server::didChange);
     Handler.notification("textDocument/didSave", this, &Server::didSave);
     Handler.notification("textDocument/didClose", this, &Server::didClose);
     consumeError(Transport.run(Handler));
-    return WasShutDown
-               ? Clean
-               : fail(createStringError("the editor left without 'shutdown'"));
+    if (WasShutDown)
+      return Clean;
+    const ExitStatus Failed =
+        fail(createStringError("the editor left without 'shutdown'"));
+    // The protocol prescribes 1 for an 'exit' that comes too early.
+    return In.isEndOfInput() ? Failed : HasFindings;
   }
 
 private:
@@ -65,6 +71,7 @@ private:
                                         {"version", LAUNCHLINT_VERSION}}},
                   {"capabilities", Object{{"textDocumentSync", std::move(Sync)},
                                           {"hoverProvider", true},
+                                          {"inlayHintProvider", true},
                                           {"codeActionProvider", true}}}});
   }
 
@@ -117,6 +124,12 @@ private:
     }));
   }
 
+  void inlayHint(const SelectionParams &Params, Reply Answer) {
+    Answer(consult(Params.Doc.uri, [&](const DocumentView &View) {
+      return View.inlayHints(Params.Selection);
+    }));
+  }
+
   Expected<json::Value>
   consult(const lsp::URIForFile &Uri,
           function_ref<json::Value(const DocumentView &)> Question) {
@@ -125,22 +138,21 @@ private:
     if (!Doc)
       return nullptr;
     // Some editors ask for fixes after every keystroke.
-    if (Doc->Stale && In.editIsWaiting())
+    if ((Doc->Stale && In.editIsWaiting()) || refresh(Path)->Stale)
       return make_error<lsp::LSPError>("the text has changed again",
                                        lsp::ErrorCode::ContentModified);
-    return Question(viewOf(*refresh(Path)));
+    return Question(viewOf(*Doc));
   }
 
   /// Brings a document's results and diagnostics up to date, if it is open.
   const Document *refresh(const std::string &Path) {
     const Document *Doc = Files.find(Path);
-    if (Doc && Doc->Stale) {
-      Files.lint(Path);
-      Transport.notify("textDocument/publishDiagnostics",
-                       Object{{"uri", Doc->Uri},
-                              {"version", Doc->Version},
-                              {"diagnostics", viewOf(*Doc).diagnostics()}});
-    }
+    if (Doc && Doc->Stale && Files.lint(Path))
+      Transport.notify(
+          "textDocument/publishDiagnostics",
+          Object{{"uri", Doc->Uri},
+                 {"version", Doc->Version},
+                 {"diagnostics", viewOf(*Doc).diagnostics(Doc->IsHalfTyped)}});
     return Doc;
   }
 
@@ -148,8 +160,8 @@ private:
     return {Doc.Uri, Doc.Run, Files.unsaved()};
   }
 
-  Workspace Files;
   Input &In;
+  Workspace Files;
   lsp::JSONTransport Transport;
   bool WasShutDown = false;
 };
@@ -160,6 +172,7 @@ ExitStatus serveEditor(Settings Given, const GateSettings &Gate) {
   if (!Gate.WriteBaseline.empty())
     return fail(createStringError("the language server writes no baseline"));
   Given.ShowProgress = false;
+  lsp::URIForFile::registerSupportedScheme("untitled");
   return Server(Given, Gate).run();
 }
 

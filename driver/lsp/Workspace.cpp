@@ -1,5 +1,6 @@
 #include "lsp/Workspace.h"
 
+#include "lsp/HalfTyped.h"
 #include "project/Selection.h"
 
 #include "llvm/Support/Path.h"
@@ -20,6 +21,14 @@ bool launchesCodeOf(const Results &Run, StringRef File) {
 
 } // namespace
 
+Workspace::Workspace(Settings Lint, GateSettings Gate,
+                     std::function<bool()> IsOutdated)
+    : Given(std::move(Lint)), Gate(std::move(Gate)) {
+  Given.IsCancelled = [this, IsOutdated = std::move(IsOutdated)] {
+    return WasCancelled = WasCancelled || IsOutdated();
+  };
+}
+
 void Workspace::update(const lsp::URIForFile &Uri, int64_t Version,
                        std::string Text) {
   const std::string Path = canonicalPath(Uri.file());
@@ -38,8 +47,10 @@ void Workspace::close(const std::string &Path) {
 }
 
 void Workspace::reconsider(const std::string &Path) {
-  if (Document *Doc = find(Path))
+  if (Document *Doc = find(Path)) {
     Doc->Unit.clear();
+    Doc->LastWhole.reset();
+  }
   invalidateReadersOf(Path);
 }
 
@@ -67,12 +78,30 @@ std::string Workspace::nextStale() const {
   return "";
 }
 
-void Workspace::lint(const std::string &Path) {
+bool Workspace::lint(const std::string &Path) {
   Document &Doc = Documents.at(Path);
-  if (Doc.Unit.empty())
-    Doc.Unit = chooseUnit(Path);
-  Doc.Run = resultsOf(Doc.Unit);
+  const std::set<std::string> Before(make_first_range(Runs).begin(),
+                                     make_first_range(Runs).end());
+  const std::string Unit = Doc.Unit.empty() ? chooseUnit(Path) : Doc.Unit;
+  const Results &Run = resultsOf(Unit);
+  if (std::exchange(WasCancelled, false)) {
+    std::erase_if(
+        Runs, [&](const auto &Entry) { return !Before.contains(Entry.first); });
+    return false;
+  }
+  Doc.Unit = Unit;
   Doc.Stale = false;
+  const std::string &Text = Unsaved.at(Path);
+  Doc.IsHalfTyped = Doc.LastWhole && Doc.LastWhole->first != Text &&
+                    isHalfTyped(Run, Doc.LastWhole->second);
+  if (Doc.IsHalfTyped) {
+    Doc.Run =
+        followEdit(Doc.LastWhole->second, Path, Doc.LastWhole->first, Text);
+  } else {
+    Doc.Run = Run;
+    Doc.LastWhole = {Text, Run};
+  }
+  return true;
 }
 
 const Results &Workspace::resultsOf(const std::string &Unit) {

@@ -16,13 +16,17 @@ struct Document {
   Results Run;
   /// `Run` may not fit the text.
   bool Stale = true;
+  /// The last text that was not half typed, and what was found in it.
+  std::optional<std::pair<std::string, Results>> LastWhole;
+  /// `Run` has the findings of that text.
+  bool IsHalfTyped = false;
 };
 
 /// Documents go by their canonical paths.
 class Workspace {
 public:
-  Workspace(Settings Given, GateSettings Gate)
-      : Given(std::move(Given)), Gate(std::move(Gate)) {}
+  /// A lint ends as soon as \p IsOutdated says so.
+  Workspace(Settings Lint, GateSettings Gate, std::function<bool()> IsOutdated);
 
   /// Opens the document if it is not open.
   void update(const llvm::lsp::URIForFile &Uri, int64_t Version,
@@ -34,7 +38,8 @@ public:
   Document *find(const std::string &Path);
   /// Empty if no document is stale.
   std::string nextStale() const;
-  void lint(const std::string &Path);
+  /// False if it was cancelled.
+  bool lint(const std::string &Path);
 
   const Overrides &unsaved() const { return Unsaved; }
 
@@ -50,6 +55,7 @@ private:
   Overrides Unsaved;
   /// By unit, so that a header and its includer share a run.
   std::map<std::string, Results> Runs;
+  bool WasCancelled = false;
 };
 
 } // namespace launchlint

@@ -18,6 +18,7 @@
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -29,6 +30,36 @@ namespace {
 bool isSkippedInLibrary(const Decl *D) {
   return !D->getAsFunction() || !isFollowedInLibrary(D->getAsFunction());
 }
+
+/// The answer of a `__has_include` rests on each place where the header might
+/// be, although none is read.
+class PresenceTests : public PPCallbacks {
+public:
+  PresenceTests(Preprocessor &PP, FileHashes &Inputs)
+      : PP(PP), Inputs(Inputs) {}
+
+  void HasInclude(SourceLocation At, StringRef Name, bool /*IsAngled*/,
+                  OptionalFileEntryRef /*File*/,
+                  SrcMgr::CharacteristicKind /*Kind*/) override {
+    const SourceManager &SM = PP.getSourceManager();
+    auto Note = [&](StringRef Folder) {
+      const std::string Path = canonicalPath(Name, Folder);
+      Inputs.try_emplace(Path, hashOfFile(Path));
+    };
+    Note(llvm::sys::path::parent_path(SM.getFilename(SM.getExpansionLoc(At))));
+    for (const DirectoryLookup &Folder :
+         PP.getHeaderSearchInfo().search_dir_range())
+      Note(Folder.getName());
+    // Clang drops the folders that do not exist yet.
+    for (const HeaderSearchOptions::Entry &Folder :
+         PP.getHeaderSearchInfo().getHeaderSearchOpts().UserEntries)
+      Note(Folder.Path);
+  }
+
+private:
+  Preprocessor &PP;
+  FileHashes &Inputs;
+};
 
 class LoweringConsumer : public SemaConsumer {
 public:
@@ -83,6 +114,7 @@ private:
         PP.getHeaderSearchInfo().AddSystemSearchPath(
             DirectoryLookup(*Found, SrcMgr::C_User, /*isFramework=*/false));
     Facts.watch(PP, Unit.Config->AssertMacros);
+    PP.addPPCallbacks(std::make_unique<PresenceTests>(PP, Result.Inputs));
     watchArchitectureTests(PP, Facts);
     watchInactiveCode(PP, Result.Inactive);
     return std::make_unique<LoweringConsumer>(PP.getSourceManager(), Unit.Root,
@@ -192,7 +224,8 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
   SourceFacts Facts;
   Facts.Remedies = Unit.Remedies;
   LoweringAction Action(Unit, Pass, Facts, Result);
-  execute(Arguments, Action, Facts, makeSourceOverlay(Unsaved, Result.Inputs),
+  execute(Arguments, Action, Facts,
+          makeSourceOverlay(Unsaved, Result.Inputs, Result.Failure),
           [&](CompilerInvocation &Invocation) {
             readFirst(Layers, Ready, Invocation);
           });
@@ -201,8 +234,10 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
       Result.MissingHeaders.push_back(Each.Name);
   Result.Launches = Facts.Launches.size();
   Result.ClashesWithLibrary = Facts.ClashesWithLibrary;
-  Result.Failure = Facts.FatalError;
-  if (Result.Module.empty() && Facts.FatalError.empty())
+  // Clang would say only that it could not read the file.
+  if (Result.Failure.empty())
+    Result.Failure = Facts.FatalError;
+  if (Result.Module.empty() && Result.Failure.empty())
     Result.Failure = "Clang could not start on it";
   return Result;
 }
@@ -216,7 +251,7 @@ Parse precompile(ArrayRef<Layer> Layers, Precompiled Ready, StringRef Output) {
   PrecompilingAction Action(Facts);
   const Overrides NoneUnsaved;
   execute(Arguments, Action, Facts,
-          makeSourceOverlay(NoneUnsaved, Result.Inputs),
+          makeSourceOverlay(NoneUnsaved, Result.Inputs, Result.Failure),
           [&](CompilerInvocation &Invocation) {
             readFirst(Layers, Ready, Invocation);
             Invocation.getFrontendOpts().ProgramAction = frontend::GeneratePCH;

@@ -10,12 +10,16 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
+struct Reading {
+  const Overrides &Unsaved;
+  FileHashes &Inputs;
+  std::string &Refusal;
+};
+
 class TextFile : public vfs::File {
 public:
-  TextFile(vfs::Status Status, std::string Path, const Overrides &Unsaved,
-           FileHashes &Inputs)
-      : Status(std::move(Status)), Path(std::move(Path)), Unsaved(Unsaved),
-        Inputs(Inputs) {}
+  TextFile(vfs::Status Status, std::string Path, Reading Shared)
+      : Status(std::move(Status)), Path(std::move(Path)), Shared(Shared) {}
 
   ErrorOr<vfs::Status> status() override { return Status; }
   ErrorOr<std::string> getName() override { return Path; }
@@ -24,10 +28,12 @@ public:
   ErrorOr<std::unique_ptr<MemoryBuffer>>
   getBuffer(const Twine &Name, int64_t /*FileSize*/,
             bool /*RequiresNullTerminator*/, bool /*IsVolatile*/) override {
-    Expected<std::string> Text = readFile(Path, Unsaved);
-    if (!Text)
-      return errorToErrorCode(Text.takeError());
-    Inputs[Name.str()] = xxh3_64bits(*Text);
+    Expected<std::string> Text =
+        readSource(Path, Shared.Unsaved, &Shared.Inputs[Name.str()]);
+    if (!Text) {
+      Shared.Refusal = toString(Text.takeError());
+      return std::errc::io_error;
+    }
     return MemoryBuffer::getMemBufferCopy(
         joinLaunchBrackets(*Text).value_or(*Text), Name);
   }
@@ -35,17 +41,16 @@ public:
 private:
   vfs::Status Status;
   std::string Path;
-  const Overrides &Unsaved;
-  FileHashes &Inputs;
+  Reading Shared;
 };
 
 class SourceOverlay : public vfs::ProxyFileSystem {
 public:
-  SourceOverlay(const Overrides &Unsaved, FileHashes &Inputs)
-      : ProxyFileSystem(vfs::getRealFileSystem()), Unsaved(Unsaved),
-        Inputs(Inputs) {}
+  explicit SourceOverlay(Reading Shared)
+      : ProxyFileSystem(vfs::getRealFileSystem()), Shared(Shared) {}
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
+    const Overrides &Unsaved = Shared.Unsaved;
     auto Text = Unsaved.empty() ? Unsaved.end()
                                 : Unsaved.find(canonicalPath(Path.str()));
     if (Text == Unsaved.end())
@@ -61,22 +66,21 @@ public:
     ErrorOr<vfs::Status> Status = status(Name);
     if (!Status)
       return Status.getError();
-    if (!Status->isRegularFile() || StringRef(Name).ends_with(".pch"))
+    if (Status->isDirectory() || StringRef(Name).ends_with(".pch"))
       return ProxyFileSystem::openFileForRead(Name);
-    return std::make_unique<TextFile>(*Status, canonicalPath(Name), Unsaved,
-                                      Inputs);
+    return std::make_unique<TextFile>(*Status, canonicalPath(Name), Shared);
   }
 
 private:
-  const Overrides &Unsaved;
-  FileHashes &Inputs;
+  Reading Shared;
 };
 
 } // namespace
 
 IntrusiveRefCntPtr<vfs::FileSystem> makeSourceOverlay(const Overrides &Unsaved,
-                                                      FileHashes &Inputs) {
-  return makeIntrusiveRefCnt<SourceOverlay>(Unsaved, Inputs);
+                                                      FileHashes &Inputs,
+                                                      std::string &Refusal) {
+  return makeIntrusiveRefCnt<SourceOverlay>(Reading{Unsaved, Inputs, Refusal});
 }
 
 } // namespace launchlint

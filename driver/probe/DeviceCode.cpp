@@ -66,7 +66,7 @@ Expected<Overrides> withoutHostCode(const LintedFile &Unit,
       continue;
     const auto [Text, IsNew] = Blanked.try_emplace(Entry.drop_front().str());
     if (IsNew)
-      if (Error Problem = readFile(Text->first).moveInto(Text->second))
+      if (Error Problem = readSource(Text->first).moveInto(Text->second))
         return Problem;
     blank(Text->second, Begin, End);
   }

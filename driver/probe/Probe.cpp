@@ -9,6 +9,7 @@
 #include "runtime_probe/TraceVerdict.h"
 #include "runtime_probe/Watch.h"
 #include "runtime_probe/plan/Plan.h"
+#include "support/TemporaryFolder.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -282,16 +283,16 @@ Expected<GatedResults> probePaths(ArrayRef<std::string> Paths, Settings Lint,
   Expected<probe::Toolkit> Tools = findTools(Lint);
   if (!Tools)
     return Tools.takeError();
-  Expected<std::unique_ptr<probe::Workspace>> Files =
-      probe::Workspace::create();
-  if (!Files)
-    return Files.takeError();
-  probe::GpuBench Gpu(**Files, *Tools, resourcePath("launchlint-replay"),
+  Expected<std::unique_ptr<TemporaryFolder>> Folder = TemporaryFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+  probe::Workspace Files((*Folder)->path());
+  probe::GpuBench Gpu(Files, *Tools, resourcePath("launchlint-replay"),
                       Given.SecondsPerTrial);
   probe::Observation Machine = Gpu.observe({}, probe::Tool::None);
   if (!Machine.Failure.empty())
     return createStringError("cannot probe without a GPU: " + Machine.Failure);
-  return Prober(std::move(Lint), Given, *Tools, **Files, Gpu,
+  return Prober(std::move(Lint), Given, *Tools, Files, Gpu,
                 std::move(Machine.Gpu))
       .run(Paths, Gate);
 }

@@ -2,6 +2,7 @@
 
 #include "project/NvccFlags.h"
 #include "project/SourceTree.h"
+#include "support/Json.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
@@ -55,11 +56,15 @@ Expected<CompileCommands> CompileCommands::load(StringRef Path) {
   Expected<std::string> Text = readFile(File);
   if (!Text)
     return Text.takeError();
-  auto Entries = json::parse<std::vector<Entry>>(*Text, "commands");
-  if (!Entries)
-    return createFileError(displayPath(File), Entries.takeError());
+  Expected<json::Value> Json = parseJson(*Text);
+  if (!Json)
+    return createFileError(displayPath(File), Json.takeError());
+  std::vector<Entry> Entries;
+  if (json::Path::Root Root("commands"); !fromJSON(*Json, Entries, Root))
+    return createFileError(displayPath(File), Root.getError());
+
   CompileCommands Database;
-  for (Entry &E : *Entries) {
+  for (Entry &E : Entries) {
     const std::string Folder = canonicalPath(E.Folder, parent_path(File));
     Database.Commands.try_emplace(canonicalPath(E.File, Folder),
                                   Command{Folder, std::move(E.Arguments)});

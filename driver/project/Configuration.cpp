@@ -18,7 +18,8 @@ constexpr StringRef Keys[] = {"checks",        "warnings-as-errors",
                               "severity",      "strict",
                               "arch",          "exclude",
                               "extra-args",    "error-handlers",
-                              "assert-macros", "central-error-check"};
+                              "assert-macros", "central-error-check",
+                              "baseline"};
 
 /// Errors go to the stream, which gives them a line and a column.
 class Reader {
@@ -56,6 +57,8 @@ private:
         report(Value, GlobPattern::create(Pattern).takeError());
         Config.Exclude.emplace_back(Pattern);
       }
+    } else if (Key == "baseline") {
+      Config.Baseline = canonicalPath(scalar(Value), Config.Folder);
     } else if (Key == "extra-args") {
       Config.ExtraArgs = list(Value);
     } else if (Key == "error-handlers") {
@@ -83,8 +86,12 @@ private:
   void forEachKey(yaml::Node *Node,
                   function_ref<void(StringRef, yaml::KeyValueNode &)> Visit) {
     if (auto *Map = dyn_cast_if_present<yaml::MappingNode>(Node))
-      for (yaml::KeyValueNode &Entry : *Map)
-        Visit(scalar(Entry.getKey()), Entry);
+      for (yaml::KeyValueNode &Entry : *Map) {
+        if (const std::string Key = scalar(Entry.getKey()); !HasFailed)
+          Visit(Key, Entry);
+        if (HasFailed)
+          return;
+      }
     else if (!isa_and_present<yaml::NullNode>(Node))
       report(Node, createStringError("expected 'key: value' lines"));
   }
@@ -110,20 +117,27 @@ private:
   std::vector<std::string> list(yaml::Node *Node) {
     std::vector<std::string> Items;
     if (auto *Sequence = dyn_cast_if_present<yaml::SequenceNode>(Node))
-      for (yaml::Node &Item : *Sequence)
+      for (yaml::Node &Item : *Sequence) {
         Items.push_back(scalar(&Item));
+        if (HasFailed)
+          break;
+      }
     else if (!isa_and_present<yaml::NullNode>(Node))
       Items.push_back(scalar(Node));
     return Items;
   }
 
   void report(yaml::Node *Where, Error Problem) {
-    if (Problem)
-      Stream.printError(Where, toString(std::move(Problem)));
+    if (!Problem)
+      return;
+    HasFailed = true;
+    Stream.printError(Where, toString(std::move(Problem)));
   }
 
   yaml::Stream &Stream;
   bool CentralCheck = false;
+  /// Ends the reading: to skip a value, LLVM recurses as deeply as it nests.
+  bool HasFailed = false;
 };
 
 void keepFirst(const SMDiagnostic &Problem, void *First) {

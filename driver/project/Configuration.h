@@ -16,7 +16,7 @@ struct Configuration {
   CheckSet Checks = defaultChecks(), WarningsAsErrors;
   std::map<std::string, Severity> Severities;
   bool Strict = false;
-  std::string Arch;
+  std::string Arch, Baseline;
   std::vector<std::string> Exclude, ExtraArgs, ErrorHandlers, AssertMacros;
 
   bool excludes(llvm::StringRef File) const;

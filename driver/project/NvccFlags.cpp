@@ -226,6 +226,10 @@ private:
       break;
     case Meaning::ResponseFile: {
       ++ResponseFiles;
+      if (const auto Status = Disk.status(Path());
+          Status && !Status->isRegularFile())
+        return createStringError(displayPath(Path()) +
+                                 ": it is not a plain file");
       auto Buffer = Disk.getBufferForFile(Path());
       if (!Buffer)
         return createFileError(displayPath(Path()), Buffer.getError());

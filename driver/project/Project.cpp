@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -15,10 +16,18 @@ namespace {
 Expected<Configuration> loadConfiguration(StringRef Path) {
   if (Path.empty())
     return Configuration();
-  Expected<std::string> Text = readFile(Path);
+  Expected<std::string> Text = readSource(Path);
   if (!Text)
     return Text.takeError();
-  return parseConfiguration(*Text, Path);
+  return parseConfiguration(asUtf8(*Text), Path);
+}
+
+/// Compilers search these after the folders of the command line.
+void addFoldersFrom(StringRef Variable, std::vector<std::string> &Folders) {
+  const std::string List = sys::Process::GetEnv(Variable).value_or("");
+  for (const StringRef Folder : split(List, ':'))
+    if (!Folder.empty())
+      Folders.push_back(canonicalPath(Folder));
 }
 
 Error applyCommandLine(const Settings &Given, Configuration &Config) {
@@ -81,6 +90,8 @@ Expected<Job> Project::jobFor(StringRef File) {
       Given.Arch.empty() && findArchitecture(Device) &&
       StringRef(Result.Flags.Arch).rtrim("af") != Device)
     Result.Flags.Arch = Device;
+  addFoldersFrom("CPATH", Result.Flags.IncludeFolders);
+  addFoldersFrom("CPLUS_INCLUDE_PATH", Result.Flags.SystemFolders);
   moveInstalledToSystem(Result.Flags);
   Result.Reads = Tree.followIncludes(File, Result.Flags);
   addPyTorchFlags(Result.Flags);

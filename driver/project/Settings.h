@@ -1,6 +1,7 @@
 // What the user asked for on the command line.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Settings {
   const Planning *PlanExperiments = nullptr;
   /// Of the probe's GPU. A compile command's `a` or `f` is kept if it fits.
   unsigned DeviceCapability = 0;
+  /// Asked while files are linted, if set. Those not done by then fail.
+  std::function<bool()> IsCancelled;
   bool UseCache = true;
   bool ShowProgress = false;
   unsigned Jobs = 0; ///< 0 for one per core.

@@ -102,7 +102,7 @@ const TextFacts &SourceTree::facts(StringRef File) {
   if (!Added)
     return Entry->second;
   if (std::optional<std::string> Text =
-          expectedToOptional(readFile(File, Unsaved)))
+          expectedToOptional(readSource(File, Unsaved)))
     Entry->second = scanText(*Text);
   else // The attempt to lint it will say what is wrong.
     Entry->second.MayLaunch = true;

@@ -29,7 +29,7 @@ const WordIndex::Indexed &WordIndex::indexed(const std::string &File) {
   Known.File = File;
   Known.IsHeader = kindOf(File) == FileKind::Header;
   const std::string Text =
-      expectedToOptional(readFile(File, Unsaved)).value_or("");
+      expectedToOptional(readSource(File, Unsaved)).value_or("");
   DenseSet<uint64_t> Words, TopLevel;
   forEachWord(Text, [&](const Word &Each) {
     const uint64_t Hash = xxh3_64bits(Each.Text);

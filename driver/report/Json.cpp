@@ -9,15 +9,17 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-void shortenPaths(json::Value &Node) {
-  if (json::Array *Items = Node.getAsArray())
-    for_each(*Items, shortenPaths);
-  if (json::Object *Fields = Node.getAsObject())
-    for (auto &[Key, Value] : *Fields) {
-      if (auto Path = Value.getAsString(); Path && Key == "file")
-        Value = displayPath(*Path);
-      shortenPaths(Value);
-    }
+void makeReadable(json::Value &Node, bool IsPath = false) {
+  if (const std::optional<StringRef> Packed = Node.getAsString()) {
+    const std::string Text = unpackBytes(*Packed);
+    Node = asUtf8(IsPath ? displayPath(Text) : Text);
+  } else if (json::Array *Items = Node.getAsArray()) {
+    for (json::Value &Item : *Items)
+      makeReadable(Item);
+  } else if (json::Object *Fields = Node.getAsObject()) {
+    for (auto &[Key, Value] : *Fields)
+      makeReadable(Value, Key == "file");
+  }
 }
 
 } // namespace
@@ -25,7 +27,7 @@ void shortenPaths(json::Value &Node) {
 void writeJson(const Results &Run, raw_ostream &Out) {
   json::Array Files;
   for (const LintedFile &File : Run.Files)
-    Files.push_back(json::Object{{"file", asUtf8(File.Path)},
+    Files.push_back(json::Object{{"file", packed(File.Path)},
                                  {"failure", asUtf8(File.Failure)},
                                  {"parseErrors", File.ParseErrors},
                                  {"missingHeaders", File.MissingHeaders}});
@@ -33,7 +35,7 @@ void writeJson(const Results &Run, raw_ostream &Out) {
                                     {"findings", Run.Findings},
                                     {"launches", Run.Launches},
                                     {"files", std::move(Files)}};
-  shortenPaths(Report);
+  makeReadable(Report);
   Out << formatv("{0:2}\n", Report);
 }
 

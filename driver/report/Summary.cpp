@@ -94,17 +94,11 @@ void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
   auto Launches = [&](Coverage Status) {
     return std::ranges::count(Run.Launches, Status, &LaunchRow::Status);
   };
-  auto Obligations = [&](Verdict Result) {
-    int64_t Count = 0;
-    for (const LaunchRow &Row : Run.Launches)
-      Count += Row.count(Result);
-    return Count;
-  };
   if (!Run.Launches.empty())
     Out << formatv("obligations: {0} proved, {1} violated, {2} unknown{3}\n",
-                   Obligations(Verdict::Proved), Obligations(Verdict::Violated),
-                   Obligations(Verdict::Unknown),
-                   Obligations(Verdict::Unknown) > 0
+                   Run.count(Verdict::Proved), Run.count(Verdict::Violated),
+                   Run.count(Verdict::Unknown),
+                   Run.count(Verdict::Unknown) > 0
                        ? "; 'launchlint inspect FILE' says why"
                        : "");
   Out << formatv(

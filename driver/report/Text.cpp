@@ -2,14 +2,19 @@
 
 #include "support/IndexedText.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Locale.h"
 
 using namespace llvm;
 
 namespace launchlint {
 namespace {
+
+/// More findings than this of one check in one file are folded.
+constexpr size_t MostUnfolded = 10, MostEchoes = 3, MostLinesListed = 12;
 
 using Colour = raw_ostream::Colors;
 
@@ -30,7 +35,7 @@ class TextWriter {
 public:
   explicit TextWriter(raw_ostream &Out) : Out(Out) {}
 
-  void write(const Finding &F) {
+  void write(const Finding &F, bool Folds) {
     static constexpr Colour Colours[] = {Colour::RED, Colour::MAGENTA,
                                          Colour::BLUE};
     heading(F.Where, nameOf(F.Level), Colours[static_cast<int>(F.Level)]);
@@ -38,12 +43,35 @@ public:
         << printable(F.Message) << " [" << F.Check << "]";
     Out.resetColor() << '\n';
     snippet(F.Where);
+    const size_t Echoes =
+        std::ranges::count(F.Notes, SameCauseNote.str(), &Note::Message);
+    std::vector<Location> Folded;
     for (const Note &N : F.Notes)
-      note(N.Where.File.empty() ? F.Where : N.Where, N.Message);
+      if (Folds && Echoes > MostEchoes && N.Message == SameCauseNote)
+        Folded.push_back(N.Where);
+      else
+        note(N.Where.File.empty() ? F.Where : N.Where, N.Message);
+    fold(Folded, "with the same cause");
     for (const Fix &Change : F.Fixes)
       note(Change.Where.File.empty() ? F.Where : Change.Where, Change.Message);
     if (F.Probe)
       verdict(F.Launch, *F.Probe);
+  }
+
+  void fold(ArrayRef<Location> Places, const Twine &Kind) {
+    if (Places.empty())
+      return;
+    SmallVector<std::string> Lines;
+    for (const Location &Where : Places.take_front(MostLinesListed))
+      Lines.push_back((Where.File == Places.front().File
+                           ? ""
+                           : displayPath(Where.File) + ":") +
+                      itostr(Where.Line));
+    note(Places.front(),
+         formatv("{0} more {1}, at lines {2}{3}; --no-fold shows them",
+                 Places.size(), Kind, join(Lines, ", "),
+                 Places.size() > Lines.size() ? ", ..." : "")
+             .str());
   }
 
   void write(const LaunchRow &Row) {
@@ -101,10 +129,38 @@ private:
 
 } // namespace
 
-void writeText(const Results &Run, raw_ostream &Out) {
-  TextWriter Writer(Out);
+void writeText(const Results &Run, bool Folds, raw_ostream &Out) {
+  auto KeyOf = [](const Finding &F) {
+    return std::tuple(StringRef(F.Where.File), StringRef(F.Check), F.Level);
+  };
+  std::map<std::tuple<StringRef, StringRef, Severity>,
+           std::vector<const Finding *>>
+      Crowds;
   for (const Finding &F : Run.Findings)
-    Writer.write(F);
+    if (Folds && F.Level != Severity::Error && !F.Probe)
+      Crowds[KeyOf(F)].push_back(&F);
+  std::erase_if(Crowds, [](const auto &Entry) {
+    return Entry.second.size() <= MostUnfolded;
+  });
+
+  // A terminal shows the end of a long report, so the errors go there.
+  SmallVector<const Finding *> Order(make_pointer_range(Run.Findings));
+  if (!Crowds.empty())
+    sort(Order, [](const Finding *A, const Finding *B) {
+      return std::tie(B->Level, A) < std::tie(A->Level, B);
+    });
+  TextWriter Writer(Out);
+  for (const Finding *F : Order) {
+    const auto Crowd = Crowds.find(KeyOf(*F));
+    if (Crowd == Crowds.end()) {
+      Writer.write(*F, Folds);
+    } else if (Crowd->second.front() == F) {
+      Writer.write(*F, Folds);
+      Writer.fold(map_to_vector(drop_begin(Crowd->second),
+                                std::mem_fn(&Finding::Where)),
+                  "of " + F->Check + " in this file");
+    }
+  }
   for (const LaunchRow &Row : Run.Launches)
     Writer.write(Row);
 }

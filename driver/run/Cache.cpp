@@ -31,41 +31,30 @@ std::string lastingFolder() {
   return Folder.str().str();
 }
 
-/// A version number would not tell two builds from a checkout apart.
+/// What every entry rests on. A version number would not tell two builds from a
+/// checkout apart, and Clang reads these variables by itself.
 std::string buildIdentity() {
   sys::fs::file_status Binary;
   std::ignore = sys::fs::status(executablePath(), Binary);
-  return formatv("{0} {1}", Binary.getSize(),
-                 Binary.getLastModificationTime().time_since_epoch().count());
+  std::string Identity =
+      formatv("{0} {1}", Binary.getSize(),
+              Binary.getLastModificationTime().time_since_epoch().count());
+  for (const char *Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Identity += '\n' + sys::Process::GetEnv(Name).value_or("");
+  return Identity;
 }
 
 std::string checksum(StringRef Text) { return utohexstr(xxh3_64bits(Text)); }
 
 } // namespace
 
-uint64_t hashOfFile(StringRef Path, const Overrides &Unsaved) {
-  if (!Unsaved.empty())
-    if (auto Text = Unsaved.find(canonicalPath(Path)); Text != Unsaved.end())
-      return xxh3_64bits(Text->second);
-  auto Buffer = MemoryBuffer::getFile(Path);
-  return Buffer ? xxh3_64bits((*Buffer)->getBuffer()) : 0;
-}
-
 Cache::Cache(bool Wanted, const Overrides &Unsaved)
     : Unsaved(Unsaved), Folder(Wanted ? lastingFolder() : ""),
       Build(buildIdentity()) {
-  SmallString<128> Made;
-  if (!Folder.empty()) {
+  if (!Folder.empty())
     pruneCache(Folder, {.MaxSizeBytes = MaxBytes});
-  } else if (!sys::fs::createUniqueDirectory("launchlint", Made)) {
-    Folder = Made.str();
-    Temporary = true;
-  }
-}
-
-Cache::~Cache() {
-  if (Temporary)
-    std::ignore = sys::fs::remove_directories(Folder);
+  else if (auto Made = expectedToOptional(TemporaryFolder::create()))
+    Folder = (Temporary = std::move(*Made))->path();
 }
 
 std::string Cache::pathFor(ArrayRef<std::string> Key) const {

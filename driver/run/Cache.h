@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/Files.h"
+#include "support/TemporaryFolder.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -22,9 +23,6 @@ public:
   /// In $LAUNCHLINT_CACHE, or else the user's cache folder. If that is not
   /// \p Wanted or not writable, a temporary folder serves for this run.
   Cache(bool Wanted, const Overrides &Unsaved);
-  Cache(const Cache &) = delete;
-  Cache &operator=(const Cache &) = delete;
-  ~Cache();
 
   /// Where the entry for \p Key is kept; empty if there is no place at all.
   std::string pathFor(llvm::ArrayRef<std::string> Key) const;
@@ -36,16 +34,13 @@ public:
 
   /// As FileHashes records it. An entry as an input stands for its own inputs.
   uint64_t hashOf(llvm::StringRef Input);
-  bool isTemporary() const { return Temporary; }
+  bool isTemporary() const { return Temporary != nullptr; }
 
 private:
   const Overrides &Unsaved;
   std::string Folder, Build;
-  bool Temporary = false;
+  std::unique_ptr<TemporaryFolder> Temporary;
   llvm::StringMap<uint64_t> Hashes;
 };
-
-/// As FileHashes records it; 0 if the file cannot be read.
-uint64_t hashOfFile(llvm::StringRef Path, const Overrides &Unsaved = {});
 
 } // namespace launchlint

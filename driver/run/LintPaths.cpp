@@ -70,6 +70,10 @@ private:
           LintedFile{Unit.File, Unit.Flags, Result.Report.Sources,
                      Result.Parsed.MissingHeaders, Result.Report.Failure,
                      Result.Parsed.Errors});
+      File.ErrorCount = Result.Parsed.ErrorCount;
+      if (StringRef Why = File.Failure;
+          Why.consume_front(displayPath(Unit.File) + ": "))
+        File.Failure = Why.str();
       if (!File.ParseErrors.empty() && File.Failure.empty() &&
           losesAllLaunches(Unit.File, Result.Report.Launches))
         File.Failure = "none of its launches could be read";

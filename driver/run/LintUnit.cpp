@@ -50,17 +50,16 @@ UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
 }
 
 static json::Value toJSON(const LinkedUnit &Other) {
-  return json::Object{
-      {"file", asUtf8(Other.File)},
-      {"sources", json::Array(map_range(Other.Sources, asUtf8))},
-      {"guessedMacros", Other.GuessedMacros}};
+  return json::Object{{"file", packed(Other.File)},
+                      {"sources", packed(Other.Sources)},
+                      {"guessedMacros", Other.GuessedMacros}};
 }
 
 static bool fromJSON(const json::Value &Json, LinkedUnit &Other,
                      json::Path Path) {
   json::ObjectMapper Fields(Json, Path);
-  return Fields && Fields.map("file", Other.File) &&
-         Fields.map("sources", Other.Sources) &&
+  return Fields && mapPacked(Fields, "file", Other.File) &&
+         mapPacked(Fields, "sources", Other.Sources) &&
          Fields.map("guessedMacros", Other.GuessedMacros);
 }
 

@@ -94,7 +94,7 @@ const SourceFile *Surroundings::open(StringRef Path) {
   const auto [Entry, Added] = Texts.try_emplace(Path);
   auto &[Text, File] = Entry->second;
   if (Added) {
-    Text = expectedToOptional(readFile(Path, Unsaved)).value_or("");
+    Text = expectedToOptional(readSource(Path, Unsaved)).value_or("");
     Text = joinLaunchBrackets(Text).value_or(Text);
     File = {Path.str(), Text};
   }

@@ -27,7 +27,8 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
     for (const Job *Unit : Pending)
       Words.prepare(Words.scopeOf(Unit->File).Folder);
   inWorkers(
-      Pending.size(), "linting", [&](size_t I) { return lint(*Pending[I]); },
+      Pending.size(), "linting", /*MayCancel=*/true,
+      [&](size_t I) { return lint(*Pending[I]); },
       [&](size_t I, Expected<std::string> Output) {
         UnitResult &Result = Results[Pending[I] - Jobs.data()];
         if (Error E = Output ? json::parse<UnitResult>(*Output).moveInto(Result)
@@ -44,7 +45,7 @@ void UnitRunner::precompileFor(ArrayRef<const Job *> Jobs) {
   for (std::vector<Prelude> Next = Lowered.Shared.nextToBuild(Wanted);
        !Next.empty(); Next = Lowered.Shared.nextToBuild(Wanted))
     inWorkers(
-        Next.size(), "precompiling headers",
+        Next.size(), "precompiling headers", /*MayCancel=*/false,
         [&](size_t I) { return Lowered.Shared.extend(Next[I]), ""; },
         [](size_t, Expected<std::string> Output) {
           consumeError(Output.takeError());
@@ -98,7 +99,8 @@ Expected<std::string> UnitRunner::printModule(const Job &Unit) {
 }
 
 void UnitRunner::inWorkers(
-    size_t Count, StringRef Activity, function_ref<std::string(size_t)> Task,
+    size_t Count, StringRef Activity, bool MayCancel,
+    function_ref<std::string(size_t)> Task,
     function_ref<void(size_t, Expected<std::string>)> Done) const {
   size_t Finished = 0;
   auto ShowProgress = [&] {
@@ -112,7 +114,7 @@ void UnitRunner::inWorkers(
   ShowProgress();
   runInWorkers(Count,
                {hardware_concurrency(Given.Jobs).compute_thread_count(),
-                Given.SecondsPerFile},
+                Given.SecondsPerFile, MayCancel ? Given.IsCancelled : nullptr},
                Task, [&](size_t I, Expected<std::string> Output) {
                  Done(I, std::move(Output));
                  ++Finished;

@@ -24,7 +24,7 @@ private:
   void precompileFor(llvm::ArrayRef<const Job *> Jobs);
   std::string lint(const Job &Unit);
   void inWorkers(
-      size_t Count, llvm::StringRef Activity,
+      size_t Count, llvm::StringRef Activity, bool MayCancel,
       llvm::function_ref<std::string(size_t)> Task,
       llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done) const;
 

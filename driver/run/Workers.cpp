@@ -21,6 +21,8 @@ namespace {
 /// Clang and the interpreter recurse as deeply as the source nests.
 constexpr unsigned StackBytes = 256U << 20;
 
+constexpr int MillisecondsBetweenAsking = 20;
+
 struct Worker {
   size_t Index;
   pid_t Process;
@@ -84,7 +86,7 @@ Expected<std::string> runInChild(function_ref<std::string()> Task) {
   return Child ? collect(*Child, 0) : Child.takeError();
 }
 
-void runInWorkers(size_t Count, WorkerLimits Limits,
+void runInWorkers(size_t Count, const WorkerLimits &Limits,
                   function_ref<std::string(size_t)> Task,
                   function_ref<void(size_t, Expected<std::string>)> Done) {
   std::vector<Worker> Running;
@@ -100,7 +102,11 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
     std::vector<pollfd> Pipes(Running.size());
     for (auto [Pipe, Child] : zip(Pipes, Running))
       Pipe = {Child.Pipe, POLLIN, 0};
-    poll(Pipes.data(), Pipes.size(), -1);
+    poll(Pipes.data(), Pipes.size(),
+         Limits.IsCancelled ? MillisecondsBetweenAsking : -1);
+    if (Limits.IsCancelled && Limits.IsCancelled())
+      for (const Worker &Child : Running)
+        kill(Child.Process, SIGKILL);
     for (size_t I = Running.size(); I-- > 0;)
       if (Pipes[I].revents != 0) {
         Done(Running[I].Index, collect(Running[I], Limits.Seconds));

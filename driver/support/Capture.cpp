@@ -1,8 +1,8 @@
 #include "support/Capture.h"
 
 #include "support/Files.h"
+#include "support/TemporaryFolder.h"
 
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -14,19 +14,16 @@ Expected<std::string> outputOf(ArrayRef<StringRef> Command, int WorstStatus) {
   if (!Program)
     return createFileError(Command.front(), Program.getError());
 
-  SmallString<128> Out, Err;
-  std::error_code Failure =
-      sys::fs::createTemporaryFile("launchlint", "out", Out);
-  if (!Failure)
-    Failure = sys::fs::createTemporaryFile("launchlint", "err", Err);
-  const FileRemover RemoveOut(Out), RemoveErr(Err);
-  if (Failure)
-    return createFileError("a temporary file", Failure);
-
+  Expected<std::unique_ptr<TemporaryFolder>> Folder = TemporaryFolder::create();
+  if (!Folder)
+    return Folder.takeError();
+  const std::string Out = joinPath((*Folder)->path(), "out"),
+                    Err = joinPath((*Folder)->path(), "err");
   std::string Mishap;
-  const int Status = sys::ExecuteAndWait(
-      *Program, Command, std::nullopt, {StringRef(), Out.str(), Err.str()},
-      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Mishap);
+  const int Status =
+      sys::ExecuteAndWait(*Program, Command, std::nullopt,
+                          {StringRef(), StringRef(Out), StringRef(Err)},
+                          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Mishap);
   if (Status < 0)
     return createStringError(*Program + ": " + Mishap);
   Expected<std::string> Text = readFile(Status > WorstStatus ? Err : Out);

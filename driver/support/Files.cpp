@@ -3,10 +3,27 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace launchlint {
+namespace {
+
+constexpr uint64_t MaxSourceMiB = 32;
+
+Error refuse(StringRef Path, const Twine &Why) {
+  return createStringError(displayPath(Path) + ": " + Why);
+}
+
+std::error_code writeAll(int Descriptor, StringRef Contents) {
+  raw_fd_ostream Out(Descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+  const std::error_code Failure = (Out << Contents, Out.error());
+  Out.clear_error();
+  return Failure;
+}
+
+} // namespace
 
 std::string canonicalPath(StringRef Path, StringRef Base) {
   SmallString<256> Absolute(Path), Real;
@@ -49,20 +66,76 @@ std::vector<std::string> foldersIn(StringRef Folder) {
   return Found;
 }
 
-Expected<std::string> readFile(StringRef Path, const Overrides &Unsaved) {
+Expected<std::string> readFile(StringRef Path, const Overrides &Unsaved,
+                               uint64_t MaxMiB) {
   if (auto Found = Unsaved.find(Path); Found != Unsaved.end())
     return Found->second;
+  if (sys::fs::file_status Status; !sys::fs::status(Path, Status)) {
+    if (!is_regular_file(Status))
+      return refuse(Path, "it is not a plain file");
+    if (Status.getSize() > MaxMiB << 20)
+      return refuse(Path, "it is larger than " + Twine(MaxMiB) + " MiB");
+  }
   auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return createFileError(displayPath(Path), Buffer.getError());
   return (*Buffer)->getBuffer().str();
 }
 
+Expected<std::string> readSource(StringRef Path, const Overrides &Unsaved,
+                                 uint64_t *Hash) {
+  Expected<std::string> Read = readFile(Path, Unsaved, MaxSourceMiB);
+  if (!Read)
+    return Read;
+  std::string &Text = *Read;
+  if (Hash)
+    *Hash = xxh3_64bits(Text);
+  if (StringRef(Text).take_front(4).contains('\0'))
+    return refuse(Path, "UTF-16 and UTF-32 are not read; save it as UTF-8");
+  for (size_t At = Text.find('\r'); At != std::string::npos;
+       At = Text.find('\r', At + 1))
+    if (Text[At + 1] != '\n')
+      Text[At] = '\n';
+  return Read;
+}
+
+uint64_t hashOfFile(StringRef Path, const Overrides &Unsaved) {
+  if (!Unsaved.empty())
+    if (auto Text = Unsaved.find(canonicalPath(Path)); Text != Unsaved.end())
+      return xxh3_64bits(Text->second);
+  if (!sys::fs::is_regular_file(Path))
+    return 0;
+  auto Buffer = MemoryBuffer::getFile(Path);
+  return Buffer ? xxh3_64bits((*Buffer)->getBuffer()) : 0;
+}
+
 Error writeFile(StringRef Path, StringRef Contents) {
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Contents;
+  if (Path == "/dev/null")
     return Error::success();
-  });
+  sys::fs::file_status Old;
+  const bool Exists = !sys::fs::status(Path, Old);
+  if (Exists && !is_regular_file(Old))
+    return refuse(Path, "it is not a plain file");
+  Expected<sys::fs::TempFile> Draft =
+      sys::fs::TempFile::create(Path + ".draft-%%%%%%");
+  if (!Draft)
+    return createFileError(displayPath(Path), Draft.takeError());
+  std::error_code Failure = writeAll(Draft->FD, Contents);
+  // A new file would part from its other names, or from an owner that only root
+  // can give. The draft has shown that there is room to write in place.
+  const bool InPlace =
+      Exists &&
+      (Old.getLinkCount() > 1 ||
+       sys::fs::changeFileOwnership(Draft->FD, Old.getUser(), Old.getGroup()));
+  if (!Failure && Exists)
+    Failure = InPlace ? sys::fs::copy_file(Draft->TmpName, Path)
+                      : sys::fs::setPermissions(Draft->FD, Old.permissions());
+  Error Problem =
+      joinErrors(errorCodeToError(Failure),
+                 Failure || InPlace ? Draft->discard() : Draft->keep(Path));
+  if (Problem)
+    return createFileError(displayPath(Path), std::move(Problem));
+  return Error::success();
 }
 
 std::string executablePath() {
@@ -74,6 +147,10 @@ std::string resourcePath(StringRef Name) {
   static const std::string Folder = canonicalPath(
       "../lib/launchlint", sys::path::parent_path(executablePath()));
   return joinPath(Folder, Name);
+}
+
+std::string pageOf(StringRef Check) {
+  return resourcePath("checks/" + Check.str() + ".md");
 }
 
 } // namespace launchlint

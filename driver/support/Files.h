@@ -27,13 +27,26 @@ bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 /// The folders directly in \p Folder, sorted; none if it cannot be listed.
 std::vector<std::string> foldersIn(llvm::StringRef Folder);
 
+/// Refuses what is not a plain file, since a pipe or a device may never end.
 llvm::Expected<std::string> readFile(llvm::StringRef Path,
-                                     const Overrides &Unsaved = {});
-/// Readers see the old contents or the new, never a part.
+                                     const Overrides &Unsaved = {},
+                                     uint64_t MaxMiB = 1024);
+/// Text that a person wrote. A CR that ends a line alone becomes an LF, so all
+/// offsets stay. \p Hash is that of the bytes as they are saved.
+llvm::Expected<std::string> readSource(llvm::StringRef Path,
+                                       const Overrides &Unsaved = {},
+                                       uint64_t *Hash = nullptr);
+/// As FileHashes records it; 0 if the file cannot be read.
+uint64_t hashOfFile(llvm::StringRef Path, const Overrides &Unsaved = {});
+
+/// Readers see the old contents or the new, never a part. A file that exists
+/// keeps its mode and its owner.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 
 std::string executablePath();
 /// Where the headers and pages that ship with the binary are.
 std::string resourcePath(llvm::StringRef Name);
+/// The manual's page for a check.
+std::string pageOf(llvm::StringRef Check);
 
 } // namespace launchlint

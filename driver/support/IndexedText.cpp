@@ -42,15 +42,17 @@ WidePosition IndexedText::widePosition(size_t Offset) const {
 }
 
 TextCache::TextCache(const Overrides &Unsaved) {
-  for (const auto &[Path, Contents] : Unsaved)
-    Files.try_emplace(Path, Contents);
+  for (const std::string &Path : llvm::make_first_range(Unsaved))
+    Files.try_emplace(
+        Path, llvm::expectedToOptional(readSource(Path, Unsaved)).value_or(""));
 }
 
 const IndexedText &TextCache::operator[](llvm::StringRef Path) {
   if (auto Known = Files.find(Path); Known != Files.end())
     return Known->second;
   return Files
-      .try_emplace(Path, llvm::expectedToOptional(readFile(Path)).value_or(""))
+      .try_emplace(Path,
+                   llvm::expectedToOptional(readSource(Path)).value_or(""))
       .first->second;
 }
 

@@ -23,6 +23,8 @@ struct LintedFile {
   std::vector<LintedFile> Linked;
   /// What to do about a missing header, where that is evident.
   std::map<std::string, std::string> Remedies;
+  /// How many parse errors there were in all.
+  int64_t ErrorCount = 0;
 
   /// This unit or the first linked one that is or includes \p Source.
   const LintedFile *readerOf(llvm::StringRef Source) const {
@@ -40,6 +42,13 @@ struct Results {
   std::vector<Finding> Findings;
   std::vector<LaunchRow> Launches;
   std::vector<LintedFile> Files;
+
+  int64_t count(Verdict Result) const {
+    int64_t Obligations = 0;
+    for (const LaunchRow &Row : Launches)
+      Obligations += Row.count(Result);
+    return Obligations;
+  }
 
   /// The first unit that is or includes \p Source; null if there is none.
   const LintedFile *unitOf(llvm::StringRef Source) const {

@@ -1,5 +1,5 @@
 // Functions named bad* are reported, and ok* are left alone.
-// DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-missing-bounds-check %s
+// DEFINE: %{lint} = %exits 1 launchlint --no-fold --checks=-*,cuda-missing-bounds-check %s
 // DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
 // RUN: %{lint} | %{check}
 // RUN: %{lint} --cuda-path=none | %{check}

@@ -24,6 +24,9 @@ def show(run: Json) -> None:
     rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
     for result in run["results"]:
         place = result["locations"][0]["physicalLocation"]
+        assert rules[result["ruleId"]]["fullDescription"]["text"]
+        for related in result["relatedLocations"]:
+            assert f"]({related['id']}): " in result["message"]["text"]
         print(
             result["level"],
             rules[result["ruleId"]]["id"],

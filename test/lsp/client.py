@@ -10,10 +10,11 @@ Json = dict[str, Any]
 
 
 class Client:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], initialize: bool = True) -> None:
         self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.counter = 0
-        self.request("initialize", {"capabilities": {}})
+        if initialize:
+            self.request("initialize", {"capabilities": {}})
 
     def send_bytes(self, body: bytes) -> None:
         assert self.server.stdin

@@ -1,7 +1,10 @@
 """Run in a scratch copy of the gate's project."""
 
+import subprocess
+import time
 import unittest
 from pathlib import Path
+from urllib.parse import unquote
 
 from client import Client, Json
 
@@ -93,7 +96,70 @@ class ServerTest(unittest.TestCase):
         text = LEGACY.read_text()
         for length in range(text.index("<<<"), len(text), 5):
             self.assertNotIn("crashed", str(self.lint(LEGACY, text[:length])))
-        self.assertIn("launch skipped", str(self.lint(LEGACY, text.replace(">>>(b, n)", ""))))
+        self.assertIn("launch skipped", str(self.lint(MAIN, text.replace(">>>(b, n)", ""))))
+
+    def test_half_typed_text_keeps_the_findings_until_it_is_saved(self) -> None:
+        text = LEGACY.read_text()
+        self.lint(LEGACY, text)
+        self.client.change(LEGACY, text.replace("  b[i]", "  for (int k =\n  b[i]"))
+        hint, kept = self.client.diagnostics(LEGACY)
+        self.assertIn("does not parse", hint["message"])
+        self.assertEqual((kept["code"], kept["range"]["start"]["line"]), (BOUNDS, 3))
+        self.client.notify("textDocument/didSave", {"textDocument": {"uri": LEGACY.as_uri()}})
+        self.assertNotIn("does not parse", str(self.client.diagnostics(LEGACY)))
+
+    def test_newer_edit_cancels_a_lint_that_would_not_end(self) -> None:
+        self.lint(LEGACY, LEGACY.read_text())
+        self.client.change(LEGACY, (Path(__file__).parent / "../driver/Inputs/hang.cu").read_text())
+        time.sleep(0.5)
+        self.client.change(LEGACY, LEGACY.read_text())
+        published = self.client.next_diagnostics(LEGACY)
+        self.assertEqual(published["version"], self.client.counter)
+        self.assertEqual(codes(published["diagnostics"]), [BOUNDS])
+
+    def test_finding_links_to_its_page_and_launch_shows_its_size(self) -> None:
+        [found] = self.lint(LEGACY, LEGACY.read_text())
+        self.assertIn(BOUNDS, Path(unquote(found["codeDescription"]["href"][7:])).read_text())
+        lines = {"start": {"line": 0, "character": 0}, "end": {"line": 9, "character": 0}}
+        params = {"textDocument": {"uri": LEGACY.as_uri()}, "range": lines}
+        [hint] = self.client.request("textDocument/inlayHint", params)["result"]
+        self.assertEqual(hint["label"], "(n + 127) / 128 blocks of 128 threads")
+        self.assertEqual(hint["position"]["line"], 6)
+
+    def test_buffer_without_a_file(self) -> None:
+        document = {"uri": "untitled:Untitled-1", "languageId": "cuda", "version": 1}
+        self.client.notify(
+            "textDocument/didOpen", {"textDocument": {**document, "text": LEGACY.read_text()}}
+        )
+        published = self.client.receive()["params"]
+        self.assertEqual(published["uri"], document["uri"])
+        self.assertEqual(codes(published["diagnostics"]), [BOUNDS])
+
+    def test_baseline_of_the_configuration_counts(self) -> None:
+        subprocess.run(["launchlint", "--write-baseline=old.json", "."], check=True)
+        Path(".launchlint.yaml").write_text("baseline: old.json\n")
+        self.addCleanup(Path(".launchlint.yaml").unlink)
+        self.assertEqual(self.lint(LEGACY, LEGACY.read_text()), [])
+        self.client.change(LEGACY, LEGACY.read_text().replace("128>>>", "2048>>>"))
+        self.assertIn("cuda-block-limit", codes(self.client.diagnostics(LEGACY)))
+
+    def test_stages_of_the_protocol(self) -> None:
+        client = Client(["launchlint", "lsp"], initialize=False)
+        client.open(LEGACY, LEGACY.read_text())
+        client.notify("shutdown", None, id="early")
+        self.assertEqual(client.receive()["error"]["code"], -32002)
+        client.request("initialize", {"capabilities": {}})
+        self.assertEqual(client.request("initialize", {})["error"]["code"], -32600)
+        client.request("shutdown", None)
+        self.assertEqual(client.request("textDocument/hover", {})["error"]["code"], -32600)
+        client.open(LEGACY, LEGACY.read_text())
+        client.notify("exit", None)
+        self.assertEqual((client.server.communicate()[0], client.server.returncode), (b"", 0))
+
+        client = Client(["launchlint", "lsp"])
+        client.notify("exit", None)
+        client.server.communicate()
+        self.assertEqual(client.server.returncode, 1)
 
     def test_bad_configuration_is_shown_until_it_is_mended(self) -> None:
         configuration = Path(".launchlint.yaml")
@@ -105,7 +171,8 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(codes(self.client.diagnostics(LEGACY)), [BOUNDS])
 
     def test_malformed_messages_get_errors(self) -> None:
-        for body, code in [(b'{"jsonrpc": ', -32700), (b"\xff", -32700), (b"[]", -32600)]:
+        unreadable = [(body, -32700) for body in (b'{"jsonrpc": ', b"\xff", b"[" * 200_000)]
+        for body, code in [*unreadable, (b"[]", -32600)]:
             self.client.send_bytes(body)
             self.assertEqual(self.client.receive()["error"]["code"], code)
         self.assertEqual(self.client.request("no/such", {})["error"]["code"], -32601)

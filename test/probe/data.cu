@@ -1,4 +1,4 @@
-// The probe's own data may not take the branch, so a quiet run refutes nothing.
+// The probe chooses data that takes the witness's branch.
 // REQUIRES: gpu
 // RUN: %exits 1 launchlint probe %s | FileCheck %s --implicit-check-not=refuted
 #include "Inputs/check.h"
@@ -11,7 +11,7 @@ __global__ void mark(float *a, const int *tags) {
 }
 
 void run(float *a, const int *tags, int n) {
-  // CHECK: :[[@LINE+1]]:3: inconclusive{{.*}} needs data that takes a branch
+  // CHECK: :[[@LINE+1]]:3: confirmed on
   mark<<<(n + 255) / 256, 256>>>(a, tags);
   check();
 }

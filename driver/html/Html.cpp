@@ -1,6 +1,7 @@
-#include "probe/Html.h"
+#include "html/Html.h"
 
-#include "probe/Pictures.h"
+#include "html/Pictures.h"
+#include "report/Reports.h"
 #include "support/IndexedText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -17,35 +18,20 @@ constexpr const char *Head = R"(<!doctype html>
 <html lang=en><meta charset=utf-8>
 <meta name=viewport content="width=device-width,initial-scale=1">
 <title>launchlint report</title>
-<style>
-:root { color-scheme: light dark; --line: #8884; --shade: #8881;
-  --bad: #e5484d; --good: #30a46c; --busy: #5b9cf5; --warn: #d98a00 }
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 980px;
-  margin: 24px auto; padding: 0 16px; overflow-wrap: anywhere }
-h1 { margin: 0; font-size: 24px } h3 { margin: 6px 0; font-size: 16px }
-p, ul { margin: 6px 0 }
-article { border: 1px solid var(--line); border-radius: 8px; margin: 14px 0;
-  padding: 12px 16px }
-code, pre { font: 13px/1.4 ui-monospace, monospace }
-pre { background: var(--shade); padding: 6px 10px; margin: 6px 0;
-  border-radius: 4px; overflow-x: auto }
-pre i { font-style: normal; opacity: .5; user-select: none }
-mark { background: #f5c54266; color: inherit }
-.tag { border-radius: 4px; padding: 1px 7px; color: #fff; font-size: 13px;
-  font-weight: 600; background: #777 }
-.error, .confirmed { background: var(--bad) } .warning { background: var(--warn) }
-.remark { background: #3672d9 } .refuted { background: var(--good) }
-.probe { border-top: 1px solid var(--line); margin-top: 10px; padding-top: 4px }
-figure { margin: 10px 0 } figcaption, small, summary { font-size: 13px; opacity: .8 }
-svg { margin-top: 4px; font-size: 12px; fill: currentColor }
-path { stroke: currentColor; opacity: .4 } rect { rx: 2px; fill-opacity: .75 }
-.bad { fill: var(--bad) } .good { fill: var(--good); fill-opacity: 1 }
-.busy { fill: var(--busy) } .empty { fill: var(--line) }
-table { border-collapse: collapse; width: 100% }
-td, th { text-align: left; padding: 4px 8px; border-top: 1px solid var(--line) }
-</style>
-<h1>launchlint report</h1>
 )";
+
+constexpr const char *Filters = R"(<h2>Findings</h2>
+<div id=filters hidden>
+<label>Severity <select name=severity><option value="">all</select></label>
+<label>Check <select name=check><option value="">all</select></label>
+<label>File <select name=file><option value="">all</select></label>
+<output></output></div>
+)";
+
+std::string asset(StringRef Name) {
+  return expectedToOptional(readFile(resourcePath("page/" + Name.str())))
+      .value_or("");
+}
 
 std::string place(const Location &Where) {
   return formatv("<code>{0}:{1}</code>", escaped(displayPath(Where.File)),
@@ -61,31 +47,73 @@ public:
   explicit PageWriter(raw_ostream &Out) : Out(Out) {}
 
   void write(const Results &Run) {
-    auto Count = [&](Severity Level) {
+    Out << Head << "<style>\n"
+        << asset("report.css") << "</style>\n<h1>launchlint report</h1>\n";
+    overview(Run);
+    Out << Filters;
+    SmallVector<const Finding *> Order(make_pointer_range(Run.Findings));
+    sort(Order, [](const Finding *A, const Finding *B) {
+      return std::tie(A->Level, A) < std::tie(B->Level, B);
+    });
+    for (const Finding *F : Order)
+      finding(*F);
+    Out << "<h2>Launches</h2>\n"
+           "<table><tr><th>Where<th>Kernel<th>Status<th>Details\n";
+    for (const LaunchRow &Row : Run.Launches)
+      launch(Row);
+    Out << "</table>\n<script>\n"
+        << asset("report.js") << "</script>\n</html>\n";
+  }
+
+private:
+  void overview(const Results &Run) {
+    auto Findings = [&](Severity Level) {
       return std::ranges::count(Run.Findings, Level, &Finding::Level);
     };
-    Out << Head
-        << formatv("<p>Errors: {0}. Warnings: {1}. Remarks: {2}. Launches: "
-                   "{3}. Files: {4}.</p>\n",
-                   Count(Severity::Error), Count(Severity::Warning),
-                   Count(Severity::Remark), Run.Launches.size(),
-                   Run.Files.size());
+    auto Launches = [&](Coverage Status) {
+      return std::ranges::count(Run.Launches, Status, &LaunchRow::Status);
+    };
+    Out << formatv(
+        "<p>Errors: {0}. Warnings: {1}. Remarks: {2}. Files: {3}.</p>\n"
+        "<p>Launches: {4} analysed, {5} partial, {6} skipped. "
+        "Obligations: {7} proved, {8} violated, {9} unknown.</p>\n",
+        Findings(Severity::Error), Findings(Severity::Warning),
+        Findings(Severity::Remark), Run.Files.size(),
+        Launches(Coverage::Analysed), Launches(Coverage::Partial),
+        Launches(Coverage::Skipped), Run.count(Verdict::Proved),
+        Run.count(Verdict::Violated), Run.count(Verdict::Unknown));
     for (const LintedFile &File : Run.Files)
       if (!File.Failure.empty())
         Out << formatv("<p>{0} <code>{1}</code>: {2}</p>\n", tag("error"),
                        escaped(displayPath(File.Path)), escaped(File.Failure));
+    std::map<std::pair<Severity, StringRef>, size_t> ByCheck;
     for (const Finding &F : Run.Findings)
-      finding(F);
-    Out << "<h2>Launches</"
-           "h2>\n<table><tr><th>Where<th>Kernel<th>Status<th>Details\n";
-    for (const LaunchRow &Row : Run.Launches)
-      launch(Row);
-    Out << "</table>\n</html>\n";
+      ++ByCheck[{F.Level, F.Check}];
+    Out << "<table id=overview>\n";
+    for (const auto &[Kind, Count] : ByCheck)
+      Out << formatv("<tr><td>{0} {1}<td class=count>{2}\n",
+                     tag(nameOf(Kind.first)), escaped(Kind.second), Count);
+    Out << "</table>\n";
+    reasons("Why launches were not fully read", countGapsByReason(Run));
+    reasons("Why obligations are unknown", countUnknownsByReason(Run));
   }
 
-private:
+  void reasons(StringRef Title, const Counts &Rows) {
+    if (Rows.empty())
+      return;
+    Out << "<details><summary>" << Title << "</summary><table>\n";
+    for (const auto &[Reason, Count] : Rows)
+      Out << formatv("<tr><td>{0}<td class=count>{1}\n", escaped(Reason),
+                     Count);
+    Out << "</table></details>\n";
+  }
+
   void finding(const Finding &F) {
-    Out << formatv("<article>{0} {1} <small>{2}, {3}</small>\n<h3>{4}</h3>\n",
+    Out << formatv("<article data-severity={0} data-check=\"{1}\" "
+                   "data-file=\"{2}\">",
+                   nameOf(F.Level), escaped(F.Check),
+                   escaped(displayPath(F.Where.File)))
+        << formatv("{0} {1} <small>{2}, {3}</small>\n<h3>{4}</h3>\n",
                    tag(nameOf(F.Level)), place(F.Where), escaped(F.Check),
                    nameOf(F.Sureness), escaped(F.Message));
     excerpt(F.Where);
@@ -131,17 +159,23 @@ private:
 
   void launch(const LaunchRow &Row) {
     std::vector<std::string> Lines = Row.Shape;
+    Lines.push_back(
+        formatv("obligations: {0} proved, {1} violated, {2} unknown",
+                Row.count(Verdict::Proved), Row.count(Verdict::Violated),
+                Row.count(Verdict::Unknown)));
     if (!Row.Reason.empty())
       Lines.push_back(Row.Reason);
     if (Row.Probe)
       for (const json::Value &Line : *Row.Probe->getArray("summary"))
         Lines.emplace_back(*Line.getAsString());
-    Out << formatv(
-        "<tr><td>{0}<td><code>{1}</code><td>{2}<td><small>{3}</small>\n",
-        place(Row.Where), escaped(Row.Kernel), nameOf(Row.Status),
-        join(map_range(Lines, escaped), "<br>"));
+    const std::string Start =
+        formatv("<tr data-file=\"{0}\">", escaped(displayPath(Row.Where.File)));
+    Out << Start
+        << formatv("<td>{0}<td><code>{1}</code><td>{2}<td><small>{3}</small>\n",
+                   place(Row.Where), escaped(Row.Kernel), nameOf(Row.Status),
+                   join(map_range(Lines, escaped), "<br>"));
     if (Row.Probe && Row.Probe->get("sweep")) {
-      Out << "<tr><td colspan=4>";
+      Out << Start << "<td colspan=4>";
       drawSweep(*Row.Probe, Out);
     }
   }

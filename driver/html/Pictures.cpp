@@ -1,4 +1,4 @@
-#include "probe/Pictures.h"
+#include "html/Pictures.h"
 
 #include "model/Architecture.h"
 #include "runtime_probe/Timing.h"
