@@ -47,6 +47,24 @@ bool forwardNeighbourIsMeant(const Access &Use, const Kernel &K,
          (Use.Type == Element::Integer && Use.Bytes >= 4);
 }
 
+/// `column < rows * columns` holds for the extra threads of a grid over the
+/// columns as soon as there are two rows.
+bool isMultipleOfExtent(Expr Test, const LaunchAnalysis &A) {
+  const Expr Limit = Test.op() == Op::Less ? Test.operand(1).bare() : Expr();
+  if (!Limit.valid() || Limit.op() != Op::Mul || Limit.has(kind::Varying))
+    return false;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (A.axis(Axis) &&
+        !Test.has(kind::Counter | (kind::BlockIdx & ~kind::blockIdx(Axis))) &&
+        llvm::is_contained({Limit.operand(0).bare(), Limit.operand(1).bare()},
+                           A.axis(Axis)->Extent.bare()) &&
+        A.alwaysEqual(linearize(Test.operand(0), kind::Varying, {})
+                          .coefficientOf(A.launch().BlockIdx[Axis]),
+                      A.axis(Axis)->PerBlock))
+      return true;
+  return false;
+}
+
 /// A guard that allows a margin beyond the extent shows that the buffer is
 /// padded. Returns the last position that may then exist, or else 0.
 Expr lastOfMargin(const Access &Use, unsigned Axis, const LaunchAnalysis &A,
@@ -60,6 +78,7 @@ Expr lastOfMargin(const Access &Use, unsigned Axis, const LaunchAnalysis &A,
     for (const UpperBound &Bound : upperBounds(Guard))
       if (Bound.Value.has(kind::blockIdx(Axis)) &&
           contains(Bound.Written, Extent) &&
+          !isMultipleOfExtent(Bound.Value < Bound.Written, A) &&
           // In items, not in bytes as a test of pointers is.
           S.holds(linearize(Bound.Value, kind::Varying, S)
                       .coefficientOf(A.launch().BlockIdx[Axis]) <=
@@ -139,19 +158,49 @@ Expr itemAlong(unsigned Axis, const Access &Use, const LaunchAnalysis &A,
   return Item;
 }
 
+/// A thread's item, and the rounded-up division that made more of them.
+struct RoundedItem {
+  Expr Item;
+  GridAxis Axis;
+};
+
+/// For a grid of `ceil(w / 32) * ceil(h / 8)` blocks on one axis, which the
+/// kernel takes apart again: `blockIdx.x % ceil(w / 32) * 32 + threadIdx.x`.
+std::vector<RoundedItem> foldedItems(const Access &Use,
+                                     const LaunchAnalysis &A) {
+  std::vector<RoundedItem> Items;
+  walk(Use.Offset, [&](Expr E) {
+    if (E.op() != Op::Add || !E.has(kind::BlockIdx) || !E.has(kind::ThreadIdx))
+      return E.has(kind::BlockIdx);
+    const Linear Form = linearize(E, kind::Varying, {});
+    for (const Term &T : Form.Terms) {
+      if (Form.Terms.size() != 2 || !Form.Constant.is(0) ||
+          T.Atom.op() != Op::Rem ||
+          T.Atom.operand(0).bare().op() != Op::Symbol ||
+          !T.Atom.has(kind::BlockIdx))
+        continue;
+      if (const std::optional<GridAxis> Axis =
+              findGridAxis(T.Atom.operand(1), A);
+          Axis && Axis->RoundsUp &&
+          A.alwaysEqual(Axis->PerBlock, T.Coefficient) &&
+          isSubset(A.sizesIn(Axis->Extent), A.sizesIn(volume(A.launch().Grid))))
+        Items.push_back({E, *Axis});
+    }
+    return true;
+  });
+  return Items;
+}
+
 /// For an index that is taken apart and put together again: a thread past the
 /// extent gets further than any thread within it.
-std::optional<Overrun> findBeyondValidThreads(unsigned Along, const Access &Use,
+std::optional<Overrun> findBeyondValidThreads(const RoundedItem &Rounded,
+                                              const Access &Use,
                                               LaunchAnalysis &A,
                                               const Assignment &S) {
-  const std::optional<GridAxis> &Axis = A.axis(Along);
-  if (!Axis || !Axis->RoundsUp || !S[Axis->Extent] ||
-      !Use.Offset.has(kind::blockIdx(Along)))
+  const auto &[Item, Axis] = Rounded;
+  if (!Item.valid() || !Axis.RoundsUp || !S[Axis.Extent])
     return std::nullopt;
-  const Expr Item = itemAlong(Along, Use, A, S);
-  if (!Item.valid())
-    return std::nullopt;
-  const Expr Surplus = Item >= Axis->Extent + (Axis->MayIncludeEnd ? 1 : 0);
+  const Expr Surplus = Item >= Axis.Extent + (Axis.MayIncludeEnd ? 1 : 0);
   std::optional<Assignment> Extra = A.findThreadIn(S, Use.Guard && Surplus);
   if (!Extra)
     return std::nullopt;
@@ -178,12 +227,14 @@ std::optional<Overrun> findBeyondValidThreads(unsigned Along, const Access &Use,
   return Overrun{&Use, std::move(*Found), Fault, Extent, Use.Offset};
 }
 
-/// A test such as `i >= first` lets more threads through the further they are.
-Expr withoutLowerBounds(Expr Guard) {
+/// The tests that may stop a grid's extra threads. One such as `i >= first`
+/// lets more threads through the further they are.
+Expr stoppingTests(Expr Guard, const LaunchAnalysis &A) {
   ExprList Parts = conjuncts(Guard);
-  llvm::erase_if(Parts, [](Expr Part) {
-    return Part.op() == Op::Not && Part.operand(0).op() == Op::Less &&
-           !Part.operand(0).operand(1).has(kind::Varying);
+  llvm::erase_if(Parts, [&](Expr Part) {
+    return isMultipleOfExtent(Part, A) ||
+           (Part.op() == Op::Not && Part.operand(0).op() == Op::Less &&
+            !Part.operand(0).operand(1).has(kind::Varying));
   });
   return allOf(Parts);
 }
@@ -191,12 +242,20 @@ Expr withoutLowerBounds(Expr Guard) {
 /// The guard tests one of several inputs that an axis is sized from. Then it
 /// gives the buffer's size, and the axis only that of the work.
 bool guardsAnotherSize(const Access &Use, const LaunchAnalysis &A) {
-  if (!A.boundsFollowShape(withoutLowerBounds(Use.Guard), kind::BlockIdx))
+  if (!A.boundsFollowShape(stoppingTests(Use.Guard, A), kind::BlockIdx))
     return true;
   for (const UpperBound &Bound : upperBounds(Use.Guard))
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       if (!A.axis(Axis) || !Bound.Value.has(kind::blockIdx(Axis)))
         continue;
+      // A kernel that strides over the grid is not as long as the grid.
+      if (Bound.Value.has(kind::gridDim(Axis)) &&
+          Bound.Limit == Bound.Written && Use.Type != Element::Aggregate &&
+          Bound.Limit.has(kind::Input) &&
+          (Bound.Limit.bare() != A.axis(Axis)->Extent.bare() ||
+           (Use.Offset.has(kind::GridDim) && !A.axis(Axis)->RoundsUp)) &&
+          contains(Use.Offset, Bound.Value.bare()))
+        return true;
       const ExprSet Tested = inputsOf(Bound.Limit),
                     Sizing = inputsOf(A.axis(Axis)->Extent);
       if (!Tested.empty() && Tested.size() < Sizing.size() &&
@@ -204,6 +263,21 @@ bool guardsAnotherSize(const Access &Use, const LaunchAnalysis &A) {
         return true;
     }
   return false;
+}
+
+/// The host has tested a side of this object against the rounded-up extent.
+bool isStatedToBePadded(const Access &Use, const LaunchAnalysis &A) {
+  const llvm::StringRef Name = Use.Target->Name;
+  const llvm::StringRef Owner = Name.take_front(Name.find_last_of(".>") + 1);
+  return !Owner.empty() && llvm::any_of(conjuncts(A.reached()), [&](Expr Test) {
+    if (Test.op() != Op::Not || Test.operand(0).op() != Op::Less)
+      return false;
+    const Expr Side = Test.operand(0).operand(0).bare(),
+               Least = Test.operand(0).operand(1);
+    return Side.op() == Op::Symbol && Side.symbol().Name.starts_with(Owner) &&
+           powerOfTwoIn(Least) > 1 &&
+           intersects(inputsOf(Least), A.shapeInputs());
+  });
 }
 
 bool isLinearInBlocks(const Access &Use, const Assignment &S) {
@@ -230,7 +304,12 @@ ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A) {
   if (!Range{-Far, Far}.contains(Reach))
     Driving.append(Chosen);
   Driving.push_back(A.hostLoopBounds(Use.Offset));
-  return inputsOf(Driving);
+  ExprSet Free = inputsOf(Driving);
+  // Within `case 64:`, that size is free no longer.
+  for (const Expr Test : conjuncts(A.reached()))
+    if (Test.op() == Op::Equal && Test.operand(1).constant())
+      Free.remove(Test.operand(0).bare());
+  return Free;
 }
 
 Expr leavesAllocation(const Access &Use) {
@@ -280,6 +359,10 @@ Expr passesExtents(const Access &Use, LaunchAnalysis &A) {
         Measured |= kind::blockIdx(Axis);
       }
     }
+    for (const auto &[Item, Axis] : foldedItems(Use, A)) {
+      Outside = Outside || Item >= Axis.Extent;
+      Measured |= Item.node()->Contains & kind::BlockIdx;
+    }
   }
   // `i <= n` alone does not say whether element n exists.
   const bool IncludesEnd =
@@ -294,13 +377,19 @@ Expr passesExtents(const Access &Use, LaunchAnalysis &A) {
 
 std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
                                        const Assignment &Scenario) {
-  if (!Use.Offset.has(kind::BlockIdx) || guardsAnotherSize(Use, A))
+  if (!Use.Offset.has(kind::BlockIdx) || guardsAnotherSize(Use, A) ||
+      isStatedToBePadded(Use, A))
     return std::nullopt;
   if (isLinearInBlocks(Use, Scenario))
     return findAlongAxes(Use, A, Scenario);
+  std::vector<RoundedItem> Items = foldedItems(Use, A);
   for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (A.axis(Axis) && A.axis(Axis)->RoundsUp &&
+        Scenario[A.axis(Axis)->Extent] && Use.Offset.has(kind::blockIdx(Axis)))
+      Items.push_back({itemAlong(Axis, Use, A, Scenario), *A.axis(Axis)});
+  for (const RoundedItem &Each : Items)
     if (std::optional<Overrun> Found =
-            findBeyondValidThreads(Axis, Use, A, Scenario))
+            findBeyondValidThreads(Each, Use, A, Scenario))
       return Found;
   return std::nullopt;
 }

@@ -15,6 +15,20 @@ void HostRecorder::add(HostEvent Event, const Span &Where) {
   M.P.Events.push_back(std::move(Event));
 }
 
+void HostRecorder::noteTableEntry(const ir::Node &Element, Expr Value) {
+  while (Value.op() == Op::Label)
+    Value = Value.operand(0);
+  const Expr Count = Value.bare();
+  if (!M.Path.records() || Value.op() != Op::Wrap ||
+      Value.node()->Type.Bits != 32 || Count.op() != Op::Symbol ||
+      !Count.symbol().TellsEmptiness)
+    return;
+  ExprList Limits = conjuncts(M.Path.condition());
+  llvm::erase_if(Limits, [&](Expr Test) { return !contains(Test, Count); });
+  if (const ir::Class *Owner = Element[0].written()[0].Of->Definition)
+    Narrowed[Owner] = {Value, allOf(Limits), Element.Where};
+}
+
 void HostRecorder::shareWithDevice(const Buffer *Object) {
   if (Object && !M.startsOnDevice())
     Shared.insert(Object);

@@ -1,6 +1,7 @@
 // The log of what the host does around its launches.
 #pragma once
 
+#include "ir/Module.h"
 #include "model/Launch.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -23,6 +24,12 @@ public:
   }
   /// How often code that is not followed has run.
   unsigned unseenRuns() const { return UnseenRuns; }
+
+  /// Notes it if \p Value is a count that was cut to fit \p Element of a
+  /// member's table, whose entries are not followed.
+  void noteTableEntry(const ir::Node &Element, Expr Value);
+  /// By the class that has the table.
+  llvm::DenseMap<const ir::Class *, NarrowedSize> Narrowed;
 
   /// The innermost loop that is being recorded.
   std::optional<Loop> InLoop;

@@ -29,8 +29,7 @@ void KernelRecorder::end() {
   walk(Guards, [&](Expr E) {
     if (E.op() == Op::Symbol && E.symbol().IsData)
       Data.insert(E);
-    else if ((E.op() == Op::Less || E.op() == Op::Equal) &&
-             E.has(kind::Varying))
+    else if (E.op() == Op::Less && E.has(kind::Varying))
       Computed.push_back(E);
     return E.has(kind::Opaque);
   });

@@ -257,6 +257,9 @@ void Launcher::describeArguments(Launch &L, const Function &F,
   for (const auto [I, Type] : llvm::enumerate(F.Parameters)) {
     Argument &Described = L.Arguments.emplace_back();
     Described.Bytes = Type->Bytes.value_or(0);
+    if (const auto Cut = M.Host.Narrowed.find(Type->Definition);
+        Cut != M.Host.Narrowed.end())
+      L.NarrowedSizes.push_back(Cut->second);
     for (const Leaf &Part : M.leaves(*Type).All) {
       std::string Name =
           (F.hasBody() ? F.body().Locals[I].Name : "") + Part.Path;

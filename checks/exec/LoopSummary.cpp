@@ -28,6 +28,7 @@ public:
     explore();
     if (Last.Backedge.Dead)
       return runOnce();
+    settleRepeatedTest();
     for (Carried &C : Steps.Changing)
       Steps.findRule(C, Last.Backedge, M.Mem.object(C.Start.Object).Name);
     Steps.Repeats = Last.Breaks.empty() && Own.Exits.size() == FirstExit
@@ -60,6 +61,27 @@ private:
   void restart() {
     M.Path.Now = Entry;
     Own.Exits.resize(FirstExit);
+  }
+
+  /// A callee may test the loop's index again, in another type, before it
+  /// passes barriers. Their number in a trip is then fixed after all.
+  void settleRepeatedTest() {
+    const Expr Tested = Last.Tested;
+    if (!M.onDevice() || !TestsFirst || Tested.op() != Op::Less)
+      return;
+    for (Cell &Count : Last.Backedge.Cells) {
+      if (!countsBarriers(Count.Offset))
+        continue;
+      Substitution Holds;
+      walk(Count.Value, [&](Expr E) {
+        if (E.op() == Op::Less &&
+            E.operand(0).bare() == Tested.operand(0).bare() &&
+            E.operand(1).bare() == Tested.operand(1).bare())
+          Holds.replace(E, 1);
+        return true;
+      });
+      Count.Value = Holds(Count.Value);
+    }
   }
 
   Iteration iterate() {

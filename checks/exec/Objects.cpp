@@ -161,6 +161,8 @@ void Objects::store(Expr Address, const ir::Type &Type, Expr Value,
   M.Accesses.record(Address, Type, Access::Write, Where, Value);
   if (!Where || !forgetMemberArray(Address, Where->written()))
     write(Address, *Scalar, Value);
+  else
+    M.Host.noteTableEntry(Where->written(), Value);
 }
 
 /// `table[i] = x` changes that member, and not the rest of its object.

@@ -225,6 +225,14 @@ ExprList Expectations::evidentPreconditions(const ExprSet &Inputs) {
   return Found;
 }
 
+bool Expectations::isVectorWidth(Expr Precondition) const {
+  constexpr Int WidestVector = 16;
+  const Expr Threads = A.launch().Block[0].bare();
+  return Threads.op() == Op::Div &&
+         Threads.operand(1).range().Hi <= WidestVector &&
+         Precondition == equal(Threads.operand(0) % Threads.operand(1), 0);
+}
+
 bool Expectations::expectsHugeCounts() const {
   for (const Expr Test : testsOf(A.launch()))
     for (const UpperBound &Bound : upperBounds(Test)) {

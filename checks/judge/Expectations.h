@@ -20,6 +20,10 @@ public:
   /// row fits in a block.
   ExprList evidentPreconditions(const ExprSet &Inputs);
 
+  /// It is `n % 4 == 0` for a block of `n / 4` threads. That says more about
+  /// `n` than a guard which the kernel has all the same.
+  bool isVectorWidth(Expr Precondition) const;
+
   /// The kernel takes a 64-bit count and bounds an index of the grid with it.
   bool expectsHugeCounts() const;
 

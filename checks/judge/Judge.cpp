@@ -51,15 +51,16 @@ Ruling Judge::unexpected(const Obligation &Duty, Assignment Values,
                          Expr Precondition) const {
   // Callers that were not followed, such as a launch of this kernel, are taken
   // to keep it.
-  const bool IsKept = L.FromDevice || L.Expects != Expectation::AnyInput ||
-                      (L.CallersUnknown && Precondition.valid());
+  const bool IsKept =
+      L.FromDevice || L.Expects != Expectation::AnyInput ||
+      (L.CallersUnknown && Precondition.valid() && !Duty.OutlastsCallers);
   if (Strict && !IsKept)
     return {Verdict::Violated, "",
             Witness{std::move(Values), Certainty::Extreme, Precondition}};
   if (Precondition.valid())
     return unknown("it needs '" + Spell(Precondition) +
                    "', which the code does not state; assert it");
-  return unknown(Duty.RelatesInputs
+  return unknown(Duty.RelatesInputs || Duty.MayRelateInputs
                      ? "it holds for some sizes only; assert their limits"
                      : "it fails for tiny sizes or an unusual block or device; "
                        "assert what the launcher expects");
@@ -83,6 +84,16 @@ Ruling Judge::rule(const Obligation &Duty) {
   return ruleOnThreads(Duty, Fault);
 }
 
+bool Judge::needsUnlikeSizes(const Obligation &Duty, Expr Fault) {
+  constexpr Int RoundSize = 64;
+  ExprSet Sizes = inputsOf(Fault);
+  Sizes.remove_if([&](Expr Input) { return Proofs.isSwitch(Input); });
+  if (!Duty.MayRelateInputs || Sizes.size() < 3)
+    return false;
+  const std::optional<Assignment> Alike = A.scenarioNear(RoundSize);
+  return !Alike || !confirm(Duty, *Alike);
+}
+
 Ruling Judge::ruleOnThreads(const Obligation &Duty, Expr Fault) {
   std::optional<Assignment> Scenario =
       findScenario(Duty, Fault, 1, Latitude::Usual);
@@ -98,7 +109,7 @@ Ruling Judge::ruleOnThreads(const Obligation &Duty, Expr Fault) {
     Precondition = Strict ? findUpperLimit(Fault) : Expr();
   } else if ((Duty.RestsOn.valid() ? Duty.RestsOn : Fault).has(kind::Input)) {
     Precondition = findExcuse(Duty, Fault, *Scenario);
-    IsExpected = !Precondition.valid();
+    IsExpected = !Precondition.valid() && !needsUnlikeSizes(Duty, Fault);
   }
   std::optional<Assignment> Values = confirm(Duty, *Scenario);
   if (!Values)

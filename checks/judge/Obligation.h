@@ -36,6 +36,12 @@ struct Obligation {
   /// It sets sizes against each other that the launcher is given apart, and
   /// that its callers may be bound to keep in step.
   bool RelatesInputs = false;
+  /// It may do so. That is taken to be the case where it rests on three sizes
+  /// or more, and holds when they are all alike.
+  bool MayRelateInputs = false;
+  /// Data of everyday size breaks it, so callers that are not seen to limit the
+  /// size are not trusted to.
+  bool OutlastsCallers = false;
   /// It is against the rules, but does no harm on any current device.
   bool IsHarmless = false;
 };

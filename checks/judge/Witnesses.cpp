@@ -97,6 +97,9 @@ Expr Judge::findExcuse(const Obligation &Duty, Expr Fault,
   };
   if (Persists(Kept))
     return {};
+  for (const Expr Each : Kept)
+    if (Expected.isVectorWidth(Each) && !Persists(Each))
+      return Each;
   const size_t Evident = Kept.size();
   llvm::erase_if(Kept, [&](Expr Each) { return Expected.contradict(Each); });
   if (Kept.size() < Evident && Persists(Kept))

@@ -93,8 +93,12 @@ public:
   }
 
   Expr elements() const {
-    const std::optional<int> Axes = axis(rank());
-    return Axes ? product(0, *Axes) : read(ElementsAt, ".numel()");
+    if (const std::optional<int> Axes = axis(rank()))
+      return product(0, *Axes);
+    const Expr All = read(ElementsAt, ".numel()");
+    if (All.op() == Op::Symbol)
+      All.node()->Sym->TellsEmptiness = true;
+    return All;
   }
 
   /// None if the number of axes is not known.

@@ -97,6 +97,7 @@ private:
       return;
     }
     const std::unique_ptr<Execution> Run = execute(Entry, Wanted);
+    Run->Model.StartsAtMain = F.has(ir::Function::IsMain);
     const Program &P = Run->Model;
     allowForCallers(Entry, Wanted, *Run);
     for (const auto [L, Origin] : llvm::zip(P.Launches, Run->Origins)) {

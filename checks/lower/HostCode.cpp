@@ -43,7 +43,9 @@ public:
 
 private:
   void visitFunction(const FunctionDecl *F, SourceRange Whole) {
-    if (mayRunOnDevice(F))
+    // A kernel that does not compile would take the others with it.
+    if (mayRunOnDevice(F) &&
+        (!F->hasAttr<CUDAGlobalAttr>() || Sources.errorWithin(Whole).empty()))
       return;
     const Stmt *Body =
         F->doesThisDeclarationHaveABody() ? F->getBody() : nullptr;

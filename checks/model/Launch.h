@@ -43,6 +43,13 @@ struct BufferState {
   Expr Freed, Registered;
 };
 
+/// A tensor's 64-bit count that the host cuts to fit a table in an argument.
+struct NarrowedSize {
+  Expr Value; ///< The conversion.
+  Expr Condition;
+  Span Where;
+};
+
 /// Where the parts of a launch were written. Omitted parts have no span.
 struct LaunchSyntax {
   Span Whole, Grid, Block, SharedBytes, Stream;
@@ -97,6 +104,7 @@ struct Launch {
   std::vector<Argument> Arguments;
   /// None unless the arguments come in an array whose entries are all known.
   std::optional<std::vector<ArgumentMismatch>> Mismatches;
+  std::vector<NarrowedSize> NarrowedSizes;
   std::vector<BufferState> Buffers;
   std::optional<Kernel> Body; ///< None if the kernel cannot be known.
   std::vector<UncheckedPath> Unchecked;
@@ -177,6 +185,8 @@ struct HostEvent {
 
 /// Everything that follows from calling one entry point.
 struct Program {
+  /// Then no caller looks at a result afterwards.
+  bool StartsAtMain = false;
   std::deque<Buffer> Buffers;
   std::deque<Launch> Launches;
   std::vector<Access> HostAccesses;

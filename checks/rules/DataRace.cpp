@@ -152,7 +152,8 @@ private:
         .OnlyProof = Matters.is(0) ? "threads that share an element may all "
                                      "store the same value"
                                    : Doubt,
-        .IsInferred = !Own.reads()};
+        .IsInferred = !Own.reads(),
+        .MayRelateInputs = true};
     const auto [Pair, IsNew] = Tried.try_emplace(
         Fault, Ruling{.Detail = "the kernel has too many pairs of accesses to "
                                 "try them all"});

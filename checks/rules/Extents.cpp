@@ -54,6 +54,11 @@ Sizing sizingOf(const Access &Use, LaunchAnalysis &A) {
   if (Target.isGlobal() && !Own.empty() && isSubset(Own, Driving) &&
       outgrowsAnySize(Use, Own, Driving, A))
     return Sizing::Same;
+  // The strides of a tensor that is handed in say nothing of how far the grid
+  // may go in it.
+  if (Target.OfTensor && !Own.empty() && !intersects(Own, A.shapeInputs()) &&
+      llvm::all_of(Own, [](Expr Side) { return Side.symbol().MeasuresData; }))
+    return Sizing::Apart;
   return Own.empty() || intersects(Driving, Own) ? Sizing::Overlapping
                                                  : Sizing::Apart;
 }

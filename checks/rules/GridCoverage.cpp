@@ -119,6 +119,8 @@ void checkGridCoverage(RuleContext &C) {
   if (C.L.Body)
     checkReturnInLoop(C);
   const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
+  if (!Missed || Missed->Found.Sureness == Certainty::Extreme)
+    checkUnscaledIndex(C);
   if (!Missed || C.isExplained(*Missed->Use) || isWarmUp(C))
     return;
   const Access &Use = *Missed->Use;
@@ -148,6 +150,9 @@ void checkGridCoverage(RuleContext &C) {
   if (std::optional<Cause> Slip = findShortfallCause(C, Use, Values))
     return blame(D, std::move(*Slip));
   D.fix(roundUp(C, *Missed));
+  // One loop in the kernel mends these for each of its launches.
+  if (Missed->Why == Shortfall::TooFewThreads)
+    D.causedAt(Use.Where);
   const std::optional<GridAxis> &Axis = C.A.axis(Missed->Axis);
   if (const Spelling *Division =
           Axis && !Axis->RoundsUp ? C.spelling(Axis->Quotient) : nullptr;

@@ -10,7 +10,8 @@ void checkGridLimit(RuleContext &C) {
         C.check({.Claim = "the grid is within the limits",
                  .Where = C.L.Syntax.Grid,
                  .Fault = Fault,
-                 .About = Obligation::SizeLimit});
+                 .About = Obligation::SizeLimit,
+                 .OutlastsCallers = Axis > 0});
     if (!Found)
       continue;
     const std::string Rejected = formatv(

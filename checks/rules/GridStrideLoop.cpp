@@ -104,10 +104,23 @@ void checkPointerDrift(RuleContext &C) {
       const Expr Fault = hasSecondTrip(Each) && First > 0;
       if (Use == Inside.end() || Fault.is(0) || !First.has(kind::Index))
         continue;
+      // The step is often a quotient, which is 0 unless the divisors are small.
+      auto Confirm = [&](const Assignment &S) {
+        Assignment Small;
+        for (const Expr Input : inputsOf(hasSecondTrip(Each) + C.A.started()))
+          Small.set(Input, S.at(Input));
+        for (const Expr Input : inputsOf(First))
+          if (!Small.lookup(Input))
+            Small.set(Input, 8);
+        const std::optional<Assignment> Near = C.A.scenarioWith(Small);
+        return C.A.findThreadIn(Near ? C.A.withoutUnknownSizes(*Near) : S,
+                                Fault, preferLastThread);
+      };
       std::optional<Witness> Found = C.check(
           {.Claim = formatv("'{0}' starts afresh in each trip", Moved.Name),
            .Where = Use->Where,
-           .Fault = Fault,
+           .Fault = hasSecondTrip(Each),
+           .Confirm = Confirm,
            .IsInferred = true});
       if (!Found)
         continue;

@@ -149,6 +149,36 @@ std::optional<Witness> findWrap(RuleContext &C, Obligation Duty, Expr Size) {
   return std::move(Ruled->Found);
 }
 
+bool checkStoredSizes(RuleContext &C) {
+  for (const NarrowedSize &Stored : C.L.NarrowedSizes) {
+    const Expr Fault =
+        Stored.Value.operand(0) > Stored.Value.node()->Type.range().Hi;
+    auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
+      Assignment Huge = S.fork();
+      Huge.set(Stored.Value.operand(0).bare(),
+               Stored.Value.node()->Type.range().Hi + 1);
+      return Huge.holds(Fault && Stored.Condition) ? std::optional(Huge)
+                                                   : std::nullopt;
+    };
+    const Obligation Duty{.Claim = "the sizes in its arguments fit their types",
+                          .Where = Stored.Where,
+                          .Fault = Fault && Stored.Condition,
+                          .Confirm = Confirm,
+                          .RestsOn = Fault};
+    std::optional<Ruling> Ruled = C.J.ruleOnOverflow(Duty);
+    if (Ruled)
+      C.record(Duty, *Ruled);
+    if (!Ruled || !Ruled->Found)
+      continue;
+    describe(C, "size", Stored.Value, Stored.Where, std::move(*Ruled->Found),
+             Fault)
+        .advise(Stored.Where,
+                "make the member 64 bits wide, and the kernel's indices too");
+    return true;
+  }
+  return false;
+}
+
 bool checkSizes(RuleContext &C) {
   ExprSet Sizes;
   // A grid's y and z are rejected long before an input makes them overflow.
@@ -183,6 +213,13 @@ bool checkSizes(RuleContext &C) {
   return false;
 }
 
+/// Then a wider index would not mend the access.
+bool overrunsUnwrapped(RuleContext &C, const Access &Use, Expr Step) {
+  return Use.Target->Bytes.valid() &&
+         C.A.findThread(leavesAllocation(Use) &&
+                        within(Step.operand(0), {0, INT32_MAX}));
+}
+
 bool checkIndices(RuleContext &C) {
   for (const Access *Use : C.accesses()) {
     const ExprList Steps =
@@ -206,7 +243,7 @@ bool checkIndices(RuleContext &C) {
     if (!Step.valid())
       continue;
     for (const Access *Other : C.accesses())
-      if (contains(Other->Offset, Step))
+      if (contains(Other->Offset, Step) && !overrunsUnwrapped(C, *Other, Step))
         C.explain(*Other, *Found);
     describe(C, "index", Step, Where.valid() ? Where : Use->Where,
              std::move(*Found), Fault)
@@ -251,7 +288,7 @@ void checkCounters(RuleContext &C) {
 
 void checkIndexOverflow(RuleContext &C) {
   // Each follows from the one before, or is mended with it.
-  if (!checkSizes(C) && C.L.Body && !checkIndices(C))
+  if (!checkSizes(C) && !checkStoredSizes(C) && C.L.Body && !checkIndices(C))
     checkCounters(C);
 }
 

@@ -59,7 +59,14 @@ void checkMisalignedAccess(RuleContext &C) {
     if (Factor >= Use->Alignment || Use->Target->Where == Space::Local ||
         checkOffsetFromData(C, *Use))
       continue;
-    const Expr Fault = Use->Guard && Use->Offset % Use->Alignment > 0;
+    const Expr Fault = Use->Guard && Use->Offset % Use->Alignment > 0 &&
+                       // Where the kernel looks at the address, it must see an
+                       // aligned buffer too.
+                       ((Use->Offset + Use->Guard).has(kind::Address)
+                            ? equal(Use->Target->Base % Use->Alignment, 0)
+                            : 1);
+    const bool IsFixed = !Use->Target->isGlobal() &&
+                         !(Use->Offset + volume(C.L.Block)).has(kind::OfHost);
     std::optional<Witness> Found = C.check(
         {.Claim = formatv("'{0}' is aligned", accessText(*Use)),
          .Where = Use->Where,
@@ -69,7 +76,11 @@ void checkMisalignedAccess(RuleContext &C) {
          .OnlyProof =
              Factor == 1 && !isSubset(inputsOf(Use->Offset), C.A.shapeInputs())
                  ? "a stride in bytes is the caller's to keep aligned"
-                 : ""});
+                 : "",
+         // A test of the sizes on the way excuses no fixed offset.
+         .RestsOn = IsFixed ? Use->Offset : Expr(),
+         .IsInferred = IsFixed && Use->Guard.has(kind::Input),
+         .MayRelateInputs = true});
     if (!Found)
       continue;
     // One odd stride misaligns every buffer that has it.

@@ -37,9 +37,26 @@ std::string claimFor(const Access &Read) {
                  accessText(Read), Read.reads() ? "read" : "written");
 }
 
+/// An index that is data and nothing else may name any element, such as the
+/// first, as long as the other side's index is followed.
+Access withDataIndexAtStart(const Access &Use, const Access &Other) {
+  Access Pinned = Use;
+  const Linear Form = linearize(Use.Offset, kind::Varying | kind::Opaque, {});
+  if (Form.Terms.size() == 1 && Form.Constant.is(0) &&
+      Form.Terms[0].Atom.op() == Op::Symbol &&
+      Form.Terms[0].Atom.has(kind::Opaque) &&
+      !contains(Use.Guard, Form.Terms[0].Atom) && Use.writes() &&
+      Other.Does == Access::Write && Other.Offset.has(kind::ThreadIdx) &&
+      !(Other.Offset + Other.Guard).has(kind::Opaque))
+    Pinned.Offset = 0;
+  return Pinned;
+}
+
 /// Reports it, if there is one.
-bool findRace(RuleContext &C, const Access &Write, const Access &Read) {
+bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
   const Launch &L = C.L;
+  const Access Write = withDataIndexAtStart(Theirs, Own),
+               Read = withDataIndexAtStart(Own, Theirs);
   // Without a known phase for each iteration, compare within one iteration.
   const bool OwnLoops =
       !Write.Phase.has(kind::Opaque) && !Read.Phase.has(kind::Opaque);
@@ -50,8 +67,10 @@ bool findRace(RuleContext &C, const Access &Write, const Access &Read) {
            overlap(Read, Write, Other);
   };
   const Expr Race = Meets(Writer) && unorderedInBlock(L, Read, Write, Writer);
+  const bool IsPinned =
+      Write.Offset != Theirs.Offset || Read.Offset != Own.Offset;
   const Expr Matters =
-      Read.reads() ? 1 : storeDifferently(*L.Body, Read, Write, Writer);
+      Read.reads() ? 1 : storeDifferently(*L.Body, Own, Theirs, Writer);
   const Expr Fault = Race && Matters;
   auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
     // One reader against every writer is a far smaller search.
@@ -70,16 +89,19 @@ bool findRace(RuleContext &C, const Access &Write, const Access &Read) {
   std::optional<Witness> Found = C.check(
       {.Claim = claimFor(Read),
        .Where = Read.Where,
-       .Fault = OwnLoops ? Race
-                         : Meets(AnyTime) &&
-                               !equal(AnyTime(threadRank(L)), threadRank(L)),
+       .Fault = IsPinned
+                    ? Read.Guard && Writer.started() && Writer(Write.Guard) &&
+                          unorderedInBlock(L, Read, Write, Writer)
+                : OwnLoops ? Race
+                           : Meets(AnyTime) &&
+                                 !equal(AnyTime(threadRank(L)), threadRank(L)),
        .Confirm = Confirm,
        .Assumes = TrustsWarps ? "assuming each warp orders its own lanes" : "",
        .OnlyProof = Matters.is(0) ? "threads that share an element may all "
                                     "store the same value"
                                   : whyNoWitness(C, Write, Read),
        .RestsOn = volume(L.Block) + Write.Offset + Read.Offset,
-       .IsInferred = !Read.reads()});
+       .IsInferred = !Read.reads() || IsPinned});
   if (!Found)
     return false;
   const Assignment Values = Found->Values.fork();
@@ -91,8 +113,8 @@ bool findRace(RuleContext &C, const Access &Write, const Access &Read) {
                    "barrier lies between",
                    accessText(Read), Verb),
            std::move(*Found), Fault)
-      .about(Read, Read.Target->Bytes)
-      .against(Write, L.BlockIdx)
+      .about(Own, Own.Target->Bytes)
+      .against(Theirs, L.BlockIdx)
       .note(Write.Where,
             formatv("thread {0} writes element {1} of '{2}' here, and thread "
                     "{3} {4} it",

@@ -192,8 +192,10 @@ void checkMissingBoundsCheck(RuleContext &C) {
       C.explain(*Past->Use, Past->Found);
   if (llvm::none_of(All, [](const Overrun *Past) {
         return Past->Use->Target->isGlobal();
-      }))
+      })) {
     checkSurfaces(C);
+    checkForgottenGuard(C);
+  }
 }
 
 } // namespace launchlint

@@ -19,5 +19,9 @@ void checkTwoStrides(RuleContext &C);
 /// wrong once a grid-stride loop comes round again.
 void checkReturnInLoop(RuleContext &C);
 void checkPointerDrift(RuleContext &C);
+/// The part of checkMissingBoundsCheck for a size that only the kernel knows.
+void checkForgottenGuard(RuleContext &C);
+/// The part of checkGridCoverage for threads that each take several elements.
+void checkUnscaledIndex(RuleContext &C);
 
 } // namespace launchlint

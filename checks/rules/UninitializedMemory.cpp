@@ -74,7 +74,8 @@ bool isUnfilledForTiming(const RuleContext &C, const Buffer &Input) {
                        }) &&
          llvm::none_of(C.L.Body->Accesses, [&](const Access &Use) {
            return Use.writes() && Use.Target->isGlobal() &&
-                  (Use.Target == &Input || !IsOwn(Use.Target));
+                  ((Use.Target == &Input && !C.P.StartsAtMain) ||
+                   !IsOwn(Use.Target));
          });
 }
 
@@ -124,7 +125,8 @@ void report(RuleContext &C, const Access &Read, Witness Found, Expr Fault) {
 
 void checkUninitializedMemory(RuleContext &C) {
   if (!C.L.Body || C.reported("cuda-swapped-config") ||
-      C.reported("cuda-reduction-block-size"))
+      C.reported("cuda-reduction-block-size") ||
+      C.reported("cuda-divergent-barrier"))
     return;
   const SideBudget Own(C.A);
   llvm::DenseMap<const Buffer *, bool> IsOpen;
@@ -149,7 +151,8 @@ void checkUninitializedMemory(RuleContext &C) {
                           .Fault = Fault,
                           .Confirm = Confirm,
                           .OnlyProof = whyNoWitness(C, Read),
-                          .IsInferred = true};
+                          .IsInferred = true,
+                          .MayRelateInputs = Target.isShared()};
     if (Fault.is(0)) {
       C.record(Duty, {Verdict::Proved});
       continue;

@@ -58,11 +58,17 @@ bool checkSource(RuleContext &C, const WarpOperation &Exchange) {
   OtherThread Source(C.A, kind::ThreadIdx);
   const Expr Skips =
       Source.started() && equal(Source(Rank), From) && !Source(allOf(Tests));
-  const Expr Fault = Exchange.Guard && Exchange.Source >= 0 &&
-                     Exchange.Source < Exchange.Width &&
-                     From < volume(C.L.Block) &&
-                     (lacks(Exchange.Mask, From % WarpSize) || Skips) &&
-                     goesOnToWrite(*C.L.Body, Exchange.NextAccess);
+  // A sum over the first 8 or 16 lanes shifts down; only lane 0 keeps its
+  // result.
+  const Int Named = Exchange.Mask.constant().value_or(UINT32_MAX);
+  const Expr FeedsNothing = Named < UINT32_MAX && isPowerOfTwo(Named + 1)
+                                ? From > Rank && Rank % WarpSize > 0
+                                : 0;
+  const Expr Fault =
+      Exchange.Guard && Exchange.Source >= 0 &&
+      Exchange.Source < Exchange.Width && From < volume(C.L.Block) &&
+      (lacks(Exchange.Mask, From % WarpSize) || Skips) && !FeedsNothing &&
+      goesOnToWrite(*C.L.Body, Exchange.NextAccess);
   std::optional<Witness> Found =
       C.check({.Claim = "each lane whose value is used takes part",
                .Where = Exchange.Where,
@@ -116,7 +122,9 @@ void checkWarpMask(RuleContext &C) {
       C.record(Duty, {.Detail = "the kernel has too many warp operations to "
                                 "try them all"});
     else if (checkMembership(C, Exchange) ||
-             (Exchange.Source.valid() && checkSource(C, Exchange)))
+             (Exchange.Source.valid() &&
+              !C.reported("cuda-divergent-barrier") &&
+              checkSource(C, Exchange)))
       return;
   }
 }

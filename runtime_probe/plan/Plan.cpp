@@ -1,5 +1,6 @@
 #include "runtime_probe/plan/Plan.h"
 
+#include "analysis/Linear.h"
 #include "runtime_probe/plan/Planner.h"
 #include "runtime_probe/plan/Sightings.h"
 #include "runtime_probe/plan/Sizes.h"
@@ -82,6 +83,31 @@ Testimony firstSizes(const LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
   return Heard;
 }
 
+/// A kernel of wide accesses would trip over an odd size that the fault does
+/// not need, and its control with it.
+Evidence withOtherSizesRound(Evidence Why, LaunchAnalysis &A) {
+  constexpr Int Round = 128;
+  const Launch &L = A.launch();
+  if (!Why.Fault.valid() ||
+      llvm::none_of(L.Body->Accesses, [](const Access &Use) {
+        return Use.Offset.has(kind::Input) &&
+               powerOfTwoIn(Use.Offset) < Use.Alignment;
+      }))
+    return Why;
+  const Expr Needed = Why.Fault && A.started() && A.reached();
+  const ExprSet Involved = inputsOf({Why.Fault, A.started()});
+  for (const Expr Input : inputsOf(L.numbers())) {
+    if (Involved.contains(Input) || Why.Values.at(Input) < Round)
+      continue;
+    Assignment Changed = Why.Values.fork();
+    Changed.set(Input,
+                llvm::bit_floor(static_cast<uint64_t>(Why.Values.at(Input))));
+    if (Changed[Needed] == Why.Values[Needed])
+      Why.Values = Changed.fork();
+  }
+  return Why;
+}
+
 bool needsData(const Evidence &Why) {
   return llvm::any_of(
       symbolsOf({Why.Fault, Why.Use ? Why.Use->Guard : Expr()}, kind::Opaque),
@@ -121,7 +147,8 @@ Experiment planExperiment(const Finding &Found, const Evidence &Why,
                        std::to_string(Heard.Harmless) +
                        (Heard.Harmless == 1 ? " launch)" : " launches)") +
                        "; other inputs still may"};
-  Experiment Plan = Planner(Found, Why, Analysis, Given).plan(Make);
+  const Evidence Eased = withOtherSizesRound(Why, Analysis);
+  Experiment Plan = Planner(Found, Eased, Analysis, Given).plan(Make);
   if (Plan.BlindSpot.empty() && needsData(Why))
     Plan.BlindSpot = "the fault needs data that takes a branch, and the "
                      "experiment's data may not";

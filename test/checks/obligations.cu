@@ -110,11 +110,12 @@ __global__ void byTiles(const float *a, float *sums, int width) {
   const int first = blockIdx.x * width;
   for (int at = first; at <= first + width - 1; at += 32) sums[X] += a[at + threadIdx.x];
 }
-// INSPECT: :[[@LINE+5]]: launch of byTiles: analysed
+// INSPECT: :[[@LINE+6]]: launch of byTiles: analysed
 // INSPECT: it needs 'width % 32 == 0'
 void okWholeTiles(float *sums, int rows, int width) {
   float *a;
   cudaMalloc(&a, rows * width * sizeof(float));
+  cudaMemset(a, 0, rows * width * sizeof(float));
   byTiles<<<rows, 32>>>(a, sums, width);
 }
 

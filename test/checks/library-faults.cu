@@ -1,0 +1,91 @@
+// Kinds of fault that libraries have had, and their correct neighbours.
+// RUN: %exits 1 launchlint --no-fold --checks=-cuda-unchecked-launch,-cuda-uncoalesced-access,-cuda-partial-warp %s 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not='{{ (error|warning): }}'
+#include <cassert>
+#define X (blockIdx.x * blockDim.x + threadIdx.x)
+
+// CHECK: :[[@LINE+1]]:{{.*}} 'sums[i]' is written past the size
+__global__ void columns(float *sums, int rows, int width) { int i = X; if (i < rows * width) sums[i] = 0; }
+void badGuardOfWholeMatrix(float *sums, int rows, int width) { columns<<<(width + 31) / 32, 32>>>(sums, rows, width); }
+
+__global__ void strided(float *a, int n) { for (int i = X; i < n; i += gridDim.x * blockDim.x) a[i] *= 2; }
+void okGridForAQuarter(float *a, int n) { strided<<<(n / 4 + 255) / 256, 256>>>(a, n); }
+
+__global__ void folded(float *a, int w, int h) {
+  int across = (w + 31) / 32, x = blockIdx.x % across * 32 + threadIdx.x, y = blockIdx.x / across;
+  // CHECK: :[[@LINE+1]]:{{.*}} 'a[y * w + x]' is written past the size
+  a[y * w + x] = 0;
+}
+void badFoldedGrid(float *a, int w, int h) { folded<<<(w + 31) / 32 * h, 32>>>(a, w, h); }
+
+__global__ void chunks(float *a, const float *b, const int *sizes) {
+  int n = sizes[blockIdx.x], i = threadIdx.x;
+  float sum = 0;
+  if (i < n) sum = b[i];
+  // CHECK: :[[@LINE+1]]:{{.*}} 'a[i]' is read without the test of 'i'
+  sum += a[i];
+  if (i < n) a[i] = sum;
+}
+void badForgottenGuard(float *a, float *b, int *sizes) { chunks<<<1, 256>>>(a, b, sizes); }
+
+__global__ void pairs(float *out, int width) {
+  // CHECK: :[[@LINE+1]]:{{.*}} each thread writes 2 elements, but the next thread starts only one further
+  out[blockIdx.x * width + threadIdx.x] = 0;
+  out[blockIdx.x * width + threadIdx.x + 1] = 0;
+}
+void badUnscaledIndex(float *out, int rows, int width) { pairs<<<rows, width / 2>>>(out, width); }
+
+__global__ void histogram(int *out, const unsigned char *in) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  // CHECK: :[[@LINE+1]]:{{.*}} while another thread may be writing it
+  atomicAdd(&bins[in[X]], 1);
+  __syncthreads();
+  atomicAdd(&out[threadIdx.x], bins[threadIdx.x]);
+}
+void badBinsFromData(int *out, unsigned char *in) { histogram<<<4, 256>>>(out, in); }
+
+template <int Threads> __global__ void lastWarp(float *out) {
+  __shared__ float partial[Threads / 32];
+  if (threadIdx.x % 32 == 0) partial[threadIdx.x / 32] = 1;
+  __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{.*}} 'partial[threadIdx.x]' is read past the end
+  if (threadIdx.x < 32) out[threadIdx.x] = partial[threadIdx.x];
+}
+void badSwitchedSize(float *out, int width) { if (width == 256) lastWarp<256><<<1, width>>>(out); }
+
+// CHECK-DAG: :[[@LINE+2]]:{{.*}} this index overflows 32 bits
+// CHECK-DAG: :[[@LINE+1]]:{{.*}} 'wide[i]' is written past the end
+__global__ void twoFaults(float4 *wide, int n) { int i = X; if (i < n) wide[i] = float4(); }
+void badOverflowAndSize() {
+  float4 *wide;
+  cudaMalloc(&wide, 12000000 * sizeof(float));
+  twoFaults<<<12000000, 256>>>(wide, 12000000);
+}
+
+__global__ void vectors(float4 *a, int n) { if (threadIdx.x * 4 < n) a[blockIdx.x * (n / 4) + threadIdx.x] = float4(); }
+void okBlockOfVectors(float4 *a, int rows, int n) { vectors<<<rows, n / 4>>>(a, n); }
+
+__global__ void eight(int *a) {
+  if (threadIdx.x >= 8) return;
+  int sum = a[threadIdx.x];
+  for (int step = 4; step > 0; step /= 2) sum += __shfl_down_sync(0xff, sum, step);
+  a[threadIdx.x] = sum;
+}
+void okSumOfEightLanes(int *a) { eight<<<1, 32>>>(a); }
+
+struct Table { float *data; long rows; };
+__global__ void masked(float *out, const float *mask, int n) { int i = X; float m = mask[i]; if (i < n) out[i] = m; }
+void okStatedPadding(float *out, const Table *mask, int n) {
+  assert(mask->rows >= (n + 31) / 32 * 32);
+  masked<<<(n + 31) / 32, 32>>>(out, mask->data, n);
+}
+
+__global__ void evenOrOdd(float *out, const short *in, int width) {
+  const short *row = in + blockIdx.x * width;
+  int first = ((size_t)row & 3) != 0 ? 1 : 0;
+  out[X] = *(const int *)(row + first + 2 * threadIdx.x);
+}
+void okTestedAddress(float *out, short *in, int rows, int width) { evenOrOdd<<<rows, 32>>>(out, in, width); }
+
+// CHECK: 12 analysed, 0 partial, 0 skipped
