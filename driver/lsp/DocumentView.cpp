@@ -1,6 +1,7 @@
 #include "lsp/DocumentView.h"
 
 #include "gate/Formats.h"
+#include "lsp/Untitled.h"
 #include "report/Reports.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -59,7 +60,7 @@ Range DocumentView::rangeOf(const Place &Where) const {
 
 std::string DocumentView::uriOf(StringRef File) const {
   if (File == Path)
-    return Uri.uri().str();
+    return editorsName(Uri);
   return llvm::cantFail(llvm::lsp::URIForFile::fromFile(File)).uri().str();
 }
 

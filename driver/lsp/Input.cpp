@@ -1,5 +1,6 @@
 #include "lsp/Input.h"
 
+#include "lsp/Untitled.h"
 #include "support/Json.h"
 
 #include <poll.h>
@@ -39,7 +40,9 @@ void Input::readOne() {
   if (!isJsonRpc(*Parsed))
     return Reject(nullptr, ErrorCode::InvalidRequest,
                   "not a JSON-RPC 2.0 message");
-  const llvm::json::Object &Fields = *Parsed->getAsObject();
+  llvm::json::Object &Fields = *Parsed->getAsObject();
+  if (giveUntitledAPath(Fields))
+    Json = llvm::formatv("{0}", *Parsed);
   if (admit(Fields))
     Queue.push_back({std::move(Json),
                      Fields.getString("method") == "textDocument/didChange"});

@@ -2,6 +2,7 @@
 
 #include "lsp/DocumentView.h"
 #include "lsp/Input.h"
+#include "lsp/Untitled.h"
 #include "lsp/Workspace.h"
 
 using namespace llvm;
@@ -108,7 +109,7 @@ private:
   void didClose(const DocumentParams &Params) {
     Files.close(canonicalPath(Params.textDocument.uri.file()));
     Transport.notify("textDocument/publishDiagnostics",
-                     Object{{"uri", Params.textDocument.uri},
+                     Object{{"uri", editorsName(Params.textDocument.uri)},
                             {"diagnostics", json::Array()}});
   }
 
@@ -150,7 +151,7 @@ private:
     if (Doc && Doc->Stale && Files.lint(Path))
       Transport.notify(
           "textDocument/publishDiagnostics",
-          Object{{"uri", Doc->Uri},
+          Object{{"uri", editorsName(Doc->Uri)},
                  {"version", Doc->Version},
                  {"diagnostics", viewOf(*Doc).diagnostics(Doc->IsHalfTyped)}});
     return Doc;

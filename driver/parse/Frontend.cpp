@@ -7,6 +7,7 @@
 #include "lower/UnknownNames.h"
 #include "parse/SourceOverlay.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -129,6 +130,13 @@ private:
       if (!Error.Undeclared.empty())
         Result.Undeclared.insert(Error.Undeclared);
     }
+    for (const Decl *Each : S.Context.getTranslationUnitDecl()->noload_decls())
+      if (const auto *F = dyn_cast<FunctionDecl>(Each);
+          F && F->getIdentifier() && F->isFirstDecl() &&
+          F->doesThisDeclarationHaveABody() && F->isExternallyVisible() &&
+          !F->isMain() && !F->isInlined() && !F->hasAttr<CUDAGlobalAttr>() &&
+          S.getSourceManager().isInMainFile(F->getLocation()))
+        Result.Unannounced.insert(F->getName().str());
     if (Unit.SeeksHostCode)
       Result.HostCode = findHostCode(S.Context, Facts);
     Lowering Done = lower(S, Facts);

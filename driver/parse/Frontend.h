@@ -16,6 +16,8 @@ struct Parse {
   /// Those outside system headers, as "path:line:column: message".
   std::vector<std::string> Errors;
   std::set<std::string> Undeclared;
+  /// Public host functions that the file defines and no header has declared.
+  std::set<std::string> Unannounced;
   InactiveCode Inactive;
   size_t Launches = 0; ///< In active code, whether or not they parsed.
   bool HostCodeDiffers = false, ClashesWithLibrary = false;

@@ -72,7 +72,8 @@ public:
                 : Branch{Directive}};
     if (const std::vector<std::string> Macros = macrosFor(Open.front());
         !Macros.empty())
-      Out.Blocks.push_back({Macros.front(), Text.slice(Begin, End).str()});
+      Out.Blocks.push_back({Macros.front(), Text.slice(Begin, End).str(),
+                            File != SM.getMainFileID()});
 
     Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Text.begin(),
               Text.begin() + Begin, Text.end());
@@ -118,6 +119,7 @@ private:
     MacroInfo *Macro = PP.AllocateMacroInfo(At);
     Macro->setTokens(One, PP.getPreprocessorAllocator());
     Macro->setDefinitionEndLoc(At);
+    Demanded.insert(Name.getIdentifierInfo()->getName());
     PP.appendDefMacroDirective(Name.getIdentifierInfo(), Macro);
   }
 
@@ -127,7 +129,8 @@ private:
 
   std::vector<std::string> macrosFor(const Branch &Wanted) const {
     return macrosToEnable(Wanted.Test, Wanted.IsElse, [&](StringRef Name) {
-      return PP.isMacroDefined(Name);
+      // The test that demanded it has failed already, and skips its #else.
+      return PP.isMacroDefined(Name) && !Demanded.contains(Name);
     });
   }
 
@@ -215,7 +218,7 @@ private:
   const SourceManager &SM;
   InactiveCode &Out;
   SourceLocation LastIf;
-  llvm::StringSet<> LaunchMacros;
+  llvm::StringSet<> LaunchMacros, Demanded;
   /// The branches around the skipped code that is being read, outermost first.
   std::vector<Branch> Open;
 };

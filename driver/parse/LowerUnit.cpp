@@ -64,6 +64,14 @@ private:
 
   bool tryAnotherMacro() {
     std::string Macro = missingMacro(Best.Undeclared, Best.Inactive.Blocks);
+    // Without its header's `extern "C"`, no caller would be linked to it.
+    const bool HidesHeader = Macro.empty() && Best.Launches > 0;
+    if (HidesHeader) {
+      std::vector<DisabledBlock> InHeaders;
+      copy_if(Best.Inactive.Blocks, std::back_inserter(InHeaders),
+              std::mem_fn(&DisabledBlock::IsInHeader));
+      Macro = missingMacro(Best.Unannounced, InHeaders);
+    }
     // A file whose launches are all switched off is built with that switch.
     const bool HidesAll = Macro.empty() && Best.Launches == 0;
     if (HidesAll)
@@ -75,7 +83,10 @@ private:
     Parse Next = parse(Variant);
     const bool IsBetter =
         HidesAll ? Next.Launches > 0
-                 : Next.Errors.size() < Best.Errors.size() &&
+                 : (HidesHeader
+                        ? Next.Unannounced.size() < Best.Unannounced.size() &&
+                              Next.Errors.size() <= Best.Errors.size()
+                        : Next.Errors.size() < Best.Errors.size()) &&
                        Next.MissingHeaders.size() <= Best.MissingHeaders.size();
     if (!Next.Failure.empty() || !IsBetter)
       return false;

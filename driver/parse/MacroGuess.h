@@ -16,6 +16,7 @@ namespace launchlint {
 struct DisabledBlock {
   std::string Macro; ///< "NAME" or "NAME=VALUE", which would enable it.
   std::string Text;
+  bool IsInHeader = false;
 };
 
 /// The definitions that make the test of \p Directive ("ifdef GPU ...") hold,

@@ -23,6 +23,12 @@ bool losesAllLaunches(StringRef File, ArrayRef<LaunchRow> Launches) {
          });
 }
 
+/// Nobody can edit or silence a line of an installed library.
+void moveToLaunch(Finding &F) {
+  F.Notes.push_back({F.Where, "it happens here, in a library"});
+  F.AlsoAt.push_back(std::exchange(F.Where, F.Launch));
+}
+
 class Run {
 public:
   Run(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
@@ -81,6 +87,9 @@ private:
       append_range(File.Flags.Macros, Result.Parsed.GuessedMacros);
       for (const LinkedUnit &Other : Result.Linked)
         File.Linked.push_back({Other.File, flagsOf(Other), Other.Sources});
+      for (Finding &F : Result.Report.Findings)
+        if (!isWithin(F.Where.File, Unit.Root) && !File.readerOf(F.Where.File))
+          moveToLaunch(F);
       Reports.push_back(std::move(Result.Report));
     }
   }
