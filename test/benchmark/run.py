@@ -1,112 +1,80 @@
 #!/usr/bin/env python3
-"""Measures the linter on a folder of checkouts: reach, precision, recall and speed."""
+"""Prints the figures of docs/measurements.md and docs/speed.md."""
 
 import argparse
-import csv
-import hashlib
-import json
-from collections import Counter
+import os
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import recall
+import history
 import speed
-from linting import Json, lint, share
+import survey
+from checkouts import Checkouts, Row, read_table
+from linting import Json, Linter
 
-PARTS = ["reach", "precision", "recall", "speed"]
-SAMPLE = 50
-LABELS = Path(__file__).with_name("labels.csv")
-
-Key = tuple[str, str, str, str]
-
-
-def keyed(reports: dict[str, Json]) -> dict[Key, Json]:
-    return {
-        (name, finding["file"], str(finding["line"]), finding["check"]): finding
-        for name, report in reports.items()
-        for finding in report["findings"]
-    }
+HERE = Path(__file__).parent
+PARTS = ["programs", "history", "libraries", "speed"]
 
 
-def group_of(finding: Json) -> str:
-    if finding["severity"] == "remark":
-        return "remarks"
-    if finding["certainty"] == "extreme":
-        return "--strict"
-    return "unchecked-launch" if finding["check"] == "cuda-unchecked-launch" else "default"
+def lint_programs(
+    collection: Row, count: int, seed: int, checkouts: Checkouts, linter: Linter
+) -> dict[str, Json]:
+    """Draws from the collection's folders src/NAME-cuda; the others are ports."""
+    repo, commit = collection["repo"], collection["commit"]
+    sources = [Path(path) for path in checkouts.files(repo, commit) if path.endswith(".cu")]
+    named = {path.parts[:2] for path in sources if len(path.parts) > 2}
+    folders = survey.shuffled({parts for parts in named if parts[1].endswith("-cuda")}, seed)
+    # They include headers from each other's folders.
+    root = checkouts.get(repo, commit)
+    chosen = [root.joinpath(*folder) for folder in folders[:count]]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        reports = pool.map(lambda folder: linter.lint(folder, "-j1", "."), chosen)
+        return {folder.name: report for folder, report in zip(chosen, reports, strict=True)}
 
 
-def sample(keys: list[Key], seed: int) -> list[Key]:
-    """Random, but by hash, so that a change to the linter keeps most of the labels useful."""
-
-    def rank(key: Key) -> bytes:
-        return hashlib.sha256(":".join((str(seed), *key)).encode()).digest()
-
-    return sorted(keys, key=rank)[:SAMPLE]
-
-
-def print_reach(reports: dict[str, Json]) -> None:
-    total: Counter[str] = Counter()
-    for name, report in reports.items():
-        statuses = Counter(row["status"] for row in report["launches"])
-        total += statuses
-        print(f"reach, {name}: {share(statuses['analysed'], statuses.total())} {dict(statuses)}")
-    print(f"reach: {share(total['analysed'], total.total())}")
-
-
-def print_precision(reports: dict[str, Json], seed: int) -> None:
-    with LABELS.open(newline="") as file:
-        verdicts = {
-            (row["repository"], row["file"], row["line"], row["check"]): row["verdict"]
-            for row in csv.DictReader(file)
-        }
-    groups: dict[str, list[Key]] = {}
-    for key, finding in keyed(reports).items():
-        groups.setdefault(group_of(finding), []).append(key)
-    for group, keys in sorted(groups.items()):
-        chosen = keys if group == "default" else sample(keys, seed)
-        for key in sorted(set(chosen) - verdicts.keys()):
-            print("unlabelled: {}/{}:{}: {}".format(*key))
-        counts = Counter(verdicts.get(key) for key in chosen)
-        labelled = counts["true"] + counts["false"]
-        print(f"precision, {group}: {share(counts['true'], labelled)} of {len(keys)} findings")
-
-
-def print_changes(old: dict[str, Json], new: dict[str, Json]) -> None:
-    before, after = keyed(old), keyed(new)
-    for sign, these, others in (("-", before, after), ("+", after, before)):
-        for key in sorted(these.keys() - others.keys()):
-            print(f"{sign} {key[0]}/{key[1]}:{key[2]}: {these[key]['message']} [{key[3]}]")
+def measure(args: argparse.Namespace, checkouts: Checkouts) -> None:
+    linter = Linter(args.linter.resolve())
+    repositories = read_table(args.repositories)
+    collections = [row for row in repositories if row["use"] == "programs"]
+    for collection in collections if "programs" in args.only else []:
+        reports = lint_programs(collection, args.programs, args.seed, checkouts, linter)
+        survey.print_reach(reports, lists_each=False)
+        survey.print_labels(reports, args.seed)
+    if "history" in args.only:
+        names = {row["repo"] for row in collections}
+        history.report(read_table(args.fixes), names, checkouts, linter)
+    if "libraries" in args.only:
+        libraries = [row for row in repositories if row["use"] == "library"]
+        roots = [checkouts.get(row["repo"], row["commit"]) for row in libraries]
+        reports = {root.name: linter.lint(root, ".") for root in roots}
+        survey.print_reach(reports, lists_each=True)
+        survey.print_labels(reports, args.seed)
+    if "speed" in args.only:
+        rows = {Path(row["repo"]).name: row for row in repositories}
+        speed.report(
+            lambda name: checkouts.get(rows[name]["repo"], rows[name]["commit"]),
+            linter.program,
+            args.torch,
+            args.release,
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkouts", type=Path)
+    parser.add_argument("clones", type=Path, help="holds a clone at OWNER+NAME/repo for each")
+    parser.add_argument("--fixes", type=Path, default=HERE / "fixes.tsv")
+    parser.add_argument("--repositories", type=Path, default=HERE / "repositories.tsv")
     parser.add_argument("--linter", type=Path, default=Path("build/bin/launchlint"))
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--flag", action="append", default=[], help="an option for the linter")
-    parser.add_argument("--mutants", type=int, default=60, help="at most this many of each kind")
-    parser.add_argument("--seed", type=int, default=5, help="chooses the samples and mutants")
-    parser.add_argument("--save", type=Path, help="keep the findings in this file")
-    parser.add_argument("--against", type=Path, help="list what changed since these findings")
+    parser.add_argument("--programs", type=int, default=150, help="how many programs to draw")
+    parser.add_argument("--seed", type=int, default=1, help="chooses the programs and samples")
+    parser.add_argument("--work", type=Path, help="keep the checkouts and reports in this folder")
+    parser.add_argument("--torch", type=Path, help="PyTorch's include folder, for the other tools")
+    parser.add_argument("--release", type=Path, help="an earlier launchlint to time beside this")
     args = parser.parse_args()
-    linter = args.linter.resolve()
-    roots = sorted(path for path in args.checkouts.resolve().iterdir() if path.is_dir())
-
-    reports: dict[str, Json] = {}
-    if {"reach", "precision"} & set(args.only) or args.save or args.against:
-        reports = {root.name: lint(linter, root, "--strict", *args.flag, ".") for root in roots}
-    if args.against:
-        print_changes(json.loads(args.against.read_text()), reports)
-    if args.save:
-        args.save.write_text(json.dumps(reports))
-    if "reach" in args.only:
-        print_reach(reports)
-    if "precision" in args.only:
-        print_precision(reports, args.seed)
-    if "recall" in args.only:
-        recall.report(roots, linter, args.mutants, args.seed)
-    if "speed" in args.only:
-        speed.report(args.checkouts, linter)
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(args, Checkouts(args.clones, (args.work or Path(scratch)).resolve()))
 
 
 if __name__ == "__main__":

@@ -1,22 +1,22 @@
-#!/usr/bin/env python3
-"""Times launchlint beside clang-tidy on cuda-samples, and as launches multiply."""
+"""Times launchlint beside clang-tidy and an earlier release, and as launches multiply."""
 
-import argparse
 import json
 import os
 import resource
 import shutil
 import statistics
 import subprocess
+import sysconfig
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 JOBS = os.cpu_count() or 1
 EDITED_FILES = 9
+PYTORCH_FILE = "mmcv/ops/csrc/pytorch/cuda/roi_align_cuda.cu"
 
 Command = Sequence[str | Path]
 
@@ -71,8 +71,19 @@ def print_row(case: str, ours: Cost, tidy: Cost) -> None:
     )
 
 
-def compare(samples: Path, linter: Path, every: int) -> None:
-    sources = sorted(samples.rglob("*.cu"))[::every]
+def edit(file: Path, linter: Path) -> Cost:
+    saved = file.read_bytes()
+    try:
+        for _ in range(2):  # The first edit may still have to precompile its headers.
+            file.write_bytes(file.read_bytes() + f"\n// {time.time_ns()}\n".encode())
+            cost = measure([linter, file])
+    finally:
+        file.write_bytes(saved)
+    return cost
+
+
+def compare(samples: Path, linter: Path) -> None:
+    sources = sorted(samples.rglob("*.cu"))
     lint: Command = [linter, f"-j{JOBS}", "--format=json", *sources]
     cold = measure(lint)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
@@ -89,10 +100,7 @@ def compare(samples: Path, linter: Path, every: int) -> None:
 
     ours, theirs = [], []
     for file in files[:: max(1, len(files) // EDITED_FILES)]:
-        for _ in range(2):  # The first edit may still have to precompile its headers.
-            file.write_bytes(file.read_bytes() + b"\n")
-            cost = measure([linter, file])
-        ours.append(cost)
+        ours.append(edit(file, linter))
         theirs.append(measure(tidy_command(file, samples)))
     print_row(f"one edited file (median of {len(ours)})", median(ours), median(theirs))
 
@@ -116,24 +124,35 @@ def scaling(folder: Path, linter: Path) -> None:
     print(f"1000 launches take {costs[2] / costs[1]:.1f} times the CPU time of 100")
 
 
-def report(checkouts: Path, linter: Path, every: int = 1) -> None:
-    """Prints the speed figures; `checkouts` holds cuda-samples."""
+def torch_flags(torch: Path) -> list[str]:
+    folders = (torch, torch / "torch/csrc/api/include", sysconfig.get_path("include"))
+    return [f"-isystem{folder}" for folder in folders]
+
+
+def edit_extension(mmcv: Path, linter: Path, torch: Path) -> None:
+    file, common = mmcv / PYTORCH_FILE, mmcv / "mmcv/ops/csrc/common"
+    flags = [*cuda_flags(), *torch_flags(torch), f"-I{common}", f"-I{common}/cuda"]
+    tidy = measure(["clang-tidy-22", "-checks=-*,bugprone-*", file, "--", *flags])
+    print_row("one edited PyTorch file", median([edit(file, linter) for _ in range(3)]), tidy)
+
+
+def beside_release(root: Path, linter: Path, release: Path, flags: Sequence[str]) -> None:
+    ours = measure([linter, "--no-cache", root])
+    theirs = measure([release, "--no-cache", root, "--", *flags])
+    print_row(f"{root.name} from an empty cache, beside the release", ours, theirs)
+
+
+def report(
+    checkout: Callable[[str], Path], linter: Path, torch: Path | None, release: Path | None
+) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
-        samples = scratch / "cuda-samples"
-        shutil.copytree(checkouts / "cuda-samples", samples, ignore=shutil.ignore_patterns("data"))
         os.environ["LAUNCHLINT_CACHE"] = str(scratch / "cache")
-        try:
-            compare(samples, linter.resolve(), every)
-            scaling(scratch, linter.resolve())
-        finally:
-            del os.environ["LAUNCHLINT_CACHE"]
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkouts", type=Path, help="a folder that holds cuda-samples")
-    parser.add_argument("--linter", type=Path, default=Path("build/bin/launchlint"))
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="use each Nth file")
-    arguments = parser.parse_args()
-    report(arguments.checkouts, arguments.linter, arguments.every)
+        compare(checkout("cuda-samples"), linter)
+        if torch:
+            edit_extension(checkout("mmcv"), linter, torch)
+        if release:
+            beside_release(checkout("FasterTransformer"), linter, release, [])
+        if release and torch:
+            beside_release(checkout("apex"), linter, release, torch_flags(torch))
+        scaling(scratch, linter)
