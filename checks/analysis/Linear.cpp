@@ -131,6 +131,8 @@ Int powerOfTwoIn(Expr Value, int Depth) {
   case Op::Shl:
     return std::min(Of(0) << std::clamp<Int>(Value.operand(1).range().Lo, 0, 8),
                     Enough);
+  case Op::BitAnd:
+    return std::max(Of(0), Of(1));
   case Op::Select:
     return std::min(Of(1), Of(2));
   default:

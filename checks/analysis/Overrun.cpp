@@ -265,19 +265,24 @@ bool guardsAnotherSize(const Access &Use, const LaunchAnalysis &A) {
   return false;
 }
 
-/// The host has tested a side of this object against the rounded-up extent.
+/// The host has tested a side of the object that holds this buffer against the
+/// rounded-up extent, perhaps only if there is such an object.
 bool isStatedToBePadded(const Access &Use, const LaunchAnalysis &A) {
-  const llvm::StringRef Name = Use.Target->Name;
-  const llvm::StringRef Owner = Name.take_front(Name.find_last_of(".>") + 1);
-  return !Owner.empty() && llvm::any_of(conjuncts(A.reached()), [&](Expr Test) {
-    if (Test.op() != Op::Not || Test.operand(0).op() != Op::Less)
-      return false;
-    const Expr Side = Test.operand(0).operand(0).bare(),
-               Least = Test.operand(0).operand(1);
-    return Side.op() == Op::Symbol && Side.symbol().Name.starts_with(Owner) &&
-           powerOfTwoIn(Least) > 1 &&
-           intersects(inputsOf(Least), A.shapeInputs());
+  const Expr Base = Use.Target->Base;
+  const Buffer *Owner =
+      Base.op() == Op::Symbol ? Base.symbol().HeldIn : nullptr;
+  bool Is = false;
+  walk(A.reached(), [&](Expr Test) {
+    if (Owner && Test.op() == Op::Not && Test.operand(0).op() == Op::Less) {
+      const Expr Side = Test.operand(0).operand(0).bare(),
+                 Least = Test.operand(0).operand(1);
+      Is |= Side.op() == Op::Symbol && Side.symbol().HeldIn == Owner &&
+            powerOfTwoIn(Least) > 1 &&
+            intersects(inputsOf(Least), A.shapeInputs());
+    }
+    return Test.op() == Op::And || Test.op() == Op::Or;
   });
+  return Is;
 }
 
 bool isLinearInBlocks(const Access &Use, const Assignment &S) {

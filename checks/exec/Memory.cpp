@@ -124,6 +124,7 @@ Expr Memory::initialValue(const State &S, const Buffer &Object, Expr Offset,
     return Found->second;
   Expr Value = unknown(Type, contentOf(S, Object), Name());
   Origins[Value] = {&Object, Offset};
+  Value.node()->Sym->HeldIn = &Object;
   Value.node()->Sym->IsFromUser = FilledByUser.contains(&Object);
   // It was there all along, so no loop that first reads it has changed it.
   if (Offset.constant() && S.fact(Object, Fact::Epoch).is(0))

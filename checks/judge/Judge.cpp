@@ -175,6 +175,17 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
   return HoldsOrdinarily && !Result.Found ? Proved : Result;
 }
 
+/// Huge data makes it wrap. A program whose sizes were not followed may be
+/// given such data as well as a library.
+Ruling Judge::overflowed(const Obligation &Duty, Assignment Values) const {
+  if (Expected.expectsHugeCounts() && L.Expects == Expectation::AnyInput)
+    return violated(Duty, std::move(Values), Duty.Fault);
+  if (Strict && !L.FromDevice && L.Expects == Expectation::OrdinaryInput)
+    return {Verdict::Violated, "",
+            Witness{std::move(Values), Certainty::Extreme}};
+  return unexpected(Duty, std::move(Values), {});
+}
+
 std::optional<Ruling> Judge::ruleOnOverflow(const Obligation &Duty) {
   const bool IsFree = Duty.RestsOn.has(kind::Input | kind::Opaque) ||
                       A.hostLoopBounds(Duty.RestsOn).has(kind::Input);
@@ -187,10 +198,7 @@ std::optional<Ruling> Judge::ruleOnOverflow(const Obligation &Duty) {
     for (const Assignment &Scenario : llvm::concat<const Assignment>(
              A.scenarios().take_front(), A.hugeScenarios()))
       if (std::optional<Assignment> Values = Duty.Confirm(Scenario))
-        return Expected.expectsHugeCounts() &&
-                       L.Expects == Expectation::AnyInput
-                   ? violated(Duty, std::move(*Values), Duty.Fault)
-                   : unexpected(Duty, std::move(*Values), {});
+        return overflowed(Duty, std::move(*Values));
   }
   // This alone is decided in C++'s own arithmetic.
   if (decide(A.started() && Duty.Fault, {}, A.budget()).Impossible)

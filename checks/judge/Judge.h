@@ -45,6 +45,7 @@ private:
   Ruling ruleOnConfiguration(const Obligation &Duty);
   bool isExpected(const Obligation &Duty, bool AtOrdinarySize);
   Ruling violated(const Obligation &Duty, Assignment Values, Expr Fault) const;
+  Ruling overflowed(const Obligation &Duty, Assignment Values) const;
   Ruling unexpected(const Obligation &Duty, Assignment Values,
                     Expr Precondition) const;
   std::optional<Assignment> confirm(const Obligation &Duty,

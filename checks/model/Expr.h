@@ -97,6 +97,8 @@ struct Symbol {
   bool IsOnlyTested = false;
   /// For an address, what it points to.
   const Buffer *Pointee = nullptr;
+  /// The object that it was first read from, such as a tensor's descriptor.
+  const Buffer *HeldIn = nullptr;
 };
 
 struct ExprNode {

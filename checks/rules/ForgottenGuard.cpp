@@ -24,6 +24,16 @@ Substitution asIn(const Access &Own, const Access &Other) {
   return Renamed;
 }
 
+bool isClamped(Expr Index, Expr Offset) {
+  bool Is = false;
+  walk(Offset, [&](Expr E) {
+    Is |= (E.op() == Op::Min || E.op() == Op::Select || E.op() == Op::Rem) &&
+          contains(E, Index);
+    return !Is;
+  });
+  return Is;
+}
+
 /// The test against an unknown size under which \p Guarded touches the element
 /// that \p Use touches without any.
 std::optional<UpperBound> missingTest(const Access &Use,
@@ -34,7 +44,8 @@ std::optional<UpperBound> missingTest(const Access &Use,
   for (UpperBound Bound : upperBounds(Guarded.Guard, kind::ThreadIdx)) {
     Bound.Value = Renamed(Bound.Value);
     if (Bound.Limit.has(kind::Opaque) &&
-        contains(Use.Offset, Bound.Value.bare()))
+        contains(Use.Offset, Bound.Value.bare()) &&
+        !isClamped(Bound.Value.bare(), Use.Offset))
       return Bound;
   }
   return std::nullopt;

@@ -105,16 +105,22 @@ void checkPointerDrift(RuleContext &C) {
       if (Use == Inside.end() || Fault.is(0) || !First.has(kind::Index))
         continue;
       // The step is often a quotient, which is 0 unless the divisors are small.
-      auto Confirm = [&](const Assignment &S) {
-        Assignment Small;
-        for (const Expr Input : inputsOf(hasSecondTrip(Each) + C.A.started()))
-          Small.set(Input, S.at(Input));
-        for (const Expr Input : inputsOf(First))
-          if (!Small.lookup(Input))
-            Small.set(Input, 8);
-        const std::optional<Assignment> Near = C.A.scenarioWith(Small);
-        return C.A.findThreadIn(Near ? C.A.withoutUnknownSizes(*Near) : S,
-                                Fault, preferLastThread);
+      auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
+        // At the least size, only the first thread comes round again.
+        for (const Int Factor : {1, 2}) {
+          Assignment Small;
+          for (const Expr Input : inputsOf(hasSecondTrip(Each) + C.A.started()))
+            Small.set(Input, S.at(Input) * Factor);
+          for (const Expr Input : inputsOf(First))
+            if (!Small.lookup(Input))
+              Small.set(Input, 8);
+          const std::optional<Assignment> Near = C.A.scenarioWith(Small);
+          if (std::optional<Assignment> Found =
+                  C.A.findThreadIn(Near ? C.A.withoutUnknownSizes(*Near) : S,
+                                   Fault, preferLastThread))
+            return Found;
+        }
+        return std::nullopt;
       };
       std::optional<Witness> Found = C.check(
           {.Claim = formatv("'{0}' starts afresh in each trip", Moved.Name),

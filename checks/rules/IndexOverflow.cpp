@@ -220,7 +220,8 @@ bool overrunsUnwrapped(RuleContext &C, const Access &Use, Expr Step) {
                         within(Step.operand(0), {0, INT32_MAX}));
 }
 
-bool checkIndices(RuleContext &C) {
+/// The step that was reported; none if all fit.
+Expr checkIndices(RuleContext &C) {
   for (const Access *Use : C.accesses()) {
     const ExprList Steps =
         Use->Target->isGlobal() ? narrowSteps(Use->Offset) : ExprList();
@@ -249,9 +250,9 @@ bool checkIndices(RuleContext &C) {
              std::move(*Found), Fault)
         .about(*Use, Use->Target->Bytes)
         .fix(widen(C, Use->Offset));
-    return true;
+    return Step;
   }
-  return false;
+  return {};
 }
 
 void checkCounters(RuleContext &C) {
@@ -287,8 +288,12 @@ void checkCounters(RuleContext &C) {
 } // namespace
 
 void checkIndexOverflow(RuleContext &C) {
-  // Each follows from the one before, or is mended with it.
-  if (!checkSizes(C) && !checkStoredSizes(C) && C.L.Body && !checkIndices(C))
+  if (checkSizes(C) || checkStoredSizes(C) || !C.L.Body)
+    return;
+  // A counter is widened together with a thread's index, but not with a product
+  // of the arguments.
+  if (const Expr Step = checkIndices(C);
+      !Step.valid() || !Step.has(kind::Varying))
     checkCounters(C);
 }
 

@@ -53,7 +53,7 @@ bool checkOffsetFromData(RuleContext &C, const Access &Use) {
 } // namespace
 
 void checkMisalignedAccess(RuleContext &C) {
-  llvm::DenseMap<Expr, Span> Reported; // By their preconditions.
+  llvm::DenseMap<Expr, Span> Reported; // By their causes.
   for (const Access *Use : C.accesses()) {
     const Int Factor = powerOfTwoIn(Use->Offset);
     if (Factor >= Use->Alignment || Use->Target->Where == Space::Local ||
@@ -84,8 +84,9 @@ void checkMisalignedAccess(RuleContext &C) {
     if (!Found)
       continue;
     // One odd stride misaligns every buffer that has it.
-    if (const auto [Earlier, IsNew] = Reported.try_emplace(
-            Found->Precondition.valid() ? Found->Precondition : 0, Use->Where);
+    const Expr Cause = Found->Precondition.valid() ? Found->Precondition
+                                                   : Expr(IsFixed ? 1 : 0);
+    if (const auto [Earlier, IsNew] = Reported.try_emplace(Cause, Use->Where);
         !IsNew) {
       C.alsoAt(Earlier->second, Use->Where);
       continue;

@@ -12,7 +12,7 @@ bool handlesOddSteps(llvm::ArrayRef<Access> Uses, const Loop &Halving,
   for (const Access &Use : Uses)
     walk(Use.Guard, [&](Expr E) {
       Handles |= (E.op() == Op::Rem || E.op() == Op::BitAnd) &&
-                 E.has(Step.Value.node()->Contains & kind::Counter);
+                 E.has(kind::Counter | kind::Opaque);
       Handles |=
           E != Step.Value &&
           llvm::any_of(Halving.Inductions, [&](const Induction &Other) {

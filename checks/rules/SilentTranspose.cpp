@@ -96,11 +96,13 @@ void checkSilentTranspose(RuleContext &C) {
         asMatrix(*Use, layoutOf(*Use, C.A, Values), Values);
     if (!Here)
       continue;
-    const bool Reads =
-        llvm::any_of(C.L.Body->Accesses, [&](const Access &Other) {
-          return Other.Target == Use->Target && Other.Offset == Use->Offset &&
-                 Other.reads();
+    // What the kernel has overwritten first is in no earlier layout.
+    const auto First =
+        llvm::find_if(C.L.Body->Accesses, [&](const Access &Other) {
+          return Other.Target == Use->Target &&
+                 (Other.Offset == Use->Offset || Other.Does == Access::Write);
         });
+    const bool Reads = First->reads();
     if (std::optional<Matrix> Written =
             Reads ? lastWriter(C, Use->Target, Own, Values) : std::nullopt;
         Written && reportIfTransposed(C, *Written, *Here, *Use))

@@ -84,6 +84,9 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
   const Expr Bytes = Use.Target->Bytes;
   const Expr Guard =
       withoutDataTests(Use.Guard, Inner.Value, A.scenarios().front());
+  // A branch for the upper columns alone may well shift them down.
+  if (C.J.rulesOut(Guard && Inner.Value < Ratio))
+    return std::nullopt;
   Obligation Duty{
       .Claim = formatv("the rows of '{0}' lie as far apart as they are long",
                        accessText(Use)),

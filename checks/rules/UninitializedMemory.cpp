@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "analysis/Conflicts.h"
 #include "analysis/Writers.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -79,6 +80,21 @@ bool isUnfilledForTiming(const RuleContext &C, const Buffer &Input) {
          });
 }
 
+/// A prefix sum takes values from lower lanes only, so what the upper ones read
+/// reaches no result.
+bool feedsPrefixScan(RuleContext &C, const Access &Read) {
+  const Kernel &K = *C.L.Body;
+  const auto Next =
+      llvm::find_if(K.WarpOperations, [&](const WarpOperation &Each) {
+        return Each.NextAccess > K.positionOf(Read);
+      });
+  return Read.Target->isShared() && Next != K.WarpOperations.end() &&
+         Next->Source.valid() &&
+         K.Accesses[Next->NextAccess - 1].Phase == Read.Phase &&
+         Next->Source.has(kind::ThreadIdx) &&
+         C.J.rulesOut(Next->Guard && Next->Source > threadRank(C.L) % WarpSize);
+}
+
 const char *whyNoWitness(const RuleContext &C, const Access &Read) {
   const Kernel &K = *C.L.Body;
   if (!C.L.Gap.empty() || llvm::is_contained(K.Escaped, Read.Target))
@@ -145,14 +161,16 @@ void checkUninitializedMemory(RuleContext &C) {
     auto Confirm = [&](const Assignment &S) {
       return findUnwritten(Read, Fault, C.A, S);
     };
-    const Obligation Duty{.Claim = formatv("'{0}' is written before it is read",
-                                           accessText(Read)),
-                          .Where = Read.Where,
-                          .Fault = Fault,
-                          .Confirm = Confirm,
-                          .OnlyProof = whyNoWitness(C, Read),
-                          .IsInferred = true,
-                          .MayRelateInputs = Target.isShared()};
+    const Obligation Duty{
+        .Claim =
+            formatv("'{0}' is written before it is read", accessText(Read)),
+        .Where = Read.Where,
+        .Fault = Fault,
+        .Confirm = Confirm,
+        .OnlyProof = whyNoWitness(C, Read),
+        .IsInferred = true,
+        .MayRelateInputs = Target.isShared(),
+        .IsHarmless = !Fault.is(0) && feedsPrefixScan(C, Read)};
     if (Fault.is(0)) {
       C.record(Duty, {Verdict::Proved});
       continue;

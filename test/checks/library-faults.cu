@@ -88,4 +88,73 @@ __global__ void evenOrOdd(float *out, const short *in, int width) {
 }
 void okTestedAddress(float *out, short *in, int rows, int width) { evenOrOdd<<<rows, 32>>>(out, in, width); }
 
-// CHECK: 12 analysed, 0 partial, 0 skipped
+__global__ void maybeMasked(float *out, const float *mask, int n) { int i = X; float m = mask ? mask[i] : 0; if (i < n) out[i] = m; }
+void okOptionalPadding(float *out, const Table *bias, int n) {
+  assert(!bias || bias->rows >= ((n + 31) & ~31));
+  maybeMasked<<<(n + 31) / 32, 32>>>(out, bias ? bias->data : nullptr, n);
+}
+
+template <bool Waits> __global__ void lastAdds(float *out, float *parts, int *done) {
+  __shared__ bool isLast;
+  parts[X] = 1;
+  __threadfence();
+  if (Waits) __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{.*}} the block is counted as done while other threads may still be writing 'parts[X]'
+  if (!Waits && threadIdx.x == 0) isLast = atomicAdd(done, 1) == gridDim.x - 1;
+  if (Waits && threadIdx.x == 0) isLast = atomicAdd(done, 1) == gridDim.x - 1;
+  __syncthreads();
+  float sum = 0;
+  for (int b = 0; isLast && b < gridDim.x; ++b) sum += parts[b * blockDim.x + threadIdx.x];
+  if (isLast) out[threadIdx.x] = sum;
+}
+void badEarlyTicket(float *out, float *parts, int *done) { lastAdds<false><<<8, 64>>>(out, parts, done); }
+void okTicket(float *out, float *parts, int *done) { lastAdds<true><<<8, 64>>>(out, parts, done); }
+
+__global__ void clamped(float *a, float *b, const int *sizes) {
+  int n = sizes[0], i = threadIdx.x, at = min(i, n - 1);
+  float sum = a[at];
+  if (i < n) b[at] = sum + a[at] + b[at];
+}
+void okClampedIndex(float *a, float *b, int *sizes) { clamped<<<1, 256>>>(a, b, sizes); }
+
+__global__ void halves(float *out) {
+  __shared__ float tile[16 * 16];
+  if (threadIdx.x < 16) return;
+  for (int row = 0; row < 16; ++row) tile[row * 16 + threadIdx.x - 16] = row;
+}
+void okUpperHalfShifted(float *out) { halves<<<1, 32>>>(out); }
+
+__global__ void oddSum(float *out) {
+  __shared__ float s[63];
+  s[threadIdx.x] = threadIdx.x;
+  __syncthreads();
+  for (size_t half = blockDim.x / 2, all = blockDim.x; half > 0; all = half, half /= 2) {
+    if (threadIdx.x < half) s[threadIdx.x] += s[threadIdx.x + half];
+    if (threadIdx.x == half - 1 && all % 2 != 0) s[threadIdx.x] += s[all - 1];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) *out = s[0];
+}
+void okOddElementAdded(float *out) { oddSum<<<1, 63>>>(out); }
+
+__global__ void perBox(float *out, const float *boxes, long n, int w, int h) {
+  for (int i = X; i < n; i += gridDim.x * blockDim.x) {
+    boxes += i / w / h * 5;
+    // CHECK: :[[@LINE+1]]:{{.*}} 'boxes' is moved to each element's place
+    out[i] = boxes[0];
+  }
+}
+void badDriftUnderCap(float *out, float *boxes, int n, int w, int h) { perBox<<<min((n + 511) / 512, 4096), 512>>>(out, boxes, n, w, h); }
+
+__global__ void scanOfWarps(int *out) {
+  __shared__ int sums[32];
+  if (threadIdx.x % 32 == 31) sums[threadIdx.x / 32] = 1;
+  __syncthreads();
+  if (threadIdx.x >= 32) return;
+  int sum = sums[threadIdx.x];
+  for (int step = 1; step < 4; step *= 2) sum += __shfl_up_sync(0xffffffff, sum, step);
+  if (threadIdx.x < 4) out[threadIdx.x] = sum;
+}
+void okUpperLanesDropped(int *out) { scanOfWarps<<<1, 128>>>(out); }
+
+// CHECK: 20 analysed, 0 partial, 0 skipped
