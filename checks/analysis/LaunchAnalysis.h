@@ -109,6 +109,7 @@ private:
   void chooseScenarios();
   void addPatterns();
   void addScenario(Assignment Values);
+  void addSecondPart();
   void addTableEntries();
   void confirmRounding(GridAxis &Axis, Expr Blocks);
   std::optional<Assignment> hugeScenario(double Elements, Expr Only);

@@ -244,13 +244,20 @@ Expr stoppingTests(Expr Guard, const LaunchAnalysis &A) {
 bool guardsAnotherSize(const Access &Use, const LaunchAnalysis &A) {
   if (!A.boundsFollowShape(stoppingTests(Use.Guard, A), kind::BlockIdx))
     return true;
+  // With no extra blocks, a step of a whole grid leads to the next row.
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (A.axis(Axis) && !A.axis(Axis)->RoundsUp &&
+        Use.Offset.has(kind::gridDim(Axis)) &&
+        !Use.Guard.has(kind::blockIdx(Axis)) && Use.Offset.has(kind::Counter))
+      return true;
   for (const UpperBound &Bound : upperBounds(Use.Guard))
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       if (!A.axis(Axis) || !Bound.Value.has(kind::blockIdx(Axis)))
         continue;
       // A kernel that strides over the grid is not as long as the grid.
       if (Bound.Value.has(kind::gridDim(Axis)) &&
-          Bound.Limit == Bound.Written && Use.Type != Element::Aggregate &&
+          Bound.Limit == Bound.Written &&
+          (Use.Type != Element::Aggregate || Use.Bytes <= 4) &&
           Bound.Limit.has(kind::Input) &&
           (Bound.Limit.bare() != A.axis(Axis)->Extent.bare() ||
            (Use.Offset.has(kind::GridDim) && !A.axis(Axis)->RoundsUp)) &&

@@ -259,13 +259,42 @@ void LaunchAnalysis::chooseScenarios() {
     if (std::optional<Assignment> Long =
             scenario([](size_t) { return 3'000'017; }))
       addScenario(std::move(*Long));
-  if (!Scenarios.empty())
+  if (!Scenarios.empty()) {
+    addSecondPart();
     return addTableEntries();
+  }
   if (std::optional<Assignment> Illegal =
           reach(Reached, [&](Expr Sym) { return ordinary(Sym, 1000); }))
     addScenario(std::move(*Illegal));
   else
     Unexplored = !decide(Reached, {}, Work).Impossible;
+}
+
+/// A launcher may cut a size into parts only once it is larger than in any of
+/// the patterns, and tell the kernel how many there are.
+void LaunchAnalysis::addSecondPart() {
+  constexpr Int RoundSize = 64, LargestPart = 1 << 16;
+  Expr Parts;
+  walk(volume(L.Block), [&](Expr E) {
+    if (E.op() == Op::Div && E.operand(1).constant() &&
+        inputsOf(E).size() == 1 && contains(volume(L.Grid), E) &&
+        always(equal(E, Full.front()[E].value_or(-1))))
+      Parts = E;
+    return E.has(kind::Input);
+  });
+  if (!Parts.valid())
+    return;
+  const Expr Size = inputsOf(Parts).front();
+  for (Int Value = RoundSize; Value <= LargestPart; Value *= 2) {
+    Assignment Tried;
+    Tried.set(Size, Value);
+    if (Tried[Parts] <= Full.front()[Parts])
+      continue;
+    if (std::optional<Assignment> Found =
+            scenario([](size_t) { return RoundSize; }, equal(Size, Value)))
+      addScenario(std::move(*Found));
+    return;
+  }
 }
 
 /// A short loop often runs through a table of sizes, and any may be the odd

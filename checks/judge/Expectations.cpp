@@ -10,6 +10,7 @@ namespace {
 
 /// A count that the whole grid is tested against is expected to pass this.
 constexpr Int LongRow = 4 * MaxBlockThreads;
+constexpr Int WidestVector = 16;
 constexpr size_t MaxSiblings = 6, MaxTestsTried = 40;
 constexpr Prover::Scope AnySize{.Largest = INT64_MAX, .IsAccepted = false};
 
@@ -26,6 +27,17 @@ ExprSet testsOf(const Launch &L) {
         Tests.insert_range(conjuncts(Use.Guard));
   Tests.remove_if([](Expr Test) { return !Test.has(kind::Input); });
   return Tests;
+}
+
+/// The kernel takes some buffer both by vectors and by their elements.
+bool hasScalarTail(const Kernel &K) {
+  llvm::SmallDenseMap<std::pair<const Buffer *, Access::Action>, unsigned>
+      Widths;
+  return llvm::any_of(K.Accesses, [&](const Access &Use) {
+    return Use.Target->isGlobal() && Use.Offset.has(kind::ThreadIdx) &&
+           Widths.try_emplace({Use.Target, Use.Does}, Use.Bytes)
+                   .first->second != Use.Bytes;
+  });
 }
 
 } // namespace
@@ -136,6 +148,12 @@ void Expectations::suppose(Expr Size, Expr Divisor) {
     Evident->insert(equal(Size % Divisor, 0));
 }
 
+void Expectations::supposeVectors(Expr Size, Expr Width) {
+  suppose(Size, Width);
+  if (Width.range().Hi <= WidestVector)
+    WholeVectors.try_emplace(equal(Size % Width, 0), Size.bare());
+}
+
 void Expectations::readDivisions() {
   const Launch &L = A.launch();
   std::vector<Expr> Used = L.numbers();
@@ -144,9 +162,9 @@ void Expectations::readDivisions() {
       Used.insert(Used.end(), {Use.Offset, Use.Guard, Use.Target->Bytes});
   walk(Used, [&](Expr E) {
     if (E.op() == Op::Div)
-      suppose(E.operand(0), E.operand(1));
+      supposeVectors(E.operand(0), E.operand(1));
     else if (E.op() == Op::Shr && E.operand(1).constant())
-      suppose(E.operand(0), *apply(Op::Shl, 1, E.operand(1)).constant());
+      supposeVectors(E.operand(0), *apply(Op::Shl, 1, E.operand(1)).constant());
     return E.has(kind::Input);
   });
 }
@@ -184,7 +202,8 @@ void Expectations::readSteps() {
       Strides.push_back(T.Coefficient);
     for (const Expr Stride : Strides)
       for (const Expr Size : inputsOf(Stride))
-        suppose(Size, std::max<Int>(Use.Alignment / powerOfTwoIn(Stride), 1));
+        supposeVectors(Size,
+                       std::max<Int>(Use.Alignment / powerOfTwoIn(Stride), 1));
     // Packed into a few bits each, whole vectors hold many elements.
     for (const Expr Size : inputsOf(Use.Offset))
       Packed.emplace_back(Size, Use.Alignment * CHAR_BIT);
@@ -226,11 +245,24 @@ ExprList Expectations::evidentPreconditions(const ExprSet &Inputs) {
 }
 
 bool Expectations::isVectorWidth(Expr Precondition) const {
-  constexpr Int WidestVector = 16;
-  const Expr Threads = A.launch().Block[0].bare();
-  return Threads.op() == Op::Div &&
-         Threads.operand(1).range().Hi <= WidestVector &&
-         Precondition == equal(Threads.operand(0) % Threads.operand(1), 0);
+  const Launch &L = A.launch();
+  const Expr Size = WholeVectors.lookup(Precondition);
+  if (!Size.valid() || !L.Body)
+    return false;
+  if (const Expr Threads = L.Block[0].bare();
+      Threads.op() == Op::Div && Threads.operand(0).bare() == Size)
+    return true;
+  // A grid that is rounded down divides by its block, however small that is.
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (A.axis(Axis) && !A.axis(Axis)->RoundsUp &&
+        A.axis(Axis)->Extent.bare() == Size)
+      return false;
+  bool TestsRemainder = false;
+  walk(L.Condition, [&](Expr E) {
+    TestsRemainder |= E.op() == Op::Rem && E.operand(0).bare() == Size;
+    return E.has(kind::Input);
+  });
+  return !TestsRemainder && !hasScalarTail(*L.Body);
 }
 
 bool Expectations::expectsHugeCounts() const {

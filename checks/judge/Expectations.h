@@ -20,8 +20,8 @@ public:
   /// row fits in a block.
   ExprList evidentPreconditions(const ExprSet &Inputs);
 
-  /// It is `n % 4 == 0` for a block of `n / 4` threads. That says more about
-  /// `n` than a guard which the kernel has all the same.
+  /// It is `n % 4 == 0` for code that takes `n / 4` vectors and has no tail.
+  /// That says more about `n` than a guard which the kernel has all the same.
   bool isVectorWidth(Expr Precondition) const;
 
   /// The kernel takes a 64-bit count and bounds an index of the grid with it.
@@ -32,6 +32,7 @@ private:
   void readHostArithmetic(const Launch &L, Expr When);
   void readGuards(const Launch &L, Expr When);
   void suppose(Expr Size, Expr Divisor);
+  void supposeVectors(Expr Size, Expr Width);
   void readDivisions();
   void readSteps();
   void readCapacities();
@@ -42,6 +43,8 @@ private:
   /// Each is expected to hold for some input and thread.
   std::optional<ExprSet> Expected;
   std::optional<ExprSet> Evident;
+  /// Those of them that are about vectors, with their sizes.
+  llvm::DenseMap<Expr, Expr> WholeVectors;
   llvm::DenseMap<Expr, bool> Contradicted;
 };
 

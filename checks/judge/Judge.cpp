@@ -84,11 +84,15 @@ Ruling Judge::rule(const Obligation &Duty) {
   return ruleOnThreads(Duty, Fault);
 }
 
-bool Judge::needsUnlikeSizes(const Obligation &Duty, Expr Fault) {
+bool Judge::needsUnlikeSizes(const Obligation &Duty, Expr Fault,
+                             const Assignment &Known) {
   constexpr Int RoundSize = 64;
   ExprSet Sizes = inputsOf(Fault);
   Sizes.remove_if([&](Expr Input) { return Proofs.isSwitch(Input); });
-  if (!Duty.MayRelateInputs || Sizes.size() < 3)
+  // One size that is simply large relates to no other.
+  if (!Duty.MayRelateInputs || Sizes.size() < 3 ||
+      llvm::count_if(Sizes,
+                     [&](Expr Size) { return Known[Size] != RoundSize; }) <= 1)
     return false;
   const std::optional<Assignment> Alike = A.scenarioNear(RoundSize);
   return !Alike || !confirm(Duty, *Alike);
@@ -109,7 +113,8 @@ Ruling Judge::ruleOnThreads(const Obligation &Duty, Expr Fault) {
     Precondition = Strict ? findUpperLimit(Fault) : Expr();
   } else if ((Duty.RestsOn.valid() ? Duty.RestsOn : Fault).has(kind::Input)) {
     Precondition = findExcuse(Duty, Fault, *Scenario);
-    IsExpected = !Precondition.valid() && !needsUnlikeSizes(Duty, Fault);
+    IsExpected =
+        !Precondition.valid() && !needsUnlikeSizes(Duty, Fault, *Scenario);
   }
   std::optional<Assignment> Values = confirm(Duty, *Scenario);
   if (!Values)

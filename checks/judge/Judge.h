@@ -41,7 +41,8 @@ private:
   enum class Latitude : uint8_t { Usual, Any };
 
   Ruling ruleOnThreads(const Obligation &Duty, Expr Fault);
-  bool needsUnlikeSizes(const Obligation &Duty, Expr Fault);
+  bool needsUnlikeSizes(const Obligation &Duty, Expr Fault,
+                        const Assignment &Known);
   Ruling ruleOnConfiguration(const Obligation &Duty);
   bool isExpected(const Obligation &Duty, bool AtOrdinarySize);
   Ruling violated(const Obligation &Duty, Assignment Values, Expr Fault) const;

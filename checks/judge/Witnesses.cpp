@@ -97,9 +97,14 @@ Expr Judge::findExcuse(const Obligation &Duty, Expr Fault,
   };
   if (Persists(Kept))
     return {};
-  for (const Expr Each : Kept)
-    if (Expected.isVectorWidth(Each) && !Persists(Each))
+  ExprList Widths = Kept;
+  llvm::erase_if(Widths,
+                 [&](Expr Each) { return !Expected.isVectorWidth(Each); });
+  for (const Expr Each : Widths)
+    if (!Persists(Each))
       return Each;
+  if (Widths.size() > 1 && !Persists(Widths))
+    return allOf(Widths);
   const size_t Evident = Kept.size();
   llvm::erase_if(Kept, [&](Expr Each) { return Expected.contradict(Each); });
   if (Kept.size() < Evident && Persists(Kept))

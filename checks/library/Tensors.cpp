@@ -344,6 +344,28 @@ Expr transpose(Machine &M, const Call &C, const Tensor &Own) {
   return Result;
 }
 
+Expr permute(Machine &M, const Call &C, const Tensor &Own) {
+  const Int Axes =
+      typeAt(C, 0).Name == "c10::ArrayRef"
+          ? M.Data.read(C[0] + 8, SizeScalar).constant().value_or(MaxAxes)
+          : MaxAxes;
+  if (Axes >= MaxAxes)
+    return {};
+  ExprList Sizes;
+  for (Int I = 0; I < Axes; ++I) {
+    const std::optional<int> From =
+        Own.axis(M.Data.read(M.Data.pointerAt(C[0]) + 8 * I, Count));
+    if (!From)
+      return {};
+    Sizes.push_back(
+        Own.size(*From < 0 ? *From + static_cast<int>(Axes) : *From));
+  }
+  Own.note(EmptySince) = {};
+  const Expr Result = resultObject(M, C);
+  Tensor::make(M, Result).setSizes(Sizes);
+  return Result;
+}
+
 /// Other formats than the default put the channels last.
 bool asksForRowMajor(Machine &M, const Call &C) {
   return C.Values.empty() || valueAt(M, C, 0).is(0);
@@ -380,6 +402,7 @@ constexpr Row Rows[] = {
     {TENSOR "flatten", on<flatten>},
     {TENSOR "unsqueeze", on<unsqueeze>},
     {TENSOR "{t,transpose}", on<transpose>},
+    {TENSOR "permute", on<permute>},
     {TENSOR "{clone,detach,to,toType,type_as,cuda}", on<alike<>>},
     {TENSOR "{view,reshape}", on<reshape>},
     {TENSOR "resize_", resize},

@@ -30,12 +30,16 @@ bool needsLeavers(RuleContext &C, const Barrier &Waits) {
     const Expr Skipped = Leaver(Write.Offset);
     const Expr WouldWrite =
         Leaver.started() && Leaver(Waits.Returned && allOf(Tests));
-    for (const Access &Read : K.Accesses)
-      if (Read.Target == Write.Target && Read.reads() && !Read.Atomic &&
-          !C.J.rulesOut(Read.Guard && WouldWrite &&
-                        Skipped < Read.Offset + Read.Bytes &&
-                        Read.Offset < Skipped + Write.Bytes))
+    for (const Access &Read : K.Accesses) {
+      if (Read.Target != Write.Target || !Read.reads() || Read.Atomic)
+        continue;
+      const Expr Misses = Read.Guard && WouldWrite &&
+                          Skipped < Read.Offset + Read.Bytes &&
+                          Read.Offset < Skipped + Write.Bytes;
+      if (!C.J.rulesOut(Misses) &&
+          (Misses.has(kind::Opaque) || C.A.findThread(Misses)))
         return true;
+    }
   }
   return false;
 }

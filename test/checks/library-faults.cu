@@ -157,4 +157,19 @@ __global__ void scanOfWarps(int *out) {
 }
 void okUpperLanesDropped(int *out) { scanOfWarps<<<1, 128>>>(out); }
 
-// CHECK: 20 analysed, 0 partial, 0 skipped
+__global__ void inParts(float *out, const float *in, int length, int width, int parts) {
+  int at = blockIdx.x * width * (length / parts) + blockIdx.y / parts * width + blockIdx.y % parts * blockDim.x + threadIdx.x;
+  // CHECK: :[[@LINE+1]]:{{.*}} 'out[at]' is written by several threads
+  out[at] = blockIdx.x;
+}
+void badOnceCutInParts(float *out, float *in, int batch, int length, int bytes) {
+  int width = bytes / 16, parts = (width - 1) / 1024 + 1;
+  inParts<<<dim3(batch, length * parts), width / parts>>>(out, in, length, width, parts);
+}
+
+__global__ void wideRows(float *a, int width) {
+  for (int i = threadIdx.x * 4; i < width; i += blockDim.x * 4) *(float4 *)&a[blockIdx.x * width + i] = float4();
+}
+void okRowsOfVectors(float *a, int rows, int width) { wideRows<<<rows, min((width + 3) / 4, 1024)>>>(a, width); }
+
+// CHECK: 22 analysed, 0 partial, 0 skipped

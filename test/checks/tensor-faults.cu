@@ -18,3 +18,12 @@ void narrowed(std::vector<torch::Tensor> tensors, int *out) {
     batch.sizes[t] = tensors[t].numel();
   each<<<8, 1>>>(batch, out);
 }
+
+__global__ void pixels(torch::PackedTensorAccessor32<float, 3> image) { image[blockIdx.x][blockIdx.y][threadIdx.x] = 0; }
+void okPermuted(torch::Tensor planes) {
+  auto image = planes.permute({1, 2, 0}).contiguous();
+  pixels<<<dim3(planes.size(1), planes.size(2)), planes.size(0)>>>(image.packed_accessor32<float, 3>());
+}
+// RUN: launchlint inspect %s | FileCheck %s --check-prefix=PERMUTED
+// PERMUTED: launch of pixels: analysed
+// PERMUTED: proved: 'image[blockIdx.x][blockIdx.y][threadIdx.x]' stays within
