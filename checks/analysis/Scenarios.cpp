@@ -273,7 +273,7 @@ void LaunchAnalysis::chooseScenarios() {
 /// A launcher may cut a size into parts only once it is larger than in any of
 /// the patterns, and tell the kernel how many there are.
 void LaunchAnalysis::addSecondPart() {
-  constexpr Int RoundSize = 64, LargestPart = 1 << 16;
+  constexpr Int RoundSize = 128, LargestPart = 1 << 16;
   Expr Parts;
   walk(volume(L.Block), [&](Expr E) {
     if (E.op() == Op::Div && E.operand(1).constant() &&

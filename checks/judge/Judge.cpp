@@ -89,10 +89,16 @@ bool Judge::needsUnlikeSizes(const Obligation &Duty, Expr Fault,
   constexpr Int RoundSize = 64;
   ExprSet Sizes = inputsOf(Fault);
   Sizes.remove_if([&](Expr Input) { return Proofs.isSwitch(Input); });
-  // One size that is simply large relates to no other.
-  if (!Duty.MayRelateInputs || Sizes.size() < 3 ||
-      llvm::count_if(Sizes,
-                     [&](Expr Size) { return Known[Size] != RoundSize; }) <= 1)
+  if (!Duty.MayRelateInputs || Sizes.size() < 3)
+    return false;
+  // One size that is simply large, beside others that are all alike, relates to
+  // none.
+  llvm::SmallVector<Int> Values;
+  for (const Expr Size : Sizes)
+    Values.push_back(Known.at(Size));
+  llvm::sort(Values);
+  if (Values.front() >= RoundSize &&
+      Values.front() == Values[Values.size() - 2])
     return false;
   const std::optional<Assignment> Alike = A.scenarioNear(RoundSize);
   return !Alike || !confirm(Duty, *Alike);

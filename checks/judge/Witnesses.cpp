@@ -54,7 +54,7 @@ std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
   for (const Assignment &Scenario :
        A.fullScenarios().take_front(IsFixed ? 1 : SIZE_MAX))
     if (Allowed == Latitude::Usual && Scenario.holds(Keeping) &&
-        confirm(Duty, Scenario))
+        (IsFixed || !overflows(L, Scenario)) && confirm(Duty, Scenario))
       return Scenario.fork();
 
   // The scenarios are only what reads best. The solver has all inputs.

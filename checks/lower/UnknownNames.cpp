@@ -177,9 +177,9 @@ UnknownNames::CorrectTypo(const DeclarationNameInfo &Typo, int /*LookupKind*/,
       S.inTemplateInstantiation())
     return {};
   auto Offer = [&](NamedDecl *StandIn) {
-    const TypoCorrection Offered(StandIn);
-    return StandIn && Wanted.ValidateCandidate(Offered) ? Offered
-                                                        : TypoCorrection();
+    return StandIn && Wanted.ValidateCandidate(TypoCorrection(StandIn))
+               ? TypoCorrection(StandIn)
+               : TypoCorrection();
   };
   const llvm::SmallVector<Token> After = tokensAfter(Typo.getLoc(), S);
   const bool AllowsValue = Offer(global("warpSize")).operator bool();

@@ -8,7 +8,7 @@
 namespace launchlint {
 namespace {
 
-constexpr size_t MaxPairs = 6;
+constexpr size_t MaxPairs = 6, MaxFailedSearches = 2;
 
 /// A pointer that each thread reads from memory may differ among them.
 bool isOneForAll(const Launch &L, const Buffer &Target) {
@@ -51,8 +51,9 @@ Expr atAnyStride(const RuleContext &C, const Access &Own, const Access &Theirs,
                  Expr Meet) {
   ExprSet Strides = inputsOf({Own.Offset, Theirs.Offset});
   Strides.set_subtract(inputsOf(C.L.Block));
-  if (Strides.size() == 1 && (C.A.shapeInputs().contains(Strides.front()) ||
-                              inputsOf(Own.Guard).contains(Strides.front())))
+  if ((Strides.size() == 1 && inputsOf(Own.Guard).contains(Strides.front())) ||
+      ((Strides.size() == 1 || &Own == &Theirs) &&
+       isSubset(Strides, C.A.shapeInputs())))
     return 1;
   Expr Still = 1;
   for (const Expr Stride : Strides) {
@@ -128,7 +129,33 @@ private:
     return Apart || unorderedInBlock(L, Own, Write, Other);
   }
 
+  /// One thread against all the others is a far smaller search. Where rows
+  /// overlap, the first thread of a second block shows it.
+  std::optional<Assignment> findPair(const Assignment &S, const Access &Own,
+                                     Expr Fault) {
+    ExprSet Picks;
+    Picks.insert(1);
+    for (const Expr Index : L.BlockIdx)
+      if (contains(Own.Offset, Index))
+        Picks.insert(equal(Index, 1));
+    for (const Expr Pick : Picks)
+      if (const std::optional<Assignment> First =
+              C.A.findThreadIn(S, Own.Guard && Pick)) {
+        if (std::optional<Assignment> Both = C.A.findThreadIn(
+                First->fork(kind::TripCount | kind::Counter), Fault))
+          return Both;
+      } else if (Pick.is(1)) {
+        return std::nullopt;
+      }
+    std::optional<Assignment> Any = FailedSearches < MaxFailedSearches
+                                        ? C.A.findThreadIn(S, Fault)
+                                        : std::nullopt;
+    FailedSearches += Any ? 0 : 1;
+    return Any;
+  }
+
   bool examine(const Access &Own, const Access &Write) {
+    FailedSearches = 0;
     const Expr Meet = overlap(Own, Write, Other);
     const Expr Fault = Own.Guard && Other.started() && Other(Write.Guard) &&
                        Meet && unordered(Own, Write);
@@ -138,15 +165,7 @@ private:
     const Expr Matters =
         Own.reads() ? !IsMarking : storeDifferently(*L.Body, Own, Write, Other);
     const Expr Shown = Fault && Matters && atAnyStride(C, Own, Write, Meet);
-    auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
-      // One thread against all the others is a far smaller search.
-      const std::optional<Assignment> First = C.A.findThreadIn(S, Own.Guard);
-      std::optional<Assignment> Both =
-          First ? C.A.findThreadIn(First->fork(kind::TripCount | kind::Counter),
-                                   Shown)
-                : std::nullopt;
-      return Both || !First ? Both : C.A.findThreadIn(S, Shown);
-    };
+    auto Confirm = [&](const Assignment &S) { return findPair(S, Own, Shown); };
     const Obligation Duty{
         .Claim = formatv("no other thread touches '{0}' while it is written",
                          accessText(Write)),
@@ -163,8 +182,15 @@ private:
         Fault, Ruling{.Detail = "the kernel has too many pairs of accesses to "
                                 "try them all"});
     const bool IsTried = IsNew && Tried.size() <= MaxPairs;
-    if (IsTried)
+    if (IsTried) {
+      // Reads of a workspace must not starve the test of a store against
+      // itself.
+      std::optional<SideBudget> Fresh;
+      if (&Own == &Write && Tried.size() > 1 &&
+          !std::exchange(HadFreshBudget, true))
+        Fresh.emplace(C.A);
       Pair->second = C.J.rule(Duty);
+    }
     C.record(Duty, Pair->second);
     if (IsTried && Pair->second.Found)
       report(Own, Write, *Pair->second.Found, Shown);
@@ -213,6 +239,8 @@ private:
   const char *Doubt;
   llvm::DenseMap<Expr, Ruling> Tried;
   Span Reported;
+  bool HadFreshBudget = false;
+  size_t FailedSearches = 0; ///< Among all threads, for the pair at hand.
 };
 
 } // namespace
