@@ -136,6 +136,11 @@ Verdict reconsider(Verdict First, const Experiment &Plan,
   const Visits &Log = Seen.Outcomes.front().Logged;
   if (!Log.Reached)
     return Unsettled("no thread reached the flagged line with this data");
+  // The copy makes every access, also a read that the compiler drops or moves
+  // behind the guard. The unmapped page has tested the real kernel.
+  if (First.Is == Answer::Refuted && Plan.How == Method::Fault &&
+      Traced.For == Sought::Stray)
+    return First;
   const std::string Fault = faultIn(Traced, Log);
   if (Fault.empty())
     return First.Is == Answer::Refuted

@@ -31,7 +31,16 @@ config.substitutions += [
     ("%exits", """sh -c '"$@"; test $? = "$0"'"""),
 ]
 
-for tool in ["nvcc", "git", "cmake", "clang-apply-replacements", "clang-tidy", "nvim", "chromium"]:
+for tool in [
+    "nvcc",
+    "git",
+    "cmake",
+    "clang++",
+    "clang-apply-replacements",
+    "clang-tidy",
+    "nvim",
+    "chromium",
+]:
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
 

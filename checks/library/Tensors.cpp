@@ -203,9 +203,16 @@ Expr data(Machine & /*M*/, const Call &C, const Tensor &Own) {
 
 /// Its subscripts are judged as those of a dense tensor: one that leaves its
 /// axis is wrong whatever the strides are.
+/// The type before the index's. PyTorch 2.11 has further parameters in front.
+const ir::Type *elementOf(const ir::Type *Accessor) {
+  const size_t Types =
+      Accessor->Definition ? Accessor->Definition->TypeArguments.size() : 0;
+  return Types < 2 ? nullptr : typeArgument(Accessor, Types - 2);
+}
+
 Expr packedAccessor(Machine &M, const Call &C, const Tensor &Own) {
   const std::vector<Leaf> &Parts = M.leaves(C.resultType()).All;
-  const ir::Type *Element = typeArgument(&C.resultType());
+  const ir::Type *Element = elementOf(&C.resultType());
   const int Axes = static_cast<int>(Parts.size() / 2);
   if (!Element || !Element->Bytes || Axes == 0 || Axes > MaxAxes)
     return {};
