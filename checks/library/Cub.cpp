@@ -35,10 +35,12 @@ Expr changeOutputs(Machine &M, const Call &C) {
   return giveUnknown(M, C);
 }
 
-void needsBlockOf(Machine &M, const Call &C, Int Threads) {
+void needsBlockOf(Machine &M, const Call &C, Int Threads,
+                  bool IsPrefixOnly = false) {
   if (M.Path.records() && C.ThisType)
-    M.Device.kernel().Collectives.push_back(
-        {C.ThisType->Name, Threads, M.Path.condition(), C.Site->Where});
+    M.Device.kernel().Collectives.push_back({C.ThisType->Name, Threads,
+                                             M.Path.condition(), C.Site->Where,
+                                             IsPrefixOnly});
 }
 
 /// Within one warp, CUB needs no barrier.
@@ -54,6 +56,17 @@ Expr meet(Machine &M, const Call &C, Int Threads) {
 template <size_t Y> Expr collective(Machine &M, const Call &C) {
   needsBlockOf(M, C, threadsOf(C, Y));
   return meet(M, C, threadsOf(C, Y));
+}
+
+/// The input and the output come first. Another reference takes the total.
+Expr scan(Machine &M, const Call &C) {
+  const auto Rest =
+      llvm::drop_begin(C.Arguments, std::min<size_t>(2, C.Arguments.size()));
+  needsBlockOf(M, C, threadsOf(C, 2),
+               llvm::none_of(Rest, [](const auto &Argument) {
+                 return Argument.has(ir::IsAddress);
+               }));
+  return meet(M, C, threadsOf(C, 2));
 }
 
 /// A last argument may say how many of the threads have a value.
@@ -97,7 +110,7 @@ constexpr Row Rows[] = {
          "RadixSort}",
      construct},
     {CUB "BlockReduce::{Sum,Reduce}", reduce},
-    {CUB "BlockScan::{In,Ex}clusive{Sum,Scan}", collective<2>},
+    {CUB "BlockScan::{In,Ex}clusive{Sum,Scan}", scan},
     {CUB "BlockExchange::*To*", collective<3>},
     {CUB "BlockDiscontinuity::Flag*", collective<1>},
     {CUB "BlockRadixSort::Sort*", collective<6>},

@@ -103,6 +103,8 @@ struct Collective {
   Int Threads = 0;
   Expr Guard;
   Span Where;
+  /// Each result depends on earlier threads alone, as in a scan with no total.
+  bool IsPrefixOnly = false;
 };
 
 /// A variable that a loop changes by the same rule in each iteration.

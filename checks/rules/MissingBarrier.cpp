@@ -27,6 +27,9 @@ const char *whyNoWitness(const RuleContext &C, const Access &Write,
                          const Access &Read) {
   if (placedByInputs(C, Read) || placedByInputs(C, Write))
     return "inputs decide where it lies; assert their limits";
+  if (!Read.reads() &&
+      intersects(inputsOf(volume(C.L.Block)), C.A.configuration()))
+    return "the block is handed in by callers that were not seen";
   if (C.L.Body->MayWait && (Write.Phase + Read.Phase).has(kind::ThreadIdx))
     return "some threads call code that was not followed, and may wait there";
   return "";
@@ -52,6 +55,21 @@ Access withDataIndexAtStart(const Access &Use, const Access &Other) {
   return Pinned;
 }
 
+/// A test on data that guards a barrier is passed by the whole block at times,
+/// as in a loop that takes work from a queue.
+Expr withoutBlockWideTests(const Kernel &Body, const Access &Use,
+                           const Access &Other) {
+  const ExprList Others = conjuncts(Other.Guard);
+  Expr Rest = 1;
+  for (const Expr Test : conjuncts(Use.Guard))
+    if (!Test.has(kind::Opaque) || !llvm::is_contained(Others, Test) ||
+        llvm::none_of(Body.Barriers, [&](const Barrier &Wait) {
+          return llvm::is_contained(conjuncts(Wait.Guard), Test);
+        }))
+      Rest = Rest && Test;
+  return Rest;
+}
+
 /// Reports it, if there is one.
 bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
   const Launch &L = C.L;
@@ -66,17 +84,21 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
     return Read.Guard && Other.started() && Other(Write.Guard) &&
            overlap(Read, Write, Other);
   };
-  const Expr Race = Meets(Writer) && unorderedInBlock(L, Read, Write, Writer);
+  const Expr Unordered = unorderedInBlock(L, Read, Write, Writer);
+  const Expr Race = Meets(Writer) && Unordered;
+  const Expr Reads = withoutBlockWideTests(*L.Body, Read, Write);
+  const Expr Writes = withoutBlockWideTests(*L.Body, Write, Read);
   const bool IsPinned =
       Write.Offset != Theirs.Offset || Read.Offset != Own.Offset;
   const Expr Matters =
       Read.reads() ? 1 : storeDifferently(*L.Body, Own, Theirs, Writer);
-  const Expr Fault = Race && Matters;
+  const Expr Fault = Reads && Writer.started() && Writer(Writes) &&
+                     overlap(Read, Write, Writer) && Unordered && Matters;
   auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
     // One reader against every writer is a far smaller search.
     for (Chooser Choose : {Chooser(preferLow), Chooser(preferLastThread)}) {
-      const std::optional<Assignment> Reader = C.A.findThreadIn(
-          S, Read.Guard && C.A.started(kind::ThreadIdx), Choose);
+      const std::optional<Assignment> Reader =
+          C.A.findThreadIn(S, Reads && C.A.started(kind::ThreadIdx), Choose);
       if (!Reader)
         return std::nullopt;
       if (std::optional<Assignment> Both = C.A.findThreadIn(
@@ -89,9 +111,8 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
   std::optional<Witness> Found = C.check(
       {.Claim = claimFor(Read),
        .Where = Read.Where,
-       .Fault = IsPinned
-                    ? Read.Guard && Writer.started() && Writer(Write.Guard) &&
-                          unorderedInBlock(L, Read, Write, Writer)
+       .Fault = IsPinned   ? Read.Guard && Writer.started() &&
+                                 Writer(Write.Guard) && Unordered
                 : OwnLoops ? Race
                            : Meets(AnyTime) &&
                                  !equal(AnyTime(threadRank(L)), threadRank(L)),
@@ -101,7 +122,8 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
                                     "store the same value"
                                   : whyNoWitness(C, Write, Read),
        .RestsOn = volume(L.Block) + Write.Offset + Read.Offset,
-       .IsInferred = !Read.reads() || IsPinned});
+       .IsInferred = !Read.reads() || IsPinned ||
+                     conjuncts(Reads).size() < conjuncts(Read.Guard).size()});
   if (!Found)
     return false;
   const Assignment Values = Found->Values.fork();

@@ -38,7 +38,8 @@ bool checkCollective(RuleContext &C, const Collective &Call) {
        .Fault = Fault,
        .OnlyProof = intersects(inputsOf(Threads), C.A.configuration())
                         ? "the block is handed in by callers that were not seen"
-                        : ""});
+                        : "",
+       .IsHarmless = Call.IsPrefixOnly && C.A.always(Threads < Call.Threads)});
   if (!Found || !Found->Values[Threads])
     return false;
   const Int Given = Found->Values.at(Threads);

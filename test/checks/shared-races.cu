@@ -78,4 +78,38 @@ __global__ void flag(int *a) {
   a[X] = found;
 }
 void okSameValue(int *a) { flag<<<1, 64>>>(a); }
+
+__global__ void drain(int *head, int *out, int tasks) {
+  __shared__ int next;
+  if (threadIdx.x == 0) next = atomicAdd(head, 1);
+  __syncthreads();
+  while (next < tasks) {
+    // EXPECT: :[[@LINE+1]]:{{.*}} warning: 'next' is read while another thread may be writing it
+    out[next * 64 + threadIdx.x] = 1;
+    if (threadIdx.x == 0) next = atomicAdd(head, 1);
+    __syncthreads();
+  }
+}
+void badQueue(int *head, int *out, int tasks) { drain<<<4, 64>>>(head, out, tasks); }
+
+__global__ void drainInStep(int *head, int *out, int tasks) {
+  __shared__ int next;
+  if (threadIdx.x == 0) next = atomicAdd(head, 1);
+  __syncthreads();
+  while (next < tasks) {
+    out[next * 64 + threadIdx.x] = 1;
+    __syncthreads();
+    if (threadIdx.x == 0) next = atomicAdd(head, 1);
+    __syncthreads();
+  }
+}
+void okQueue(int *head, int *out, int tasks) { drainInStep<<<4, 64>>>(head, out, tasks); }
+
+__global__ void turn(const float *a, float *out) {
+  __shared__ float s[16][17];
+  for (int i = 0; i < 16; i += 8) s[threadIdx.x][threadIdx.y + i] = a[threadIdx.y * 16 + threadIdx.x + i];
+  __syncthreads();
+  out[threadIdx.y * 16 + threadIdx.x] = s[threadIdx.y][threadIdx.x];
+}
+void okCallersBlock(dim3 block, const float *a, float *out) { turn<<<1, block>>>(a, out); }
 // EXPECT: analysed, 0 partial, 0 skipped

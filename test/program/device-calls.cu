@@ -53,6 +53,14 @@ template <int Threads> __global__ void total(float *a) {
   const float sum = Reduce(scratch).Sum(a[T]);
   if (T == 0) a[0] = sum;
 }
+template <bool WithTotal> __global__ void prefix(float *a) {
+  using Scan = cub::BlockScan<float, 128>;
+  __shared__ typename Scan::TempStorage scratch;
+  float value = a[T], all = 1;
+  if constexpr (WithTotal) Scan(scratch).InclusiveSum(value, value, all);
+  else Scan(scratch).InclusiveSum(value, value);
+  a[T] = value / all;
+}
 __global__ void okWarpScratch(float *a) {
   __shared__ cub::WarpReduce<float>::TempStorage scratch[4];
   a[T] = cub::WarpReduce<float>(scratch[T / 32]).Sum(a[T]);
@@ -85,8 +93,11 @@ void run() {
   total<128><<<1, 128>>>(a);
   // CHECK: :[[@LINE+1]]:{{.*}} error: 'total' has a block of 64 threads, but calls a collective that is built for 128
   total<128><<<1, 64>>>(a);
+  prefix<false><<<1, 64>>>(a);
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'prefix' has a block of 64 threads, but calls a collective that is built for 128
+  prefix<true><<<1, 64>>>(a);
   okWarpScratch<<<1, 128>>>(a);
   badBlockLoad<<<1, 128>>>(a);
   badFixedBlock<<<1, 1>>>(a);
 }
-// CHECK: 15 analysed, 0 partial, 0 skipped
+// CHECK: 17 analysed, 0 partial, 0 skipped

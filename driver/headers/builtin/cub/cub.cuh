@@ -15,6 +15,7 @@ template <class T> struct __collective {
   explicit __collective(TempStorage &);
   T Sum(T, ...), Reduce(T, ...);
   void InclusiveSum(T, T &), ExclusiveSum(T, T &);
+  void InclusiveSum(T, T &, T &total), ExclusiveSum(T, T &, T &total);
 };
 enum BlockReduceAlgorithm { BLOCK_REDUCE_RAKING, BLOCK_REDUCE_WARP_REDUCTIONS };
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_WARP_SCANS };
