@@ -63,7 +63,7 @@ Bytes pattern(const Region &R, std::optional<unsigned> Seed) {
   const int64_t Count =
       std::clamp<int64_t>(R.Bytes / R.ElementBytes + 1, 4096, Period);
   Bytes Data(Count * R.ElementBytes);
-  for (int64_t I = 0; I < Count; ++I) {
+  for (int64_t I = 0; I < Count && !R.Zeroed; ++I) {
     auto Value = static_cast<double>(I + 1);
     if (Seed) {
       const int64_t Mixed = (I * 2654435761 >> 7) + *Seed;

@@ -80,6 +80,16 @@ std::string wrongLanes(const Tracing &Traced, const Visits &Log) {
   return "";
 }
 
+std::string missedBarrier(const Tracing &Traced, const Visits &Log) {
+  return Log.Others.size() < Log.Flagged.size()
+             ? formatv("{0} comes to the barrier {1} times, and thread {2} of "
+                       "that block {3} times",
+                       who(Log.Flagged.front()), Log.Flagged.size(),
+                       Traced.Run.Watched.OtherThread, Log.Others.size())
+                   .str()
+             : "";
+}
+
 /// Empty if the log does not show the fault.
 std::string faultIn(const Tracing &Traced, const Visits &Log) {
   if (Log.Flagged.empty())
@@ -97,6 +107,8 @@ std::string faultIn(const Tracing &Traced, const Visits &Log) {
   case Sought::OutsideMask:
   case Sought::AbsentLane:
     return wrongLanes(Traced, Log);
+  case Sought::AbsentThread:
+    return missedBarrier(Traced, Log);
   }
   llvm_unreachable("unknown trace");
 }

@@ -19,6 +19,10 @@ struct Evidence {
   const Access *Theirs = nullptr;
   Dim3 TheirBlock = {};
   const WarpOperation *Exchange = nullptr;
+  /// A barrier that the thread reaches, and a thread that stays away.
+  const Barrier *Waits = nullptr;
+  Dim3 Absent = {};
+  const Loop *Drifting = nullptr;   ///< Its moves of pointers add up.
   const HostEvent *Event = nullptr; ///< What the host does wrong.
 };
 

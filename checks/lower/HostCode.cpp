@@ -43,25 +43,37 @@ public:
 
 private:
   void visitFunction(const FunctionDecl *F, SourceRange Whole) {
-    // A kernel that does not compile would take the others with it.
-    if (mayRunOnDevice(F) &&
-        (!F->hasAttr<CUDAGlobalAttr>() || Sources.errorWithin(Whole).empty()))
-      return;
     const Stmt *Body =
         F->doesThisDeclarationHaveABody() ? F->getBody() : nullptr;
+    // A kernel that does not compile would take the others with it.
+    if (mayRunOnDevice(F) &&
+        (!F->hasAttr<CUDAGlobalAttr>() || Sources.errorWithin(Whole).empty())) {
+      if (!F->isConstexpr())
+        add(insideOf(F, Body), Stretch::DeviceBody);
+      return;
+    }
     const SourceRange Head(Whole.getBegin(),
                            Body ? Body->getBeginLoc() : Whole.getEnd());
     if (!Sources.errorWithin(Head).empty())
       add(Sources.span(Whole));
-    else if (const Span Braces = Body ? Sources.span(Body) : Span();
-             Braces.text().starts_with("{") && Braces.text().ends_with("}") &&
-             !F->getReturnType()->getContainedDeducedType())
-      add({Braces.File, Braces.Begin + 1, Braces.End - 1});
+    else if (const Span Inside = insideOf(F, Body); Inside.valid())
+      add(Inside);
+    else if (Body && Body->getBeginLoc().isMacroID())
+      add(Sources.span(Whole), Stretch::MacroUse);
   }
 
-  void add(const Span &Where) {
+  /// None if the function cannot do without it.
+  Span insideOf(const FunctionDecl *F, const Stmt *Body) {
+    const Span Braces = Sources.span(Body);
+    return Braces.text().starts_with("{") && Braces.text().ends_with("}") &&
+                   !F->getReturnType()->getContainedDeducedType()
+               ? Span{Braces.File, Braces.Begin + 1, Braces.End - 1}
+               : Span();
+  }
+
+  void add(const Span &Where, Stretch::Kind Is = Stretch::Host) {
     if (Where.valid())
-      Found.push_back({Where.File->Path, Where.Begin, Where.End});
+      Found.push_back({Where.File->Path, Where.Begin, Where.End, Is});
   }
 
   SourceMap Sources;

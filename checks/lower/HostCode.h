@@ -2,6 +2,7 @@
 // compile a kernel whose host code does not compile.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,11 +15,17 @@ namespace launchlint {
 class SourceFacts;
 
 struct Stretch {
+  enum Kind : uint8_t {
+    Host,       ///< Inside a host function, or a declaration with an error.
+    DeviceBody, ///< Inside a device function, which a kernel may need.
+    MacroUse,   ///< It makes a host function, and perhaps a kernel too.
+  };
+
   std::string File;
   unsigned Begin = 0, End = 0;
+  Kind Is = Host;
 };
 
-/// The insides of host functions, and other declarations that have an error.
 std::vector<Stretch> findHostCode(const clang::ASTContext &Context,
                                   const SourceFacts &Facts);
 

@@ -43,17 +43,19 @@ struct Control {
 
 /// What an instrumented copy of the kernel is to show.
 enum class Sought : uint8_t {
-  Visit,       ///< Only that the line is reached.
-  Stray,       ///< The element lies outside its array.
-  Race,        ///< Two threads touch it with no barrier between.
-  Repeat,      ///< Two threads write it.
-  Unwritten,   ///< It is read before any write.
-  OutsideMask, ///< The thread is not in its own mask.
-  AbsentLane,  ///< The other thread does not take part.
+  Visit,        ///< Only that the line is reached.
+  Stray,        ///< The element lies outside its array.
+  Race,         ///< Two threads touch it with no barrier between.
+  Repeat,       ///< Two threads write it.
+  Unwritten,    ///< It is read before any write.
+  OutsideMask,  ///< The thread is not in its own mask.
+  AbsentLane,   ///< The other thread does not take part.
+  AbsentThread, ///< It comes here less often than the thread does.
 };
 constexpr auto namesOf(Sought /*Tag*/) {
-  return std::array{"visit",     "stray",        "race",       "repeat",
-                    "unwritten", "outside-mask", "absent-lane"};
+  return std::array{"visit",       "stray",        "race",
+                    "repeat",      "unwritten",    "outside-mask",
+                    "absent-lane", "absent-thread"};
 }
 
 struct Insertion {
@@ -100,6 +102,8 @@ struct Experiment {
   std::vector<int64_t> Offsets;
   /// Is run if nothing else confirms the finding.
   std::optional<Tracing> Traced;
+  /// The same experiment on gentler inputs, should this one decide nothing.
+  std::vector<Experiment> Retries;
 
   static void fields(auto &Self, auto Field) {
     Field("method", Self.How);
@@ -109,6 +113,7 @@ struct Experiment {
     Field("blindSpot", Self.BlindSpot);
     Field("offsets", Self.Offsets);
     Field("traced", Self.Traced);
+    Field("retries", Self.Retries);
   }
 };
 
@@ -177,6 +182,8 @@ struct LaunchPlan {
   std::optional<Resizing> Resize;
   /// The positions of the sightings that this launch can have made.
   std::vector<int64_t> Seen;
+  /// The flags that the launch needs beyond its file's, to be compiled at all.
+  std::vector<std::string> Macros;
 
   static void fields(auto &Self, auto Field) {
     Field("kernelFile", Self.KernelFile);
@@ -184,6 +191,7 @@ struct LaunchPlan {
     Field("large", Self.Large);
     Field("resize", Self.Resize);
     Field("seen", Self.Seen);
+    Field("macros", Self.Macros);
   }
 };
 

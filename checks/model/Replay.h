@@ -68,6 +68,7 @@ struct Region {
   bool Real = true;
   bool Read = false, Written = false;
   bool HoldsIndices = false; ///< Its values must stay small.
+  bool Zeroed = false;       ///< Holds zeros, apart from the pokes.
   std::vector<Poke> Pokes;
 
   static void fields(auto &Self, auto Field) {
@@ -82,6 +83,7 @@ struct Region {
     Field("read", Self.Read);
     Field("written", Self.Written);
     Field("holdsIndices", Self.HoldsIndices);
+    Field("zeroed", Self.Zeroed);
     Field("pokes", Self.Pokes);
   }
 };

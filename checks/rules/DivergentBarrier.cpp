@@ -76,6 +76,7 @@ void checkDivergentBarrier(RuleContext &C) {
     const Assignment Values = Found->Values.fork();
     C.report(Waits.Where, "only some threads of a block reach this barrier",
              std::move(*Found), Fault)
+        .during(Waits, Absent(C.L.ThreadIdx))
         .note(
             C.L.Syntax.Whole,
             formatv(

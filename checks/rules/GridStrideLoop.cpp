@@ -137,6 +137,7 @@ void checkPointerDrift(RuleContext &C) {
                        "its array",
                        Moved.Name),
                std::move(*Found), Fault)
+          .during(Each)
           .note(C.L.Syntax.Whole,
                 formatv("{0}{1} comes round again, and is then {2} bytes too "
                         "far",

@@ -74,6 +74,17 @@ Diagnosis &Diagnosis::during(const HostEvent &Event) {
   return *this;
 }
 
+Diagnosis &Diagnosis::during(const Barrier &Waits, const Dim3 &Absent) {
+  Why.Waits = &Waits;
+  Why.Absent = Absent;
+  return *this;
+}
+
+Diagnosis &Diagnosis::during(const Loop &Drifting) {
+  Why.Drifting = &Drifting;
+  return *this;
+}
+
 RuleContext::RuleContext(const Program &P, LaunchAnalysis &A,
                          const RuleOptions &Options)
     : P(P), L(A.launch()), A(A), Options(Options),

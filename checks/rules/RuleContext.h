@@ -44,6 +44,8 @@ public:
   Diagnosis &against(const Access &Theirs, const Dim3 &Block);
   Diagnosis &during(const WarpOperation &Exchange);
   Diagnosis &during(const HostEvent &Event);
+  Diagnosis &during(const Barrier &Waits, const Dim3 &Absent);
+  Diagnosis &during(const Loop &Drifting);
 
   /// Says that it holds whichever inputs reach the launch.
   Diagnosis &forAllInputs();

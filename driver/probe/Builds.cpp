@@ -18,21 +18,33 @@ std::string shellWord(StringRef Word) {
   return IsPlain ? Word.str() : "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
-/// The unit that holds the kernel's code, which may not be the launch's.
-const LintedFile *unitWithKernel(const Results &Run, const Location &Launch,
-                                 const Location &KernelBody) {
-  const LintedFile *Unit = Run.unitOf(Launch.File);
-  const LintedFile *Holder = Unit ? Unit->readerOf(KernelBody.File) : nullptr;
-  return Holder ? Holder : Unit;
+/// The unit that holds the kernel's code, which may not be the launch's, with
+/// the macros under which the launch was read.
+std::optional<LintedFile> unitWithKernel(const Results &Run,
+                                         const Location &Launch,
+                                         const Location &KernelBody) {
+  const LintedFile *Launcher = Run.unitOf(Launch.File);
+  if (!Launcher)
+    return std::nullopt;
+  const LintedFile *Holder = Launcher->readerOf(KernelBody.File);
+  LintedFile Unit = Holder ? *Holder : *Launcher;
+  const auto Row = find_if(Run.Launches, [&](const LaunchRow &Each) {
+    return isAbout(Launch, Each) && !Each.Plans.empty();
+  });
+  if (Row != Run.Launches.end())
+    append_range(Unit.Flags.Macros, Row->Plans.front().Macros);
+  return Unit;
 }
 
 } // namespace
 
 void Builds::compileUnits(const Results &Run) {
   for (const LaunchRow &Row : Run.Launches)
-    if (const LintedFile *Unit = unitWithKernel(Run, Row.Where, Row.KernelBody))
+    if (const auto Unit = unitWithKernel(Run, Row.Where, Row.KernelBody))
       for (const LaunchPlan &Plan : Row.Plans)
-        Units.try_emplace(Unit->Path, Nvcc, *Unit, *Run.unitOf(Row.Where.File))
+        Units
+            .try_emplace({Unit->Path, Unit->Flags.Macros}, Nvcc, *Unit,
+                         *Run.unitOf(Row.Where.File))
             .first->second.addKernel(Plan.Ordinary.front().Kernel);
   auto BuildTheRest = [&] {
     DefaultThreadPool Pool(hardware_concurrency(Lint.Jobs));
@@ -49,8 +61,9 @@ void Builds::compileUnits(const Results &Run) {
 
 const UnitBuild *Builds::buildOf(const Results &Run, const Location &Launch,
                                  const Location &KernelBody) const {
-  const LintedFile *Unit = unitWithKernel(Run, Launch, KernelBody);
-  const auto Found = Unit ? Units.find(Unit->Path) : Units.end();
+  const auto Unit = unitWithKernel(Run, Launch, KernelBody);
+  const auto Found =
+      Unit ? Units.find({Unit->Path, Unit->Flags.Macros}) : Units.end();
   return Found == Units.end() ? nullptr : &Found->second;
 }
 
@@ -85,7 +98,7 @@ Builds::compileTraced(const Results &Run,
 
 std::string Builds::commandFor(const Results &Run, const Finding &F,
                                const probe::Compiler &Nvcc) {
-  const LintedFile *Unit = unitWithKernel(Run, F.Launch, F.KernelBody);
+  const auto Unit = unitWithKernel(Run, F.Launch, F.KernelBody);
   std::string Line;
   raw_string_ostream Out(Line);
   ListSeparator Blank(" ");
@@ -153,9 +166,9 @@ void Builds::addFixedCopy(probe::Case &Question) const {
 
 std::string Builds::failures() const {
   std::string Lines;
-  for (const auto &[File, Built] : Units)
+  for (const auto &[Key, Built] : Units)
     if (!Built.module().Failure.empty())
-      Lines += "nvcc cannot compile " + displayPath(File) + ": " +
+      Lines += "nvcc cannot compile " + displayPath(Key.first) + ": " +
                Built.module().Failure + "\n";
   return Lines;
 }

@@ -42,7 +42,8 @@ private:
 
   probe::Compiler Nvcc;
   const Settings &Lint;
-  std::map<std::string, UnitBuild> Units;
+  /// By file and macros.
+  std::map<std::pair<std::string, std::vector<std::string>>, UnitBuild> Units;
   std::map<const Finding *, FixedCopy> Fixed;
 };
 

@@ -34,7 +34,7 @@ std::string owned(char *Allocated) {
 
 } // namespace
 
-Expected<Overrides> withoutHostCode(const LintedFile &Unit,
+Expected<DeviceCode> DeviceCode::of(const LintedFile &Unit,
                                     const Settings &Lint) {
   Expected<Toolkit> Cuda = findToolkit(Lint.CudaPath);
   if (!Cuda)
@@ -52,25 +52,56 @@ Expected<Overrides> withoutHostCode(const LintedFile &Unit,
          runFrontend(*Whole, *Cuda, Side::Device, preludeOf(*Whole, *Cuda), {},
                      NoneUnsaved)
              .HostCode)
-      Fields +=
-          formatv("{0} {1} {2}", Each.Begin, Each.End, Each.File).str() + '\0';
+      Fields += formatv("{0} {1} {2} {3}", Each.Begin, Each.End,
+                        static_cast<int>(Each.Is), Each.File)
+                    .str() +
+                '\0';
     return Fields;
   });
   if (!Listing)
     return Listing.takeError();
-  Overrides Blanked;
+  DeviceCode Code;
   for (StringRef Entry : split(*Listing, '\0')) {
-    size_t Begin = 0, End = 0;
+    unsigned Begin = 0, End = 0, Is = 0;
     if (Entry.consumeInteger(10, Begin) || !Entry.consume_front(" ") ||
-        Entry.consumeInteger(10, End))
+        Entry.consumeInteger(10, End) || !Entry.consume_front(" ") ||
+        Entry.consumeInteger(10, Is))
       continue;
-    const auto [Text, IsNew] = Blanked.try_emplace(Entry.drop_front().str());
+    const auto [Text, IsNew] = Code.Files.try_emplace(Entry.drop_front().str());
     if (IsNew)
       if (Error Problem = readSource(Text->first).moveInto(Text->second))
         return Problem;
-    blank(Text->second, Begin, End);
+    if (Is == Stretch::Host)
+      blank(Text->second, Begin, End);
+    else
+      Code.Kept.push_back(
+          {Text->first, Begin, End, static_cast<Stretch::Kind>(Is)});
   }
-  return Blanked;
+  return Code;
+}
+
+bool DeviceCode::leaveOutRejected(StringRef Failure) {
+  const auto Rejected = find_if(Kept, [&](const Stretch &Each) {
+    const StringRef Text = Files[Each.File];
+    size_t Line = 0;
+    return !Failure.split(Each.File + "(").second.consumeInteger(10, Line) &&
+           Text.take_front(Each.Begin).count('\n') < Line &&
+           Line <= Text.take_front(Each.End).count('\n') + 1;
+  });
+  if (Rejected == Kept.end())
+    return false;
+  const Stretch Gone = *Rejected;
+  Kept.erase(Rejected);
+  std::string &Text = Files[Gone.File];
+  blank(Text, Gone.Begin, Gone.End);
+  if (Gone.Is != Stretch::DeviceBody)
+    return true;
+  constexpr StringLiteral Trap = "__trap();";
+  const size_t Room = StringRef(Text).take_front(Gone.End).find(
+      std::string(Trap.size(), ' '), Gone.Begin);
+  if (Room != StringRef::npos)
+    Text.replace(Room, Trap.size(), Trap);
+  return Room != StringRef::npos;
 }
 
 std::string referencesTo(ArrayRef<std::string> MangledKernels) {

@@ -178,6 +178,21 @@ private:
     return judge(Question, Gpu);
   }
 
+  /// Gentler inputs can confirm a finding, but say nothing of its own witness.
+  Verdict retry(const Finding &F, Verdict First, const probe::Module &Code,
+                const probe::Module &Copy) {
+    if (First.Is != probe::Answer::Inconclusive || Code.Path.empty())
+      return First;
+    for (const Experiment &Plan : F.Plan->Retries) {
+      Verdict Again = judge(probe::Case{F, Plan, Code.Path}, Gpu);
+      if (needsTrace(Plan, Again))
+        Again = reconsider(Again, Plan, Copy.Path, Copy.Failure, Gpu);
+      if (Again.Is == probe::Answer::Confirmed)
+        return Again;
+    }
+    return First;
+  }
+
   void examineFindings(Results &Run) {
     std::map<const Finding *, std::pair<Verdict, double>> Heard;
     auto Hear = [&](const Finding &F, function_ref<Verdict()> Decide) {
@@ -197,13 +212,23 @@ private:
         Open.push_back(&F);
     }
     progress("tracing");
+    std::map<const Finding *, probe::Module> Traced;
     for (const std::vector<probe::Module> Copies =
              Compiled.compileTraced(Run, Open);
-         const auto [F, Copy] : zip(Open, Copies))
+         const auto [F, Copy] : zip(Open, Copies)) {
+      Traced[F] = Copy;
       Hear(*F, [&] {
         return reconsider(Heard[F].first, *F->Plan, Copy.Path, Copy.Failure,
                           Gpu);
       });
+    }
+    for (const Finding &F : Run.Findings)
+      if (F.Plan)
+        Hear(F, [&] {
+          return retry(F, Heard[&F].first,
+                       Compiled.moduleOf(Run, F.Launch, F.KernelBody),
+                       Traced[&F]);
+        });
     for (Finding &F : Run.Findings) {
       auto &[Result, Seconds] = Heard[&F];
       const Method How = Result.Evidence.get("sought") ? Method::Trace

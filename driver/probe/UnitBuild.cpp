@@ -1,7 +1,6 @@
 #include "probe/UnitBuild.h"
 
 #include "fix/Edits.h"
-#include "probe/DeviceCode.h"
 #include "project/Packages.h"
 #include "project/SourceTree.h"
 
@@ -71,11 +70,12 @@ bool UnitBuild::adaptTo(StringRef Failure) {
     Job.Features = "a";
     return true;
   }
-  if (pyTorchFolder(Unit.Flags).empty() || !Failure.contains("more than one") ||
-      is_contained(Job.Flags, HalfSwitches.front()))
-    return false;
-  append_range(Job.Flags, HalfSwitches);
-  return true;
+  if (!pyTorchFolder(Unit.Flags).empty() && Failure.contains("more than one") &&
+      !is_contained(Job.Flags, HalfSwitches.front())) {
+    append_range(Job.Flags, HalfSwitches);
+    return true;
+  }
+  return CutDown && CutDown->leaveOutRejected(Failure);
 }
 
 void UnitBuild::build() {
@@ -89,25 +89,25 @@ void UnitBuild::build() {
 }
 
 void UnitBuild::leaveOutHostCode(const Settings &Lint) {
-  DeviceCode = expectedToOptional(withoutHostCode(Unit, Lint));
+  CutDown = expectedToOptional(DeviceCode::of(Unit, Lint));
 }
 
 probe::Module UnitBuild::buildWith(ArrayRef<Edit> Edits, bool IsTraced) const {
   probe::CompileJob Own = Job;
-  if (DeviceCode || !Edits.empty()) {
-    Overrides Changed = DeviceCode.value_or(Overrides());
+  if (CutDown || !Edits.empty()) {
+    Overrides Changed = CutDown ? CutDown->files() : Overrides();
     Expected<Overrides> Edited = applyEdits(Edits, Changed);
     if (!Edited)
       return {.Failure = toString(Edited.takeError())};
     Edited->merge(Changed);
-    if (DeviceCode)
+    if (CutDown)
       Edited
           ->try_emplace(Unit.Path,
                         expectedToOptional(readFile(Unit.Path)).value_or(""))
           .first->second += referencesTo(Kernels);
     if (Error Problem = Nvcc.copy(Job, Unit.Sources, *Edited,
-                                  DeviceCode ? ArrayRef(Unit.MissingHeaders)
-                                             : ArrayRef<std::string>())
+                                  CutDown ? ArrayRef(Unit.MissingHeaders)
+                                          : ArrayRef<std::string>())
                             .moveInto(Own))
       return {.Failure = toString(std::move(Problem))};
   }

@@ -1,7 +1,7 @@
 // How nvcc builds the kernels of one linted file, and changed copies of it.
 #pragma once
 
-#include "project/Settings.h"
+#include "probe/DeviceCode.h"
 #include "runtime_probe/Compiler.h"
 #include "support/Files.h"
 #include "support/Results.h"
@@ -33,7 +33,7 @@ private:
   probe::CompileJob Job;
   std::vector<probe::CompileJob> Callees;
   std::vector<std::string> Kernels;
-  std::optional<Overrides> DeviceCode;
+  std::optional<DeviceCode> CutDown;
   probe::Module Code;
 };
 

@@ -25,7 +25,7 @@ public:
     Report = lint(**First, Around, Options);
     settle(Report.Launches);
     if ((*First)->ForDevice)
-      addLaunchesOf(*(*First)->ForDevice, "");
+      addLaunchesOf(*(*First)->ForDevice, {});
     for (const Macros &Choice : choices())
       if (ReadingsLeft > 0 && any_of(Own.Inactive, [&](const auto &Launch) {
             return bringsIn(Choice, Launch);
@@ -109,7 +109,7 @@ private:
       Objections[Choice] = Objection;
     } else if (const auto Decoded = expectedToOptional(Around.decode(Other))) {
       Around.GuessedMacros = Flags;
-      addLaunchesOf(**Decoded, join(Choice, " "));
+      addLaunchesOf(**Decoded, Choice);
     }
   }
 
@@ -121,7 +121,7 @@ private:
     return std::nullopt;
   }
 
-  void addLaunchesOf(const ir::Module &Other, const std::string &Flags) {
+  void addLaunchesOf(const ir::Module &Other, const Macros &Choice) {
     if (all_of(Other.Sites, [&](const ir::Site &Each) {
           return Options.Settled.contains(locate(Each.Where));
         }))
@@ -130,16 +130,15 @@ private:
     for (Finding &F : More.Findings) {
       for (Fix &Remedy : F.Fixes)
         Remedy.Safe &= Remedy.KeepsMeaning;
-      if (Flags.empty())
-        continue;
-      F.Notes.push_back({F.Launch, "this launch is compiled with " +
-                                       macrosFor(F.Launch).value_or(Flags)});
-      F.Plan.reset(); // The probe builds the file with its own flags.
+      if (!Choice.empty())
+        F.Notes.push_back(
+            {F.Launch, "this launch is compiled with " +
+                           macrosFor(F.Launch).value_or(join(Choice, " "))});
     }
     for (LaunchRow &Row : More.Launches) {
       distrustEditsOf(Row.Kernel);
-      if (!Flags.empty())
-        Row.Plans.clear();
+      for (LaunchPlan &Plan : Row.Plans)
+        Plan.Macros.assign(Choice.begin(), Choice.end());
     }
     settle(More.Launches);
     append_range(Report.Findings, More.Findings);

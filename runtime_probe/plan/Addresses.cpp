@@ -25,7 +25,40 @@ int64_t widest(const Kernel &Body, const Buffer *Target,
 
 } // namespace
 
+/// Each buffer gets a little more than one move needs. The control shows that
+/// this is enough.
+Experiment Planner::drift() {
+  constexpr int64_t Margin = 64 << 10, MostTrips = 64;
+  const Loop &Each = *Why.Drifting;
+  const Expr Entered = A.started() && Each.Guard;
+  const Int Trips = boundWhere(Each.Counter, Entered, Now.values()).Hi + 1;
+  if (Trips < 2 || Trips > MostTrips)
+    return noExperiment("the number of trips is not known");
+  Experiment Plan = start(Method::Fault, "unmapped pages after the buffers");
+  for (const Drift &Moved : Each.Drifts) {
+    const std::optional<int64_t> Position = Now.regionOf(Moved.Target);
+    const Int Most = boundWhere(Moved.Step, Entered, Now.values()).Hi;
+    if (!Position || Most <= 0 || Most > UINT32_MAX)
+      continue;
+    Region &R = Plan.Subject.Regions[*Position];
+    R.Place = Placement::GuardAfter;
+    R.Bytes = static_cast<int64_t>(
+        llvm::alignTo(static_cast<uint64_t>(Most + Most / 4 + Margin), Margin));
+    R.GuardBytes = R.Bytes * static_cast<int64_t>(Trips);
+  }
+  Replay Once = Plan.Subject;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if ((L.Body->Reads & kind::gridDim(Axis)) != 0)
+      Once.Config.Grid[Axis] *= static_cast<int64_t>(Trips);
+  Plan.Controls.push_back(
+      {"with a grid that needs only one trip", std::move(Once)});
+  Plan.BlindSpot = "a pointer that is too far may still be within its buffer";
+  return Plan;
+}
+
 Experiment Planner::overrun() {
+  if (Why.Drifting)
+    return drift();
   if (!Why.Use)
     return noExperiment("the finding names no access");
   const Buffer &Target = *Why.Use->Target;

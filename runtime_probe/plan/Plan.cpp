@@ -2,6 +2,7 @@
 
 #include "analysis/Linear.h"
 #include "runtime_probe/plan/Planner.h"
+#include "runtime_probe/plan/Retries.h"
 #include "runtime_probe/plan/Sightings.h"
 #include "runtime_probe/plan/Sizes.h"
 
@@ -152,6 +153,17 @@ Experiment planExperiment(const Finding &Found, const Evidence &Why,
   if (Plan.BlindSpot.empty() && needsData(Why))
     Plan.BlindSpot = "the fault needs data that takes a branch, and the "
                      "experiment's data may not";
+  if (!allowsRetries(Plan.How))
+    return Plan;
+  std::vector<Experiment> Retries{Plan};
+  for (const Int Size : {256, 16})
+    if (const std::optional<Evidence> Other = withSizesAt(Size, Why, Analysis))
+      Retries.push_back(Planner(Found, *Other, Analysis, Given).plan(Make));
+  for (Experiment &Retry : Retries)
+    if (allowsRetries(Retry.How)) {
+      soften(Retry);
+      Plan.Retries.push_back(std::move(Retry));
+    }
   return Plan;
 }
 

@@ -53,6 +53,7 @@ private:
   Experiment start(Method How, const std::string &Detail = "") const;
   Experiment sanitized(Method How) const;
   Experiment countLostElements();
+  Experiment drift();
   std::optional<Tracing> tracing();
   Sought sought() const;
   /// False if the copy cannot tell where the array is.

@@ -51,13 +51,6 @@ ExprSet sizesOf(const Launch &L) {
   return Sizes;
 }
 
-int64_t footprint(const Replay &Run) {
-  int64_t Total = 0;
-  for (const Region &R : Run.Regions)
-    Total += R.Bytes;
-  return Total;
-}
-
 /// Climbs through the situations that \p Step gives until the data is large.
 std::optional<Replay>
 climb(llvm::function_ref<std::optional<Situation>(int Doublings)> Step) {
@@ -83,6 +76,17 @@ climb(llvm::function_ref<std::optional<Situation>(int Doublings)> Step) {
 }
 
 } // namespace
+
+int64_t footprint(const Replay &Run) {
+  int64_t Total = 0;
+  for (const Region &R : Run.Regions)
+    Total += R.Bytes;
+  return Total;
+}
+
+bool isAffordable(Situation &Chosen) {
+  return footprint(Chosen.replay()) <= MostBytes && Chosen.work() <= MostWork;
+}
 
 std::optional<Replay> largeReplay(LaunchAnalysis &A) {
   if (A.scenarios().empty())
@@ -137,8 +141,11 @@ std::optional<Resized> evenSizes(const Situation &Original,
       if (Int Value = Original.values().at(Size); Value > 1)
         Even.emplace_back(Size, Value < SmallestExtent ? 4 : Side);
     Situation Changed(A, Original.values(), Even);
-    if (!Even.empty() && Changed.isLegal() &&
-        footprint(Changed.replay()) <= MostControlBytes)
+    if (Even.empty() || !Changed.isLegal())
+      continue;
+    // A product of sizes that wraps to 0 leaves nothing to touch.
+    if (const int64_t Bytes = footprint(Changed.replay());
+        Bytes > 0 && Bytes <= MostControlBytes)
       return Even;
   }
   return std::nullopt;

@@ -5,6 +5,11 @@
 
 namespace launchlint {
 
+/// The bytes of all its buffers.
+int64_t footprint(const Replay &Run);
+/// Whether it fits a small device and ends soon.
+bool isAffordable(Situation &Chosen);
+
 /// A replay whose data does not fit in any L2 cache, if the launch can be
 /// scaled that far and still end soon. It depends on the launch alone, so a
 /// fixed copy of the source gets the same sizes.

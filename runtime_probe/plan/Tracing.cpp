@@ -54,6 +54,8 @@ Sought Planner::sought() const {
   if (Why.Exchange)
     return Found.Witness.get("sourceThread") ? Sought::AbsentLane
                                              : Sought::OutsideMask;
+  if (Why.Waits)
+    return Sought::AbsentThread;
   if (Why.Theirs)
     return Sought::Race;
   if (Found.Check == "cuda-uninitialized-memory")
@@ -106,17 +108,26 @@ bool Planner::watchElement(Tracing &Traced) {
 }
 
 std::optional<Tracing> Planner::tracing() {
-  if (Why.Exchange ? !Why.Exchange->MaskSpelling.Exact
-                   : !Why.Use || !Why.Use->Where.valid())
+  const Span Place = Why.Exchange ? Why.Exchange->Where
+                     : Why.Waits  ? Why.Waits->Where
+                     : Why.Use    ? Why.Use->Where
+                                  : Span();
+  if (!Place.valid())
     return std::nullopt;
   Tracing Traced{.For = sought(), .Run = AsWritten};
   Watchpoint &Watched = Traced.Run.Watched;
   Watched.Block = rankOf(L.BlockIdx, AsWritten.Config.Grid, Why.Values);
   Watched.Thread = rankOf(L.ThreadIdx, AsWritten.Config.Block, Why.Values);
   Watched.OtherThread =
-      Found.Witness.getInteger("sourceThread").value_or(Watched.Thread);
-  if (Why.Exchange) {
+      Why.Waits
+          ? rankOf(Why.Absent, AsWritten.Config.Block, Why.Values)
+          : Found.Witness.getInteger("sourceThread").value_or(Watched.Thread);
+  if (Why.Exchange && Why.Exchange->MaskSpelling.Exact) {
     surround(Traced, Why.Exchange->MaskSpelling, "__launchlint_mask(", ")");
+    return Traced;
+  }
+  if (Why.Exchange || Why.Waits) {
+    surround(Traced, Place, "(__launchlint_arrive(), ", ")");
     return Traced;
   }
   if (Traced.For != Sought::Visit && !watchElement(Traced))

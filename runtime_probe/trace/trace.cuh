@@ -93,14 +93,19 @@ __host__ __device__ inline void __launchlint_declare(const volatile void *Array,
 #endif
 }
 
-__device__ inline unsigned __launchlint_mask(unsigned Mask) {
+__device__ inline void __launchlint_arrive(unsigned Mask = ~0U) {
   __launchlint_log.Reached = 1;
   if (const unsigned Thread = __launchlint::threadRank();
       __launchlint::isWatched())
     __launchlint::record((Thread == __launchlint_log.Thread) |
                              (Thread == __launchlint_log.OtherThread) << 1,
                          Mask);
-  return Mask;
+}
+
+/// A wrong mask can kill the kernel, and the log with it.
+__device__ inline unsigned __launchlint_mask(unsigned Mask) {
+  __launchlint_arrive(Mask);
+  return __activemask();
 }
 
 __device__ inline void __launchlint_barrier() {

@@ -63,3 +63,15 @@ float early() {
   fill<<<1, 32>>>(pinned, 1);
   return pinned[0];
 }
+
+// A sanitizer does not count the threads that have left.
+// PLAN: [cuda-divergent-barrier]
+// GPU: confirmed on {{.*}} comes to the barrier 1 times, and thread {{.*}} 0 times
+__global__ void mirror(float *out, const float *in) {
+  __shared__ float tile[64];
+  if (threadIdx.x >= 40) return;
+  tile[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = tile[63 - threadIdx.x];
+}
+void barrier(float *out, float *in) { mirror<<<1, 64>>>(out, in); }
