@@ -48,6 +48,9 @@ void describePlans(Results &Run) {
     for (const Control &Each : Plan.Controls)
       Text +=
           formatv("; control: {0} {1}", Each.Run.Config.str(), Each.Difference);
+    for (const Experiment &Retry : Plan.Retries)
+      Text += formatv("; retry: {0} {1}", Retry.Subject.Config.str(),
+                      Retry.Setting);
     F.Notes.push_back({F.Launch, (Plan.How == Method::None ? "no experiment: "
                                                            : "experiment: ") +
                                      Text});

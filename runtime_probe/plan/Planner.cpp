@@ -135,12 +135,13 @@ Experiment Planner::rejection() {
     if (Legal.Config != Given)
       Plan.Controls.push_back({"within the limits", std::move(Legal)});
   }
-  if (std::optional<Assignment> Small = A.scenarioNear(WarpSize)) {
-    Replay Legal = Situation(A, *Small).replay();
-    Legal.Config = Legal.Config.limitedTo(MaxThreads);
-    Legal.Config.Grid = {1, 1, 1};
-    Plan.Controls.push_back({"as one legal block", std::move(Legal)});
-  }
+  const std::optional<Assignment> Small = A.scenarioNear(WarpSize);
+  Replay One = Small ? Situation(A, *Small).replay() : AsWritten;
+  One.Config = One.Config.limitedTo(MaxThreads);
+  One.Config.Grid = {1, 1, 1};
+  for (Region &R : One.Regions)
+    R.Bytes = std::min(R.Bytes, MostControlTraffic);
+  Plan.Controls.push_back({"as one legal block", std::move(One)});
   return Plan;
 }
 

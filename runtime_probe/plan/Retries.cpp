@@ -32,16 +32,29 @@ std::optional<Evidence> withSizesAt(Int Size, const Evidence &Why,
   const Expr Happens = Why.Fault.valid()
                            ? A.started(Why.Fault.node()->Contains) && Why.Fault
                            : 1;
-  ExprSet Sizes = symbolsOf(A.launch().numbers(), kind::Input | kind::Opaque);
-  Sizes.remove_if([&](Expr Sym) {
-    return !A.isOfHost(Sym) || !Sym.range().contains(Size) ||
-           Why.Values.lookup(Sym) == Size;
-  });
+  auto SizesIn = [&](llvm::ArrayRef<Expr> Values) {
+    ExprSet Found = symbolsOf(Values, kind::Input | kind::Opaque);
+    Found.remove_if([&](Expr Sym) {
+      return !A.isOfHost(Sym) || !Sym.range().contains(Size) ||
+             Why.Values.lookup(Sym) == Size;
+    });
+    return Found;
+  };
+  const ExprSet Sizes = SizesIn(A.launch().numbers());
+  ExprSet All = SizesIn(OfHost);
+  All.insert_range(Sizes);
   Evidence Eased = Why;
   bool IsChanged = false;
   for (const Expr Sym : Sizes.getArrayRef().take_front(MostSizes)) {
     Assignment Changed = Eased.Values.fork();
     Changed.set(Sym, Size);
+    // The host may demand that the sizes of several tensors agree.
+    if (!keepsAll(OfHost, Eased.Values, Changed)) {
+      Changed = Eased.Values.fork();
+      for (const Expr Equal : All)
+        if (Eased.Values.lookup(Equal) == Eased.Values.lookup(Sym))
+          Changed.set(Equal, Size);
+    }
     if (!keepsAll(OfHost, Eased.Values, Changed))
       continue;
     std::optional<Assignment> Shown;

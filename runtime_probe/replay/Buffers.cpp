@@ -9,6 +9,7 @@ namespace {
 constexpr int64_t Slack = 1 << 20;
 /// What cudaMalloc guarantees.
 constexpr int64_t Alignment = 256;
+constexpr uint64_t Chunk = 512 << 20;
 
 cuda::Address allocate(const Region &R) {
   const uint64_t Lead = llvm::alignTo(R.Lead, Alignment) + Slack;
@@ -25,18 +26,27 @@ cuda::Address allocateBesideGuard(const Region &R) {
   const cuda::AccessRights Rights;
   size_t Page = 0;
   cuda::GetPageSize(&Page, &Properties, 0);
-  const uint64_t Mapped = llvm::alignTo(R.Lead + R.Bytes + Slack, Page);
+  // A wrapped index points gigabytes ahead. One chunk, mapped over and over,
+  // serves for all that.
+  const uint64_t Repeated = llvm::alignDown(R.Lead, Chunk);
+  const uint64_t Lead = R.Lead - Repeated;
+  const uint64_t Mapped = llvm::alignTo(Lead + R.Bytes + Slack, Page);
   const uint64_t Guard = llvm::alignTo(R.GuardBytes + 1, Page);
   cuda::Address Reserved = 0;
   uint64_t Pages = 0;
-  cuda::Reserve(&Reserved, Guard + Mapped + Guard, 0, 0, 0);
-  const cuda::Address Start = Reserved + Guard;
+  cuda::Reserve(&Reserved, Guard + Repeated + Mapped + Guard, 0, 0, 0);
+  const cuda::Address Start = Reserved + Guard + Repeated;
+  if (Repeated > 0)
+    cuda::CreatePages(&Pages, Chunk, &Properties, 0);
+  for (uint64_t Back = Repeated; Back > 0; Back -= Chunk)
+    cuda::Map(Start - Back, Chunk, 0, Pages, 0);
   cuda::CreatePages(&Pages, Mapped, &Properties, 0);
   cuda::Map(Start, Mapped, 0, Pages, 0);
-  cuda::Permit(Start, Mapped, &Rights, 1);
-  cuda::Set(Start, 0, Mapped);
+  cuda::Permit(Start - Repeated, Repeated + Mapped, &Rights, 1);
+  const uint64_t Ahead = std::min<uint64_t>(Repeated, Chunk);
+  cuda::Set(Start - Ahead, 0, Ahead + Mapped);
   return R.Place == Placement::GuardAfter ? Start + Mapped - R.Bytes
-                                          : Start + R.Lead;
+                                          : Start + Lead;
 }
 
 bool isFilled(const Region &R) {

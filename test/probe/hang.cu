@@ -4,7 +4,7 @@
 #include "Inputs/check.h"
 
 __global__ void wait(volatile int *flag) {
-  while (*flag != 0) {
+  while (*flag >= 0) {
   }
 }
 

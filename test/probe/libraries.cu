@@ -26,3 +26,14 @@ void drift(float *out, int n, int batch) {
 __global__ void total(float *sum, const float *a) { *sum += a[X]; }
 void race(float *sum, float *a) { total<<<4, 64>>>(sum, a); }
 #endif
+
+// Two sizes must agree, so they are made round together.
+// PLAN: [cuda-data-race]
+// PLAN: retry: {{.*}} with n = 256
+// GPU: confirmed on {{.*}} touches element 0 of 'most'
+__global__ void largest(float *most, const float *a, int n) {
+  if (X < n) *most = fmaxf(*most, a[X]);
+}
+void agreeing(float *most, float *a, int n, int length) {
+  if (n == length) largest<<<(n + 127) / 128, 128>>>(most, a, n);
+}
