@@ -128,8 +128,10 @@ Expr Calls::callVirtual(const Call &C) {
 Expr Calls::callAnyOverrider(const Call &C) {
   CallGraph &Graph = M.Env.Graph;
   Expr Choice;
+  // Classes that wrap one another would be tried in every order.
+  const bool IsNested = llvm::is_contained(Undecided, C.Callee);
   for (const Function *Each : Graph.overridersOf(*C.Callee)) {
-    if (Graph.reachesLaunch(*Each)) {
+    if (!IsNested && Graph.reachesLaunch(*Each)) {
       const Expr Address = M.Statics.addressOf(*Each);
       Choice = Choice.valid() ? select(makeOpaque({0, 1}), Address, Choice)
                               : Address;
@@ -139,9 +141,12 @@ Expr Calls::callAnyOverrider(const Call &C) {
   }
   if (!Choice.valid())
     return M.Unknown.call(C);
-  return callEach(C, Choice, [&](const Buffer *Target) {
+  Undecided.push_back(C.Callee);
+  const Expr Result = callEach(C, Choice, [&](const Buffer *Target) {
     return M.Statics.functionAt(Target);
   });
+  Undecided.pop_back();
+  return Result;
 }
 
 Expr Calls::construct(const ir::Node &N, Expr Into) {

@@ -48,6 +48,8 @@ private:
 
   Machine &M;
   std::vector<Frame *> Frames;
+  /// The virtual methods of which each overrider is being tried.
+  std::vector<const ir::Function *> Undecided;
   unsigned FrameCount = 0, LauncherCalls = 0;
 };
 

@@ -175,8 +175,7 @@ void checkTransferSize(RuleContext &C) {
     auto Shares = [&](const Launch &L) {
       return L.isGiven(Event.Target) || L.isGiven(Event.Source);
     };
-    const auto First = llvm::find_if(C.P.Launches, Shares);
-    return First != C.P.Launches.end() && &*First == &C.L;
+    return Shares(C.L) && &*llvm::find_if(C.P.Launches, Shares) == &C.L;
   };
   for (const HostEvent &Event : C.P.Events) {
     if ((!Event.Moves && Event.Does != HostEvent::Accesses) || !IsOwn(Event))
