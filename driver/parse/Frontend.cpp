@@ -156,10 +156,18 @@ private:
   Parse &Result;
 };
 
-class BodySkipper : public ASTConsumer {
+/// Keeps out of a precompiled header what no file that uses it needs.
+class LibraryTrimmer : public SemaConsumer {
+  void InitializeSema(Sema &S) override { Semantics = &S; }
   bool shouldSkipFunctionBody(Decl *D) override {
     return isSkippedInLibrary(D);
   }
+  // Each parse would load every function on this list, used or not.
+  void HandleTranslationUnit(ASTContext & /*Context*/) override {
+    Semantics->DeclsToCheckForDeferredDiags.clear();
+  }
+
+  Sema *Semantics = nullptr;
 };
 
 class PrecompilingAction : public GeneratePCHAction {
@@ -171,10 +179,10 @@ private:
                                                  StringRef File) override {
     Facts.watch(Compiler.getPreprocessor(), {});
     std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(std::make_unique<LibraryTrimmer>());
     Both.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
     if (!Both.back())
       return nullptr;
-    Both.push_back(std::make_unique<BodySkipper>());
     return std::make_unique<MultiplexConsumer>(std::move(Both));
   }
 
