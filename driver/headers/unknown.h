@@ -66,8 +66,10 @@ __TEMPLATE(vvvt, auto, auto, auto, class...)
   __TYPE(tens##0)                                                              \
   __TYPE(tens##1)                                                              \
   __TYPE(tens##2)                                                              \
-  __TYPE(tens##3) __TYPE(tens##4) __TYPE(tens##5) __TYPE(tens##6)              \
-      __TYPE(tens##7) __TYPE(tens##8) __TYPE(tens##9)
+  __TYPE(tens##3)                                                              \
+  __TYPE(tens##4)                                                              \
+  __TYPE(tens##5)                                                              \
+  __TYPE(tens##6) __TYPE(tens##7) __TYPE(tens##8) __TYPE(tens##9)
 // clang-format off
 __TYPES() __TYPES(1) __TYPES(2) __TYPES(3) __TYPES(4) __TYPES(5)
 // clang-format on
