@@ -167,7 +167,7 @@ Expr copyFromSymbol(Machine &M, const Call &C) {
 void fill(Machine &M, const Call &C, std::optional<Transfer> Moved) {
   HostEvent Fill = workOf(M, C, HostEvent::Fills);
   Fill.Target = soleTarget(C[0]);
-  Fill.Moves = std::move(Moved);
+  Fill.Moves = Moved;
   M.Host.add(std::move(Fill), C.Site->Where);
 }
 

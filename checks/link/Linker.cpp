@@ -110,7 +110,8 @@ const ir::Function &Linker::forDevice(const ir::Function &Kernel) {
     for (const ir::Function &Twin : Device->Functions)
       if (Twin.hasBody() && Twin.Symbol == Kernel.Symbol)
         return Twin;
-  return Kernel;
+  // A function belongs to its module, and is never a temporary.
+  return Kernel; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 std::vector<std::string> Linker::rivalDefinitions(const ir::Function &F) const {

@@ -90,7 +90,7 @@ bool DeviceCode::leaveOutRejected(StringRef Failure) {
   });
   if (Rejected == Kept.end())
     return false;
-  const Stretch Gone = *Rejected;
+  const Stretch Gone = std::move(*Rejected);
   Kept.erase(Rejected);
   std::string &Text = Files[Gone.File];
   blank(Text, Gone.Begin, Gone.End);
