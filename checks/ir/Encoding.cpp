@@ -99,8 +99,10 @@ private:
   template <Number T> void read(T &Value) {
     unsigned Length = 0;
     const char *Problem = nullptr;
-    Value = static_cast<T>(llvm::decodeSLEB128(Left.bytes_begin(), &Length,
-                                               Left.bytes_end(), &Problem));
+    // LLVM would shift an eleventh byte past 64 bits.
+    const llvm::StringRef Digits = Left.take_front(10);
+    Value = static_cast<T>(llvm::decodeSLEB128(Digits.bytes_begin(), &Length,
+                                               Digits.bytes_end(), &Problem));
     Damaged |= Problem != nullptr || Left.empty();
     Left = Left.substr(Length);
   }
