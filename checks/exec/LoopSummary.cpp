@@ -42,8 +42,9 @@ public:
     if (Fixed == 0)
       return restart();
     // Only trip by trip can it be told which pointer goes where in an array.
+    // And one trip is exact, which no summary is.
     if (Fixed > 0 && Fixed <= MaxUnrolledTrips && !M.onDevice() &&
-        M.Mem.scatteredPointers() > ScatteredBefore)
+        (Fixed == 1 || M.Mem.scatteredPointers() > ScatteredBefore))
       return unroll(Fixed);
     if (M.Path.Recording)
       record();

@@ -8,6 +8,8 @@
 namespace launchlint::ir {
 namespace {
 
+constexpr size_t MaxNumberBytes = 10;
+
 template <typename T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
 
@@ -33,7 +35,7 @@ public:
 
 private:
   template <Number T> void write(T Value) {
-    std::array<uint8_t, 10> Encoded;
+    std::array<uint8_t, MaxNumberBytes> Encoded;
     const unsigned Length =
         llvm::encodeSLEB128(static_cast<int64_t>(Value), Encoded.data());
     Bytes.append(Encoded.begin(), Encoded.begin() + Length);
@@ -99,8 +101,8 @@ private:
   template <Number T> void read(T &Value) {
     unsigned Length = 0;
     const char *Problem = nullptr;
-    // LLVM would shift an eleventh byte past 64 bits.
-    const llvm::StringRef Digits = Left.take_front(10);
+    // LLVM would shift a further byte past 64 bits.
+    const llvm::StringRef Digits = Left.take_front(MaxNumberBytes);
     Value = static_cast<T>(llvm::decodeSLEB128(Digits.bytes_begin(), &Length,
                                                Digits.bytes_end(), &Problem));
     Damaged |= Problem != nullptr || Left.empty();

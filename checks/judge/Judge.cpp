@@ -159,7 +159,8 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
       !Inputs.empty() && isSubset(Inputs, A.configuration());
   std::string Doubt = Duty.OnlyProof;
   if (Doubt.empty())
-    Doubt = IsHandedIn && Duty.About != Obligation::KernelsNeed
+    Doubt = IsHandedIn &&
+                    (Duty.About != Obligation::KernelsNeed || L.CallersUnknown)
                 ? "it is handed in by callers that were not seen"
                 : whyUntrusted(Fault, true);
   if (!Doubt.empty())

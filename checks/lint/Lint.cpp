@@ -107,6 +107,7 @@ private:
           (IsElsewhere && !Env.mayRunElsewhere())) {
         Results.noteDropped(L.Site, 1);
       } else {
+        Solver.turnTo(L.Site);
         Examination Shown = examine(P, L, Origin, Options.Rules);
         Shown.InventedSizes = whyInvented(F, Entry.Sites.at(L.Site),
                                           Wanted.at(L.Site), L, Origin);
@@ -187,6 +188,7 @@ private:
   }
 
   const LintOptions &Options;
+  SmtSession Solver;
   Linker Link;
   CallGraph Graph;
   Environment Env;
@@ -200,7 +202,6 @@ private:
 
 FileReport lint(const ir::Module &Own, ModuleSource &Others,
                 const LintOptions &Options) {
-  const SmtSession Solver;
   return Linter(Own, Others, Options).run();
 }
 

@@ -95,6 +95,31 @@ mostUsed(const Definitions &Defined, const SourceManager &SM,
   return Most == Uses.end() ? "" : Most->first;
 }
 
+/// A header without launches may have been precompiled, which loses the order
+/// in which its templates were instantiated. Those go by name either way.
+auto instancesOf(const auto &Template, const SourceFacts &Facts) {
+  auto Instances = llvm::to_vector(Template.specializations());
+  const ASTContext &Context = Template.getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  auto FileOf = [&](SourceLocation At) {
+    return SM.getFileID(SM.getExpansionLoc(At));
+  };
+  const FileID Home = FileOf(Template.getCanonicalDecl()->getLocation());
+  if (Instances.size() < 2 || Home == SM.getMainFileID() ||
+      llvm::any_of(Facts.Launches, [&](const LexedLaunch &Each) {
+        return FileOf(Each.At) == Home;
+      }))
+    return Instances;
+  llvm::DenseMap<const Decl *, std::string> Names;
+  for (const NamedDecl *Each : Instances) {
+    llvm::raw_string_ostream Name(Names[Each]);
+    Each->getNameForDiagnostic(Name, Context.getPrintingPolicy(), false);
+  }
+  llvm::sort(Instances,
+             [&](const Decl *A, const Decl *B) { return Names[A] < Names[B]; });
+  return Instances;
+}
+
 } // namespace
 
 void forEachNode(const Stmt *Root,
@@ -115,8 +140,11 @@ void forEachNode(const Stmt *Root,
 
 Definitions::Definitions(const ASTContext &Context, const SourceMap &Sources)
     : Sources(Sources) {
-  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
+  for (const Decl *D : Sources.facts().PrecompiledDecls)
     visit(D);
+  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
+    if (!D->isFromASTFile())
+      visit(D);
 }
 
 void Definitions::visit(const Decl *D) {
@@ -126,12 +154,12 @@ void Definitions::visit(const Decl *D) {
     visit(Friend->getFriendDecl());
   } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
     add(Template->getTemplatedDecl());
-    for (const FunctionDecl *Instance : Template->specializations())
+    for (const FunctionDecl *Instance : instancesOf(*Template, Sources.facts()))
       add(Instance->getDefinition());
   } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(D)) {
     visit(Class->getTemplatedDecl());
     if (Class->isCanonicalDecl())
-      for (const Decl *Instance : Class->specializations())
+      for (const Decl *Instance : instancesOf(*Class, Sources.facts()))
         visit(Instance);
   } else if (const auto *F = dyn_cast<FunctionDecl>(D)) {
     add(F);
@@ -141,7 +169,7 @@ void Definitions::visit(const Decl *D) {
         !V->isInline())
       Variables.push_back(V);
   } else if (const auto *Scope = dyn_cast<DeclContext>(D)) {
-    for (const Decl *Member : Scope->noload_decls())
+    for (const Decl *Member : Scope->decls())
       visit(Member);
   }
 }

@@ -15,7 +15,7 @@ void forEachNode(
     llvm::function_ref<void(const clang::Stmt *Node, const clang::Stmt *Parent)>
         Visit);
 
-/// All in source order.
+/// All in an order that does not depend on what was precompiled.
 class Definitions {
 public:
   Definitions(const clang::ASTContext &Context, const SourceMap &Sources);

@@ -101,7 +101,7 @@ void listSites(const Templates &Patterns, Declarations &Named) {
 
 std::vector<std::string> sourcesOf(const SourceManager &SM,
                                    SourceMap &Sources) {
-  std::vector<std::string> Paths;
+  std::vector<std::string> Paths = Sources.facts().PrecompiledSources;
   for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
     if (Entry.isFile() &&
@@ -118,6 +118,16 @@ std::vector<std::string> sourcesOf(const SourceManager &SM,
 }
 
 } // namespace
+
+HeaderSurvey surveyHeaders(const ASTContext &Context,
+                           const SourceFacts &Facts) {
+  const SourceManager &SM = Context.getSourceManager();
+  SourceMap Sources(Context, Facts);
+  std::vector<std::string> Headers = sourcesOf(SM, Sources);
+  llvm::erase(Headers, Sources.file(SM.getMainFileID()).Path);
+  return {Headers,
+          hostCodeTestsArchitecture(Definitions(Context, Sources), Facts, SM)};
+}
 
 Lowering lower(Sema &Sema, const SourceFacts &Facts) {
   ASTContext &Context = Sema.getASTContext();

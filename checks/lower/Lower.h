@@ -2,8 +2,10 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace clang {
+class ASTContext;
 class Sema;
 } // namespace clang
 
@@ -19,5 +21,14 @@ struct Lowering {
 
 /// For a parsed file that \p Facts has watched.
 Lowering lower(clang::Sema &Sema, const SourceFacts &Facts);
+
+struct HeaderSurvey {
+  std::vector<std::string> Paths; ///< Of the project's own.
+  bool HostCodeDiffers = false;
+};
+
+/// What `lower` cannot tell of headers once they are precompiled.
+HeaderSurvey surveyHeaders(const clang::ASTContext &Context,
+                           const SourceFacts &Facts);
 
 } // namespace launchlint

@@ -114,7 +114,7 @@ public:
           return T.is(tok::identifier) &&
                  isCheck(T.getIdentifierInfo()->getName());
         }))
-      CheckMacros.insert(Macro->getName());
+      Facts.CheckMacros.insert(Macro->getName());
     if (llvm::any_of(Defined->getMacroInfo()->tokens(), [](const Token &T) {
           return T.isOneOf(tok::kw_return, tok::kw_goto);
         }))
@@ -124,8 +124,8 @@ public:
   void MacroExpands(const Token &Name, const MacroDefinition & /*Definition*/,
                     SourceRange /*Range*/,
                     const MacroArgs * /*Args*/) override {
-    if (!DisabledMacros.empty() &&
-        DisabledMacros.contains(Name.getIdentifierInfo()->getName()))
+    if (!Facts.DisabledMacros.empty() &&
+        Facts.DisabledMacros.contains(Name.getIdentifierInfo()->getName()))
       Facts.DisabledChecks.push_back(SM.getExpansionLoc(Name.getLocation()));
   }
 
@@ -153,7 +153,7 @@ public:
       else if (!Abandoned && !Defining.empty() &&
                (isCheck(Word) || passesOnlyItsPlace(Text.substr(
                                      SM.getFileOffset(T.getEndLoc())))))
-        DisabledMacros.insert(Defining);
+        Facts.DisabledMacros.insert(Defining);
       else if (!Abandoned && isCheck(Word))
         Facts.DisabledChecks.push_back(T.getLocation());
       Previous = Word;
@@ -172,16 +172,14 @@ private:
   }
 
   bool isCheck(llvm::StringRef Word) const {
-    return fetchesLastError(Word) || CheckMacros.contains(Word) ||
-           DisabledMacros.contains(Word);
+    return fetchesLastError(Word) || Facts.CheckMacros.contains(Word) ||
+           Facts.DisabledMacros.contains(Word);
   }
 
   SourceFacts &Facts;
   Preprocessor &PP;
   const SourceManager &SM;
   llvm::StringSet<> AssertMacros;
-  /// Macros that fetch the last error as defined, or as they might have been.
-  llvm::StringSet<> CheckMacros, DisabledMacros;
 };
 
 /// Errors that nvcc does not give, and that leave the AST whole: about host and

@@ -12,6 +12,7 @@
 #include <vector>
 
 namespace clang {
+class Decl;
 class IdentifierInfo;
 class Preprocessor;
 } // namespace clang
@@ -56,6 +57,8 @@ public:
   std::vector<MissingHeader> MissingHeaders;
   /// Where the last error would be checked in a build with other macros.
   std::vector<clang::SourceLocation> DisabledChecks;
+  /// Macros that fetch the last error as defined, or as they might have been.
+  llvm::StringSet<> CheckMacros, DisabledMacros;
   /// Macros that can leave the function, and so do not fit everywhere.
   llvm::StringSet<> JumpingMacros;
   /// Where `__CUDA_ARCH__` may change the code, unless only the device runs it.
@@ -63,6 +66,10 @@ public:
   /// A name of the project's collides with one of a library's.
   bool ClashesWithLibrary = false;
   std::string FatalError;
+  /// The project's headers that this parse loads and does not read, and what
+  /// they declare at the top level, in source order.
+  std::vector<std::string> PrecompiledSources;
+  std::vector<const clang::Decl *> PrecompiledDecls;
 
 private:
   std::pair<clang::SourceLocation, std::string> LastStandIn;

@@ -6,6 +6,17 @@ namespace launchlint {
 
 namespace {
 
+bool dependsOnData(const LaunchAnalysis &A, llvm::ArrayRef<Expr> Tests) {
+  return llvm::any_of(symbolsOf(Tests, kind::Opaque),
+                      [&](Expr Sym) { return !A.isOfHost(Sym); });
+}
+
+bool happensForSomeData(LaunchAnalysis &A, Expr Condition) {
+  return llvm::any_of(A.fullScenarios(), [&](const Assignment &Scenario) {
+    return solve(A.started() && Condition, Scenario, A.budget()).Witness;
+  });
+}
+
 /// A barrier does not wait for threads that have returned. That does harm only
 /// if the others read what those would have written, or need them in a
 /// collective.
@@ -24,7 +35,8 @@ bool needsLeavers(RuleContext &C, const Barrier &Waits) {
              contains(Waits.Returned,
                       Test.op() == Op::Not ? Test.operand(0) : Test);
     });
-    if (Tests.size() == All)
+    // Where data decides on the write, a leaver may have had nothing to say.
+    if (Tests.size() == All || dependsOnData(C.A, Tests))
       continue;
     OtherThread Leaver(C.A, kind::ThreadIdx | kind::Counter);
     const Expr Skipped = Leaver(Write.Offset);
@@ -36,8 +48,7 @@ bool needsLeavers(RuleContext &C, const Barrier &Waits) {
       const Expr Misses = Read.Guard && WouldWrite &&
                           Skipped < Read.Offset + Read.Bytes &&
                           Read.Offset < Skipped + Write.Bytes;
-      if (!C.J.rulesOut(Misses) &&
-          (Misses.has(kind::Opaque) || C.A.findThread(Misses)))
+      if (!C.J.rulesOut(Misses) && happensForSomeData(C.A, Misses))
         return true;
     }
   }

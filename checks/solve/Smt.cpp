@@ -14,11 +14,13 @@ struct SmtSession::State {
   int64_t WorkSoFar = 0;
   /// Bounds the time for a file with thousands of instantiations.
   int64_t WorkLeft = 12'000'000;
+  llvm::DenseMap<unsigned, unsigned> FailuresBySubject;
+  unsigned Subject = 0;
 };
 
 namespace {
 
-constexpr int64_t WorkPerQuestion = 60'000;
+constexpr int64_t WorkPerQuestion = 60'000, LeastWorkPerQuestion = 8'000;
 /// What it costs to state a question at all, which Z3 does not count.
 constexpr int64_t WorkPerStep = 20, WorkToStart = 1'000;
 constexpr size_t MaxSteps = 1'500;
@@ -65,7 +67,13 @@ int64_t workSoFar(Z3_context C, Z3_solver Solver) {
   return Work;
 }
 
-SmtAnswer check(SmtSession::State &Session, const Tape &T) {
+/// Most of Z3's time goes into questions that it gives up on, and most of its
+/// answers come early. So each failure makes it give up sooner on the subject.
+int64_t workAfter(unsigned Failures) {
+  return std::max(WorkPerQuestion / (1 + Failures), LeastWorkPerQuestion);
+}
+
+SmtAnswer check(SmtSession::State &Session, const Tape &T, int64_t Allowed) {
   if (!Session.Context) {
     Z3_config Config = Z3_mk_config();
     Session.Context = Z3_mk_context(Config);
@@ -79,12 +87,12 @@ SmtAnswer check(SmtSession::State &Session, const Tape &T) {
   Z3_solver_inc_ref(C, Solver);
   Z3_params Limit = Z3_mk_params(C);
   Z3_params_inc_ref(C, Limit);
-  Z3_params_set_uint(C, Limit, Z3_mk_string_symbol(C, "rlimit"),
-                     WorkPerQuestion);
+  Z3_params_set_uint(C, Limit, Z3_mk_string_symbol(C, "rlimit"), Allowed);
   Z3_params_set_bool(C, Limit, Z3_mk_string_symbol(C, "ctrl_c"), false);
-  // These cuts take much time that the limit does not count.
-  Z3_params_set_bool(C, Limit, Z3_mk_string_symbol(C, "arith.enable_hnf"),
-                     false);
+  // These take much time and work, and decide no more of our questions.
+  for (const char *Technique : {"arith.enable_hnf", "arith.nl.optimize_bounds",
+                                "arith.eager_eq_axioms", "arith.propagate_eqs"})
+    Z3_params_set_bool(C, Limit, Z3_mk_string_symbol(C, Technique), false);
   Z3_solver_set_params(C, Solver, Limit);
   Z3_params_dec_ref(C, Limit);
 
@@ -110,6 +118,8 @@ SmtSession::~SmtSession() {
   Current = Outer;
 }
 
+void SmtSession::turnTo(unsigned Subject) { Owned->Subject = Subject; }
+
 SmtAnswer SmtSession::ask(const Tape &Narrowed, int64_t &WorkLeft) {
   if (!Current) {
     const SmtSession Own;
@@ -124,9 +134,15 @@ SmtAnswer SmtSession::ask(const Tape &Narrowed, int64_t &WorkLeft) {
   if (WorkLeft <= 0 || Current->WorkLeft <= 0)
     return {};
   const int64_t Before = Current->WorkSoFar;
-  const SmtAnswer Answer = Current->Answers[Key] = check(*Current, Narrowed);
-  const int64_t Used = Current->WorkSoFar - Before + WorkToStart +
-                       static_cast<int64_t>(Narrowed.size()) * WorkPerStep;
+  unsigned &Failures = Current->FailuresBySubject[Current->Subject];
+  const SmtAnswer Answer = Current->Answers[Key] =
+      check(*Current, Narrowed, workAfter(Failures));
+  const bool HasFailed = !Answer.Impossible && Answer.Point.empty();
+  Failures += HasFailed ? 1 : 0;
+  // What an early failure saves is not spent on more of the same.
+  const int64_t Used =
+      (HasFailed ? WorkPerQuestion : Current->WorkSoFar - Before) +
+      WorkToStart + static_cast<int64_t>(Narrowed.size()) * WorkPerStep;
   WorkLeft -= Used;
   Current->WorkLeft -= Used;
   return Answer;

@@ -21,6 +21,9 @@ public:
   SmtSession(const SmtSession &) = delete;
   SmtSession &operator=(const SmtSession &) = delete;
 
+  /// The questions that follow are about \p Subject, and likely to be alike.
+  void turnTo(unsigned Subject);
+
   /// \p Narrowed has just been narrowed. Z3's work is taken from \p WorkLeft.
   static SmtAnswer ask(const Tape &Narrowed, int64_t &WorkLeft);
 

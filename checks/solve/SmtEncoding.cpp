@@ -98,7 +98,7 @@ private:
     const unsigned A = S.Operands[0], B = S.Operands[1];
     switch (S.Operator) {
     case Op::Literal:
-      return literal(S.Constant.Lo);
+      return literal(T.rangeAt(Slot).Lo);
     case Op::Symbol:
       return T.rangeAt(Slot).isPoint() ? literal(T.rangeAt(Slot).Lo)
                                        : fresh(T.rangeAt(Slot));

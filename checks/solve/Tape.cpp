@@ -1,6 +1,6 @@
 #include "solve/Tape.h"
 
-#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace launchlint {
 namespace {
@@ -54,8 +54,9 @@ unsigned Tape::add(Expr E) {
     return Slots[E] = Slot;
   };
   Step S;
+  Range Start;
   if (std::optional<Int> Value = Known[E]) {
-    S.Constant = Range::point(*Value);
+    Start = Range::point(*Value);
   } else if (E.op() == Op::Label) {
     return Alias(E.operand(0));
   } else if (E.op() == Op::Select && Known[E.operand(0)]) {
@@ -71,6 +72,7 @@ unsigned Tape::add(Expr E) {
       S.Operands[I] = E.operand(I).valid() ? add(E.operand(I)) : S.Operands[0];
   }
   Steps.push_back(S);
+  Plain.push_back(Start);
   return Slots[E] = Steps.size() - 1;
 }
 
@@ -86,16 +88,15 @@ bool Tape::hasChangedOperand(const Step &S) const {
 }
 
 void Tape::evaluate(const Box &B) {
-  const bool IsFirst = Plain.size() != Steps.size();
-  Plain.resize(Steps.size());
+  const bool IsFirst = std::exchange(Evaluated, Steps.size()) != Steps.size();
   Marks.assign(Steps.size(), 0);
   for (size_t I = 0; I < Steps.size(); ++I) {
     const Step &S = Steps[I];
-    if (S.Operator != Op::Symbol && !IsFirst && !hasChangedOperand(S))
+    if (S.Operator == Op::Literal ||
+        (S.Operator != Op::Symbol && !IsFirst && !hasChangedOperand(S)))
       continue;
-    const Range R = S.Operator == Op::Symbol    ? B[S.Operands[0]]
-                    : S.Operator == Op::Literal ? S.Constant
-                                                : image(S, Plain);
+    const Range R =
+        S.Operator == Op::Symbol ? B[S.Operands[0]] : image(S, Plain);
     if (std::exchange(Plain[I], R) != R)
       Marks[I] = Changed;
   }
@@ -260,30 +261,36 @@ Tape::Outcome Tape::narrow(Box &B) {
 }
 
 llvm::SmallVector<unsigned> Tape::openVariables(const Box &B) {
-  llvm::SmallVector<unsigned> Fewest;
-  llvm::BitVector Needed(Steps.size());
-  for (unsigned Slot : Open) {
-    llvm::SmallVector<unsigned> Unsettled;
-    Needed.reset();
-    Needed.set(Slot);
-    for (int I = Needed.find_last(); I >= 0; I = Needed.find_prev(I)) {
-      const Step &S = Steps[I];
+  llvm::SmallVector<unsigned> Fewest, Unsettled, Pending;
+  LastNeededBy.assign(Steps.size(), 0);
+  for (const unsigned Condition : Open) {
+    auto Need = [&](unsigned Slot) {
+      if (std::exchange(LastNeededBy[Slot], Condition + 1) != Condition + 1)
+        Pending.push_back(Slot);
+    };
+    auto MayHaveFewest = [&] {
+      return Fewest.empty() || Unsettled.size() < Fewest.size();
+    };
+    Unsettled.clear();
+    Pending.clear();
+    for (Need(Condition); !Pending.empty() && MayHaveFewest();) {
+      const Step &S = Steps[Pending.pop_back_val()];
       if (S.Operator == Op::Symbol && !B[S.Operands[0]].isPoint())
         Unsettled.push_back(S.Operands[0]);
       if (S.Operator == Op::Select) {
         // An arm matters only once it is taken.
         const Range Taken = Values[S.Operands[0]];
-        Needed.set(S.Operands[0]);
+        Need(S.Operands[0]);
         if (Taken.isPoint())
-          Needed.set(S.Operands[Taken.Lo != 0 ? 1 : 2]);
+          Need(S.Operands[Taken.Lo != 0 ? 1 : 2]);
       } else if (S.Operator != Op::Symbol && S.Operator != Op::Literal) {
-        for (unsigned Operand : S.Operands)
-          Needed.set(Operand);
+        llvm::for_each(S.Operands, Need);
       }
     }
-    if (!Unsettled.empty() &&
-        (Fewest.empty() || Unsettled.size() < Fewest.size()))
-      Fewest = std::move(Unsettled);
+    if (!Unsettled.empty() && MayHaveFewest())
+      Fewest = Unsettled;
+    if (Fewest.size() == 1)
+      break;
   }
   return Fewest;
 }

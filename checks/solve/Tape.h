@@ -16,7 +16,6 @@ public:
     Op Operator = Op::Literal;
     IntType Type;
     std::array<unsigned, 3> Operands{}; ///< For a symbol, its variable.
-    Range Constant;
   };
 
   explicit Tape(const Assignment &Known) : Known(Known) {}
@@ -59,7 +58,10 @@ private:
   /// Each step's range over the last box: as it is, and where the conditions
   /// hold.
   std::vector<Range> Plain, Values;
+  size_t Evaluated = 0; ///< Steps that have been given a range.
   std::vector<uint8_t> Marks;
+  /// For each step, one more than the slot of a condition that uses it.
+  std::vector<unsigned> LastNeededBy;
   std::vector<Expr> Variables;
   llvm::SmallVector<unsigned> Conditions, Open;
   llvm::DenseMap<Expr, unsigned> Slots;

@@ -1,5 +1,6 @@
 #include "cli/Commands.h"
 #include "lsp/Server.h"
+#include "support/Heap.h"
 
 #include "llvm/Support/Signals.h"
 
@@ -20,6 +21,7 @@ static void failPlainly(void * /*Unused*/, const char *Reason,
 }
 
 int main(int Count, const char **Args) {
+  prepareHeap();
   llvm::install_fatal_error_handler(failPlainly);
   std::signal(SIGXFSZ, SIG_IGN);
   llvm::Expected<Options> Given = parseOptions({Args, Args + Count});

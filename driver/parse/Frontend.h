@@ -1,9 +1,9 @@
-// Runs Clang once.
+// Parses a file once.
 #pragma once
 
 #include "lower/HostCode.h"
 #include "parse/Arguments.h"
-#include "parse/InactiveCode.h"
+#include "parse/Preamble.h"
 #include "parse/Prelude.h"
 
 namespace launchlint {
@@ -22,16 +22,14 @@ struct Parse {
   size_t Launches = 0; ///< In active code, whether or not they parsed.
   bool HostCodeDiffers = false, ClashesWithLibrary = false;
   std::vector<Stretch> HostCode; ///< If the job seeks it.
+  /// Of a preamble that can be used.
+  std::optional<PreambleNotes> Notes;
   FileHashes Inputs;
 };
 
 /// Parses and lowers.
 Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
                   llvm::ArrayRef<Layer> Layers, Precompiled Ready,
-                  const Overrides &Unsaved);
-
-/// Writes the last layer to \p Output, unless the result names a failure.
-Parse precompile(llvm::ArrayRef<Layer> Layers, Precompiled Ready,
-                 llvm::StringRef Output);
+                  const Overrides &Unsaved, const Preamble *Start = nullptr);
 
 } // namespace launchlint

@@ -6,7 +6,6 @@
 
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
@@ -57,7 +56,7 @@ public:
                                launches(T.getIdentifierInfo()->getName()));
                      }) &&
         !SM.isInSystemHeader(Name.getLocation()))
-      LaunchMacros.insert(Name.getIdentifierInfo()->getName());
+      Out.LaunchMacros.insert(Name.getIdentifierInfo()->getName());
   }
 
   void SourceRangeSkipped(SourceRange Range, SourceLocation /*End*/) override {
@@ -119,18 +118,18 @@ private:
     MacroInfo *Macro = PP.AllocateMacroInfo(At);
     Macro->setTokens(One, PP.getPreprocessorAllocator());
     Macro->setDefinitionEndLoc(At);
-    Demanded.insert(Name.getIdentifierInfo()->getName());
+    Out.DemandedMacros.insert(Name.getIdentifierInfo()->getName());
     PP.appendDefMacroDirective(Name.getIdentifierInfo(), Macro);
   }
 
   bool launches(StringRef Word) const {
-    return isLaunchFunction(Word) || LaunchMacros.contains(Word);
+    return isLaunchFunction(Word) || Out.LaunchMacros.contains(Word);
   }
 
   std::vector<std::string> macrosFor(const Branch &Wanted) const {
     return macrosToEnable(Wanted.Test, Wanted.IsElse, [&](StringRef Name) {
       // The test that demanded it has failed already, and skips its #else.
-      return PP.isMacroDefined(Name) && !Demanded.contains(Name);
+      return PP.isMacroDefined(Name) && !Out.DemandedMacros.contains(Name);
     });
   }
 
@@ -163,7 +162,7 @@ private:
     else if (Directive.starts_with("define") && Tokens.size() > 2 &&
              Tokens[2].is(tok::raw_identifier) &&
              llvm::any_of(Tokens.drop_front(3), IsLaunch))
-      LaunchMacros.insert(Tokens[2].getRawIdentifier());
+      Out.LaunchMacros.insert(Tokens[2].getRawIdentifier());
   }
 
   /// As in `operator<<<T>` and `CUresult cuLaunchKernel(`.
@@ -218,7 +217,6 @@ private:
   const SourceManager &SM;
   InactiveCode &Out;
   SourceLocation LastIf;
-  llvm::StringSet<> LaunchMacros, Demanded;
   /// The branches around the skipped code that is being read, outermost first.
   std::vector<Branch> Open;
 };

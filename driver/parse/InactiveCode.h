@@ -3,6 +3,8 @@
 
 #include "parse/MacroGuess.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace clang {
 class Preprocessor;
 } // namespace clang
@@ -32,6 +34,8 @@ struct InactiveLaunch {
 struct InactiveCode {
   std::vector<DisabledBlock> Blocks;
   std::vector<InactiveLaunch> Launches;
+  /// Those that hold a launch, and those that an `#error` has asked for.
+  llvm::StringSet<> LaunchMacros, DemandedMacros;
 };
 
 void watchInactiveCode(clang::Preprocessor &PP, InactiveCode &Out);

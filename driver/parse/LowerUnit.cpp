@@ -19,8 +19,9 @@ public:
       : Chosen(Unit), Layers(Layers), Cuda(Cuda), Ready(Ready),
         Unsaved(Unsaved) {}
 
-  LoweredUnit run() {
-    Best = parse(Chosen);
+  /// Only the first pass has the macros and the prelude that \p Start has.
+  LoweredUnit run(const std::optional<Preamble> &Start) {
+    Best = parse(Chosen, Side::Device, Start ? &*Start : nullptr);
     // Another run may have pruned a precompiled file meanwhile.
     if (!Best.Failure.empty() && !std::exchange(Ready, {}).empty())
       Best = parse(Chosen);
@@ -45,9 +46,10 @@ public:
   }
 
 private:
-  Parse parse(const Job &Variant, Side Pass = Side::Device) {
+  Parse parse(const Job &Variant, Side Pass = Side::Device,
+              const Preamble *Start = nullptr) {
     Parse Done = runFrontend(Variant, Cuda, Pass, Layers,
-                             Ready.take_front(Layers.size()), Unsaved);
+                             Ready.take_front(Layers.size()), Unsaved, Start);
     Result.Inputs.merge(Done.Inputs);
     return Done;
   }
@@ -109,8 +111,9 @@ private:
 
 LoweredUnit lowerUnit(const Job &Unit, ArrayRef<Layer> Layers,
                       const Toolkit &Cuda, Precompiled Ready,
+                      const std::optional<Preamble> &Start,
                       const Overrides &Unsaved) {
-  return Passes(Unit, Layers, Cuda, Ready, Unsaved).run();
+  return Passes(Unit, Layers, Cuda, Ready, Unsaved).run(Start);
 }
 
 std::string pack(const LoweredUnit &Unit) {

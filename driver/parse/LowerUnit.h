@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/Record.h"
-#include "parse/InactiveCode.h"
+#include "parse/Preamble.h"
 #include "parse/Prelude.h"
 
 namespace launchlint {
@@ -39,6 +39,7 @@ struct LoweredUnit {
 
 LoweredUnit lowerUnit(const Job &Unit, llvm::ArrayRef<Layer> Layers,
                       const Toolkit &Cuda, Precompiled Ready,
+                      const std::optional<Preamble> &Start,
                       const Overrides &Unsaved);
 
 /// All but the inputs, as bytes.

@@ -17,6 +17,12 @@ struct DisabledBlock {
   std::string Macro; ///< "NAME" or "NAME=VALUE", which would enable it.
   std::string Text;
   bool IsInHeader = false;
+
+  static void fields(auto &Self, auto Field) {
+    Field("macro", Self.Macro);
+    Field("text", Self.Text);
+    Field("inHeader", Self.IsInHeader);
+  }
 };
 
 /// The definitions that make the test of \p Directive ("ifdef GPU ...") hold,

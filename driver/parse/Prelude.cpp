@@ -2,6 +2,7 @@
 
 #include "parse/Arguments.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -91,6 +92,15 @@ std::vector<std::string> argumentsOf(ArrayRef<Layer> Layers) {
   for (const Layer &Each : Layers)
     append_range(Arguments, Each.Arguments);
   return Arguments;
+}
+
+std::vector<std::string> settingsOf(const Job &Unit, const Toolkit &Cuda) {
+  std::vector<std::string> Settings = argumentsOf(preludeOf(Unit, Cuda));
+  append_range(Settings, folderArguments(Unit.Flags, Cuda));
+  append_values(Settings, Unit.Root, filePreamble(Unit, Side::Device),
+                join(Unit.Flags.LateFolders, "\n"),
+                join(Unit.Config->AssertMacros, "\n"));
+  return Settings;
 }
 
 } // namespace launchlint

@@ -20,6 +20,8 @@ using Prelude = std::vector<Layer>;
 /// The first layer is nvcc's. For C, it is the only one and has no header.
 Prelude preludeOf(const Job &Unit, const Toolkit &Cuda);
 std::vector<std::string> argumentsOf(llvm::ArrayRef<Layer> Layers);
+/// All that decides how a file is parsed, but for the files that it reads.
+std::vector<std::string> settingsOf(const Job &Unit, const Toolkit &Cuda);
 
 /// The files that hold a prelude's first layers, precompiled.
 using Precompiled = llvm::ArrayRef<std::string>;

@@ -71,6 +71,13 @@ void scanDirective(StringRef Line, TextFacts &Facts) {
     Facts.Opaque = true;
 }
 
+/// Every file of a project is scanned, and few have the word in all the names.
+bool namesLaunchFunction(StringRef Text) {
+  return Text.contains("Kernel") &&
+         any_of(launchFunctions(),
+                [&](StringRef Name) { return Text.contains(Name); });
+}
+
 /// `void main()` is a shader's, which a host file may hold as text.
 bool mayDefineMain(StringRef Text) {
   for (size_t At = findCall(Text, "main"); At != None;
@@ -89,9 +96,8 @@ TextFacts scanText(StringRef Text) {
   for (StringRef Line : split(Text, '\n'))
     if (Line = Line.ltrim(); Line.consume_front("#"))
       scanDirective(Line, Facts);
-  Facts.MayLaunch = Text.contains("<<<") || findLaunch(Text, 0) ||
-                    any_of(launchFunctions(),
-                           [&](StringRef Name) { return Text.contains(Name); });
+  Facts.MayLaunch =
+      Text.contains("<<<") || findLaunch(Text, 0) || namesLaunchFunction(Text);
   Facts.MayDefineKernel = Text.contains("__global__");
   Facts.MayDefineMain = mayDefineMain(Text);
   return Facts;

@@ -1,6 +1,5 @@
 #include "run/Modules.h"
 
-#include "parse/Arguments.h"
 #include "run/Workers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,12 +11,8 @@ namespace launchlint {
 /// The names of headers are in it so that a header that newly exists, or newly
 /// hides another, is a miss.
 std::vector<std::string> Modules::keyOf(const Job &Unit) const {
-  std::vector<std::string> Key = argumentsOf(preludeOf(Unit, Cuda));
-  append_range(Key, folderArguments(Unit.Flags, Cuda));
-  append_values(Key, Unit.File, Unit.Root, filePreamble(Unit, Side::Device),
-                join(Unit.Flags.LateFolders, "\n"),
-                join(Unit.Reads.Files, "\n"),
-                join(Unit.Config->AssertMacros, "\n"));
+  std::vector<std::string> Key = settingsOf(Unit, Cuda);
+  append_values(Key, Unit.File, join(Unit.Reads.Files, "\n"));
   for (const auto &[Header, Remedy] : Unit.Remedies)
     append_values(Key, Header, Remedy);
   return Key;
@@ -28,9 +23,10 @@ Expected<CacheEntry> Modules::lower(const Job &Unit, bool IsLinked) {
   // Where one file is linked, more are likely to follow.
   if (IsLinked)
     Shared.complete(Layers);
-  const Preludes::Ready Built = Shared.find(Layers);
+  Preludes::Ready Built = Shared.find(Layers);
   Expected<std::string> Output = runInChild([&] {
-    LoweredUnit Done = lowerUnit(Unit, Layers, Cuda, Built.Files, Unsaved);
+    LoweredUnit Done = lowerUnit(Unit, Layers, Cuda, Built.Files,
+                                 OwnHeaders.find(Unit, Built.Inputs), Unsaved);
     Done.Inputs.insert(Built.Inputs.begin(), Built.Inputs.end());
     const CacheEntry Entry{Done.Inputs, pack(Done)};
     if (Done.Failure.empty())

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "parse/LowerUnit.h"
-#include "run/Preludes.h"
+#include "run/Preambles.h"
 
 namespace launchlint {
 
 class Modules {
 public:
   Modules(const Toolkit &Cuda, const Overrides &Unsaved, Cache &Stored)
-      : Shared(Stored), Cuda(Cuda), Unsaved(Unsaved), Stored(Stored) {}
+      : Shared(Stored), OwnHeaders(Cuda, Unsaved, Stored, Shared), Cuda(Cuda),
+        Unsaved(Unsaved), Stored(Stored) {}
 
   /// All that decides the module but for the contents of files.
   std::vector<std::string> keyOf(const Job &Unit) const;
@@ -18,6 +19,7 @@ public:
   LoweredUnit get(const Job &Unit, bool IsLinked);
 
   Preludes Shared;
+  Preambles OwnHeaders;
 
 private:
   llvm::Expected<CacheEntry> lower(const Job &Unit, bool IsLinked);

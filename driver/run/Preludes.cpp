@@ -1,6 +1,6 @@
 #include "run/Preludes.h"
 
-#include "parse/Frontend.h"
+#include "parse/Precompile.h"
 #include "run/Workers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -9,15 +9,10 @@
 using namespace llvm;
 
 namespace launchlint {
-namespace {
 
-/// Clang finds the layers below by their paths, so a path must never come to
-/// mean other bytes.
 std::string nameByContents(StringRef Entry, StringRef File) {
   return Entry.str() + "-" + utohexstr(hashOfFile(File)) + ".pch";
 }
-
-} // namespace
 
 std::string Preludes::entryFor(const Layer &Next, const Ready &Before) const {
   std::vector<std::string> Key = Before.Files;

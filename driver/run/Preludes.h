@@ -6,6 +6,10 @@
 
 namespace launchlint {
 
+/// Clang finds the layers below by their paths, so a path must never come to
+/// mean other bytes.
+std::string nameByContents(llvm::StringRef Entry, llvm::StringRef File);
+
 class Preludes {
 public:
   /// A prelude's first layers, as far as they are precompiled.

@@ -42,14 +42,19 @@ void UnitRunner::precompileFor(ArrayRef<const Job *> Jobs) {
   std::vector<Prelude> Wanted;
   for (const Job *Unit : Jobs)
     Wanted.push_back(preludeOf(*Unit, Cuda));
-  for (std::vector<Prelude> Next = Lowered.Shared.nextToBuild(Wanted);
-       !Next.empty(); Next = Lowered.Shared.nextToBuild(Wanted))
+  auto BuildEach = [&](size_t Count, function_ref<void(size_t)> Build) {
     inWorkers(
-        Next.size(), "precompiling headers", /*MayCancel=*/false,
-        [&](size_t I) { return Lowered.Shared.extend(Next[I]), ""; },
+        Count, "precompiling headers", /*MayCancel=*/false,
+        [&](size_t I) { return Build(I), ""; },
         [](size_t, Expected<std::string> Output) {
           consumeError(Output.takeError());
         });
+  };
+  for (std::vector<Prelude> Next = Lowered.Shared.nextToBuild(Wanted);
+       !Next.empty(); Next = Lowered.Shared.nextToBuild(Wanted))
+    BuildEach(Next.size(), [&](size_t I) { Lowered.Shared.extend(Next[I]); });
+  const std::vector<const Job *> Own = Lowered.OwnHeaders.nextToBuild(Jobs);
+  BuildEach(Own.size(), [&](size_t I) { Lowered.OwnHeaders.build(*Own[I]); });
 }
 
 /// Empty for the probe: its plans depend on what it has seen, which no key
@@ -85,6 +90,7 @@ std::string UnitRunner::lint(const Job &Unit) {
 }
 
 Expected<std::string> UnitRunner::printModule(const Job &Unit) {
+  precompileFor(&Unit);
   const LoweredUnit Own = Lowered.get(Unit, /*IsLinked=*/false);
   if (!Own.Failure.empty())
     return createStringError(displayPath(Unit.File) + ": " + Own.Failure);

@@ -2,9 +2,9 @@
 // DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-divergent-barrier %s
 // DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
 // RUN: %{lint} 2> %t | %{check}
-// RUN: grep '11 analysed, 0 partial, 0 skipped' %t
+// RUN: grep '14 analysed, 0 partial, 0 skipped' %t
 // RUN: %{lint} --cuda-path=none 2> %t | %{check}
-// RUN: grep '11 analysed, 0 partial, 0 skipped' %t
+// RUN: grep '14 analysed, 0 partial, 0 skipped' %t
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 #include <cstdio>
@@ -58,3 +58,34 @@ void okAllThreadsQualify() { firstHalf<<<8, 64>>>(); }
 
 __global__ void byData(const int *flag) { if (flag[blockIdx.x]) __syncthreads(); }
 void okDependsOnData(int *flag) { byData<<<8, 64>>>(flag); }
+
+__global__ void spreads(int *marks, int n) {
+  __shared__ int s[65];
+  s[threadIdx.x] = X < n ? marks[X] : 0;
+  __syncthreads();
+  if (X >= n) return;
+  const bool joins = s[threadIdx.x] == 1 && s[threadIdx.x + 1] == 2;
+  __syncthreads();
+  if (joins) s[threadIdx.x] = 2;
+  __syncthreads();
+  marks[X] = s[threadIdx.x + 1];
+}
+void okLeaversHaveNothingToWrite(int *marks, int n) { spreads<<<(n + 63) / 64, 64>>>(marks, n); }
+
+__global__ void looksUp(const int *slot, int *out, int n) {
+  __shared__ int s[32 * 8];
+  if (X >= n * 32) return;
+  s[threadIdx.x % 32 * 8 + threadIdx.x / 32] = 1;
+  // EXPECT: :[[@LINE+1]]:3: warning: only some threads of a block reach this barrier
+  __syncthreads();
+  out[X] = s[(slot[X] & 31) * 8 + (threadIdx.x / 32 + 1) % 8];
+}
+__global__ void looksUpOwn(const int *slot, int *out, int n) {
+  __shared__ int s[32 * 8];
+  if (X >= n * 32) return;
+  s[threadIdx.x % 32 * 8 + threadIdx.x / 32] = 1;
+  __syncthreads();
+  out[X] = s[(slot[X] & 31) * 8 + threadIdx.x / 32];
+}
+void okEachWarpReadsItsOwn(const int *slot, int *out, int n) { looksUpOwn<<<(n + 7) / 8, 256>>>(slot, out, n); }
+void badReadsTheNextWarps(const int *slot, int *out, int n) { looksUp<<<(n + 7) / 8, 256>>>(slot, out, n); }

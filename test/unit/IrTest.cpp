@@ -43,6 +43,12 @@ TEST_F(Ir, RefusesEveryTruncation) {
         << Length;
 }
 
+TEST_F(Ir, RefusesANumberLongerThanAnyThatIsWritten) {
+  const std::string Endless(11, '\xff');
+  EXPECT_EQ(ir::decodeBody(Endless + '\0', Source.Made).Root.Is,
+            ir::Code::TooDeep);
+}
+
 TEST_F(Ir, ADamagedBodyIsOneThatCannotBeFollowed) {
   const std::string &Body = Source.Made.Functions.front().Encoded;
   EXPECT_EQ(
