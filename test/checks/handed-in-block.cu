@@ -13,5 +13,8 @@ __global__ void fold(float *sums) {
   sums[blockIdx.x] = s[0];
 }
 void reduce(float *sums, int rows, int threads) { fold<<<rows, threads, 4096>>>(sums); }
-int rowsOf(int n);
-void run(float *sums, int n) { reduce(sums, rowsOf(n), 256); }
+void run(float *sums, const int *sizes, int n) {
+  int rows = 0;
+  for (int i = 0; i < n; ++i) rows = rows * 3 % 1000 + sizes[i];
+  reduce(sums, rows, 256);
+}
