@@ -137,10 +137,15 @@ Expr itemAlong(unsigned Axis, const Access &Use, const LaunchAnalysis &A,
   const Launch &L = A.launch();
   const Expr PerBlock = A.axis(Axis)->PerBlock;
   Expr Item;
+  bool StepsAlike = false;
   walk(Use.Offset, [&](Expr E) {
     if (Item.valid() || !E.has(kind::blockIdx(Axis)) || !E.has(kind::ThreadIdx))
       return false;
     const Linear Form = linearize(E, kind::Varying, S);
+    const Expr PerThread = Form.coefficientOf(L.ThreadIdx[Axis]);
+    StepsAlike |=
+        !PerThread.is(0) && A.alwaysEqual(Form.coefficientOf(L.BlockIdx[Axis]),
+                                          PerThread * L.Block[Axis]);
     Expr Reach = 0;
     for (const Term &T : Form.Terms)
       if (T.Atom != L.BlockIdx[Axis])
@@ -152,8 +157,8 @@ Expr itemAlong(unsigned Axis, const Access &Use, const LaunchAnalysis &A,
       Item = E;
     return true;
   });
-  if (!Item.valid() && A.alwaysEqual(PerBlock, L.Block[Axis]) &&
-      Use.Offset.has(kind::threadIdx(Axis)))
+  // Not if the blocks are reordered, or their threads share one item's work.
+  if (!Item.valid() && StepsAlike && A.alwaysEqual(PerBlock, L.Block[Axis]))
     return L.BlockIdx[Axis] * L.Block[Axis] + L.ThreadIdx[Axis];
   return Item;
 }

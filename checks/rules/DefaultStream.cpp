@@ -145,7 +145,10 @@ bool ignoresCurrentStream(RuleContext &C) {
 void checkTransfers(RuleContext &C, const Ordering &Order) {
   const HostEvent *Stray = neighbour(C, Order, [&](const HostEvent &Event) {
     return Event.OmitsStream && Event.Does != HostEvent::Enqueues &&
-           !Order.areCoupled(Event.Stream, C.L.Stream);
+           !Order.areCoupled(Event.Stream, C.L.Stream) &&
+           // A helper may omit the stream just when it is the default one.
+           !isImpossible(Event.Condition && !equal(C.L.Stream, 0), {},
+                         C.A.budget());
   });
   if (!Stray)
     return;

@@ -12,9 +12,13 @@ constexpr int SmallStride = 8;
 /// The least count of rows that can overlap.
 constexpr int FewRows = 2;
 
-bool sameSize(const LaunchAnalysis &A, Expr Ratio, Expr Stride, Expr Extent) {
-  if (!A.alwaysEqual(Ratio, Extent))
+bool sameSize(RuleContext &C, Expr Ratio, Expr Stride, Expr Extent) {
+  if (!C.A.alwaysEqual(Ratio, Extent))
     return false;
+  // A few scenarios may give two free sizes the same values by chance.
+  if (const ExprSet Sizes = C.A.sizesIn(Extent);
+      !Sizes.empty() && !intersects(Sizes, C.A.sizesIn(Ratio)))
+    return C.J.rulesOut(!equal(Ratio, Extent));
   // Equal constants must be the same constant, or at least large.
   return !Extent.constant() ||
          (Extent.op() == Op::Literal
@@ -70,10 +74,10 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
   bool OwnExtent = false;
   for (const Coordinate &Other : Shape.Coordinates)
     if (&Other != &Inner &&
-        sameSize(A, Ratio, Outer.Stride, Other.Extents.front()))
+        sameSize(C, Ratio, Outer.Stride, Other.Extents.front()))
       std::tie(Wrong, OwnExtent) = std::pair(Other.Extents.front(), true);
   for (const UpperBound &Bound : upperBounds(Use.Guard))
-    if (!Wrong.valid() && sameSize(A, Ratio, Outer.Stride, Bound.Limit))
+    if (!Wrong.valid() && sameSize(C, Ratio, Outer.Stride, Bound.Limit))
       Wrong = Bound.Limit;
   // A tile within a row, or a width derived from the stride, is no mistake.
   if (!Wrong.valid() || (Needed.constant() && !A.sizesIn(Wrong).empty()) ||

@@ -172,4 +172,30 @@ __global__ void wideRows(float *a, int width) {
 }
 void okRowsOfVectors(float *a, int rows, int width) { wideRows<<<rows, min((width + 3) / 4, 1024)>>>(a, width); }
 
-// CHECK: 22 analysed, 0 partial, 0 skipped
+__global__ void turnDiagonally(float4 *out, unsigned pitch, unsigned width, unsigned height) {
+  unsigned down, across;
+  if (gridDim.x == gridDim.y) {
+    down = blockIdx.x, across = (blockIdx.x + blockIdx.y) % gridDim.x;
+  } else {
+    unsigned rank = blockIdx.x + gridDim.x * blockIdx.y;
+    down = rank % gridDim.y, across = (rank / gridDim.y + down) % gridDim.x;
+  }
+  unsigned x = down * 16 + threadIdx.x, y = across * 16 + threadIdx.y;
+  if (x < height && y < width) out[x + y * pitch] = float4();
+}
+void okReorderedBlocks(float4 *out) {
+  turnDiagonally<<<dim3((19 + 15) / 16, (57 + 15) / 16), dim3(16, 16)>>>(out, 57, 19, 57);
+}
+
+void copyOn(float *to, const float *from, cudaStream_t stream) {
+  if (stream != nullptr) cudaMemcpyAsync(to, from, 128, cudaMemcpyDefault, stream);
+  else cudaMemcpy(to, from, 128, cudaMemcpyDefault);
+}
+__global__ void negate(float *a) { a[threadIdx.x] = -a[threadIdx.x]; }
+void okOmitsOnlyTheDefaultStream(float *a, const float *from, cudaStream_t stream) {
+  copyOn(a, from, stream);
+  negate<<<1, 32, 0, stream>>>(a);
+  copyOn(a + 32, a, stream);
+}
+
+// CHECK: 24 analysed, 0 partial, 0 skipped
