@@ -1,6 +1,7 @@
 #include "parse/LowerUnit.h"
 
 #include "model/Finding.h"
+#include "parse/BuildMacros.h"
 #include "parse/Frontend.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -29,6 +30,8 @@ public:
       tryWithoutLibraries();
     while (Result.Notes.GuessedMacros.size() < MaxGuesses && tryAnotherMacro())
       continue;
+    if (!Best.Undeclared.empty())
+      tryMacrosOfBuild();
     if (Best.HostCodeDiffers) {
       Parse Host = parse(Chosen, Side::Host);
       if (Host.Failure.empty())
@@ -62,6 +65,25 @@ private:
       Best = std::move(Bare);
     else
       Layers = All;
+  }
+
+  void tryMacrosOfBuild() {
+    std::vector<std::string> Flags =
+        macrosFromBuildFiles(Chosen, Best.Undeclared, Result.Inputs);
+    erase_if(Flags, [&](StringRef Flag) {
+      return is_contained(Chosen.Flags.Macros,
+                          "-U" + Flag.drop_front(2).split('=').first.str());
+    });
+    if (Flags.empty())
+      return;
+    Job Variant = Chosen;
+    append_range(Variant.Flags.Macros, Flags);
+    Parse Next = parse(Variant);
+    if (!Next.Failure.empty() || Next.Errors.size() >= Best.Errors.size())
+      return;
+    append_range(Result.Notes.GuessedMacros, Flags);
+    Best = std::move(Next);
+    Chosen = std::move(Variant);
   }
 
   bool tryAnotherMacro() {
