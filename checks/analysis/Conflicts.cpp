@@ -65,11 +65,21 @@ bool storeAlike(const Access &Own, const Access &Theirs) {
          !Own.Value.has(kind::Varying);
 }
 
+bool undoesMark(const Access &Own, const Access &Theirs) {
+  auto StoresConstant = [](const Access &Use) {
+    return Use.Does == Access::Write && Use.Value.valid() &&
+           Use.Value.constant();
+  };
+  return StoresConstant(Own) && StoresConstant(Theirs) &&
+         Own.Value.constant() != Theirs.Value.constant() &&
+         Own.Guard.has(kind::Opaque) != Theirs.Guard.has(kind::Opaque);
+}
+
 Expr storeDifferently(const Kernel &K, const Access &Own, const Access &Theirs,
                       OtherThread &Other) {
   // Where data picks the writers, any of their values is usually as good.
   if ((Own.Guard && Theirs.Guard).has(kind::Opaque))
-    return 0;
+    return undoesMark(Own, Theirs);
   const Expr First = Own.Value, Second = Theirs.Value;
   if (isFollowed(First) && isFollowed(Second)) {
     if (First.op() != Op::Ratio && Second.op() != Op::Ratio)

@@ -17,6 +17,9 @@ bool trustsWarps(const Access &Own, const Access &Theirs);
 
 /// Whether both writes store the same value in every thread.
 bool storeAlike(const Access &Own, const Access &Theirs);
+/// One write resets a flag whatever the data is, and the other sets it for some
+/// data.
+bool undoesMark(const Access &Own, const Access &Theirs);
 /// Holds where the two writes are seen to store different values.
 Expr storeDifferently(const Kernel &K, const Access &Own, const Access &Theirs,
                       OtherThread &Other);

@@ -270,6 +270,15 @@ bool guardsAnotherSize(const Access &Use, const LaunchAnalysis &A) {
         return true;
       const ExprSet Tested = inputsOf(Bound.Limit),
                     Sizing = inputsOf(A.axis(Axis)->Extent);
+      // A table of a fixed size, in a kernel that guards its data otherwise.
+      if (Bound.Limit.constant() &&
+          llvm::any_of(A.launch().Body->Accesses,
+                       [&](const Access &Other) {
+                         return Other.Target != Use.Target &&
+                                intersects(inputsOf(Other.Guard), Sizing);
+                       }) &&
+          !intersects(inputsOf(Use.Guard), Sizing))
+        return true;
       if (!Tested.empty() && Tested.size() < Sizing.size() &&
           isSubset(Tested, Sizing))
         return true;

@@ -2,6 +2,7 @@
 
 #include "analysis/Conflicts.h"
 #include "analysis/Linear.h"
+#include "model/Architecture.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -122,6 +123,24 @@ Expr covers(const Access &Write, const Access &Read, const LaunchAnalysis &A) {
   return Itself || (Writer(Made) && Reaches(Writer.valueOf(Write.Offset)));
 }
 
+/// Holds for a lane whose value a halving run of shuffles brings to the first
+/// lane of its warp, if that one goes on to write a result.
+Expr feedsWarpSum(const Access &Read, const LaunchAnalysis &A) {
+  const Kernel &K = *A.launch().Body;
+  const Expr Rank = threadRank(A.launch());
+  for (const WarpOperation &Exchange : K.WarpOperations)
+    if (Exchange.NextAccess == K.positionOf(Read) + 1 &&
+        Exchange.Source.valid() && Exchange.Source.has(kind::ThreadIdx)) {
+      OtherThread First(A, kind::ThreadIdx);
+      return Exchange.Guard && First.started() &&
+             equal(First(Rank), Rank / WarpSize * WarpSize) &&
+             Rank % WarpSize <
+                 minimum(First(Exchange.Source) * 2, Exchange.Width) &&
+             First(goesOnToWrite(K, Exchange.NextAccess));
+    }
+  return 0;
+}
+
 } // namespace
 
 Expr wasWritten(const Access &Read, const LaunchAnalysis &A) {
@@ -152,7 +171,7 @@ std::optional<Assignment> findUnwritten(const Access &Read, Expr Unwritten,
   const Kernel &K = *A.launch().Body;
   const size_t Own = K.positionOf(Read);
   OtherThread Writer(A, indicesOfWriters(Read) | kind::Counter);
-  Expr Wanted = Unwritten && goesOnToWrite(K, Own);
+  Expr Wanted = Unwritten && (goesOnToWrite(K, Own) || feedsWarpSum(Read, A));
   ExprSet Written;
   for (const auto [I, Write] : llvm::enumerate(K.Accesses)) {
     if (Write.Target != Read.Target || !Write.writes())

@@ -81,6 +81,12 @@ void Expectations::readGuards(const Launch &L, Expr When) {
   Expr Runs = When;
   for (const Expr Size : llvm::concat<const Expr>(L.Grid, L.Block))
     Runs = Runs && Size > 0;
+  // A tail is written for sizes that are no whole number of vectors.
+  if (L.Body && hasScalarTail(*L.Body))
+    for (const Access &Use : L.Body->Accesses)
+      if (Use.Target->isGlobal() && Use.Guard.has(kind::Input) &&
+          !Use.Guard.has(kind::Opaque))
+        expect(Runs && L.started(Use.Guard.node()->Contains) && Use.Guard);
   for (const Expr Test : testsOf(L)) {
     const Expr Started = Runs && L.started(Test.node()->Contains);
     expect(Started && Test);

@@ -1,6 +1,7 @@
 #include "judge/Judge.h"
 
 #include "analysis/Linear.h"
+#include "analysis/SampleData.h"
 
 namespace launchlint {
 namespace {
@@ -36,7 +37,11 @@ Ruling Judge::violated(const Obligation &Duty, Assignment Values,
     return Strict ? Ruling{Verdict::Violated, "",
                            Witness{std::move(Values), Certainty::Extreme}}
                   : unknown("it fails, but harmlessly; --strict reports it");
-  Witness Found = Duty.IsInferred
+  const bool NeedsData =
+      Duty.MayChooseLengths &&
+      llvm::any_of(givenDataIn(*L.Body, Duty.Fault),
+                   [&](Expr Data) { return Values.lookup(Data).has_value(); });
+  Witness Found = Duty.IsInferred || NeedsData
                       ? suspect(std::move(Values))
                       : observe(std::move(Values),
                                 Duty.RestsOn.valid() ? Duty.RestsOn : Fault);

@@ -42,6 +42,8 @@ struct Obligation {
   /// Data of everyday size breaks it, so callers that are not seen to limit the
   /// size are not trusted to.
   bool OutlastsCallers = false;
+  /// A witness may choose the lengths that a whole block reads from its input.
+  bool MayChooseLengths = false;
   /// It is against the rules, but does no harm on any current device.
   bool IsHarmless = false;
 };

@@ -3,12 +3,15 @@
 #include "judge/Judge.h"
 
 #include "analysis/Footprint.h"
+#include "analysis/SampleData.h"
 
 namespace launchlint {
 namespace {
 
 constexpr Int LargestReadable = 4096;
 constexpr size_t MaxPreconditions = 12;
+/// Neither is a multiple of a vector or a warp, and one is longer than a warp.
+constexpr Int ShortLength = 3, LongLength = 37;
 
 /// An overflow on the host is another fault, and explains this one away.
 bool overflows(const Launch &L, const Assignment &Scenario) {
@@ -27,7 +30,20 @@ std::optional<Assignment> Judge::confirm(const Obligation &Duty,
                                          const Assignment &Scenario) {
   const Assignment Known =
       Duty.AtAnySize ? Scenario.fork() : A.withoutUnknownSizes(Scenario);
-  return Duty.Confirm ? Duty.Confirm(Known) : A.findThreadIn(Known, Duty.Fault);
+  auto Try = [&](const Assignment &Given) {
+    return Duty.Confirm ? Duty.Confirm(Given)
+                        : A.findThreadIn(Given, Duty.Fault);
+  };
+  std::optional<Assignment> Values = Try(Known);
+  if (Values || !Duty.MayChooseLengths)
+    return Values;
+  // A fault that needs a long length, or a short one, may be ruled out by what
+  // the caller knows of its data.
+  ExprSet Lengths = givenDataIn(*L.Body, Duty.Fault);
+  Lengths.remove_if(std::not_fn(isBlockWide));
+  if (Lengths.empty() || !Try(withSampleLengths(Known, Lengths, ShortLength)))
+    return std::nullopt;
+  return Try(withSampleLengths(Known, Lengths, LongLength));
 }
 
 /// No tiny size, and the block and the device that the scenarios have.

@@ -43,13 +43,33 @@ void needsBlockOf(Machine &M, const Call &C, Int Threads,
                                              IsPrefixOnly});
 }
 
-/// Within one warp, CUB needs no barrier.
+void touchStorage(Machine &M, const Call &C, Int Rank, Access::Action Does) {
+  const Expr Storage = C.This.valid() ? M.Data.pointerAt(C.This) : Expr();
+  const Buffer *Target = Storage.valid() ? soleTarget(Storage) : nullptr;
+  if (!Target || !Target->isShared())
+    return;
+  M.Path.branch(
+      equal(threadRank(M.Device.launch()), Rank),
+      [&] {
+        for (Access &Use :
+             M.Accesses.record(Storage, {.Bytes = 1}, Does, C.Site))
+          Use.IsInCollective = true;
+        return Expr(0);
+      },
+      [] { return Expr(0); });
+}
+
+/// Each warp leaves its part in the storage, and after a barrier the first
+/// thread reads them all. No barrier follows. Within one warp, CUB needs none.
 Expr meet(Machine &M, const Call &C, Int Threads) {
   M.Device.kernel().SynchronizesWarps = true;
-  if (Threads > WarpSize)
+  if (Threads > WarpSize) {
+    touchStorage(M, C, WarpSize, Access::Write);
     M.Device.passBarrier(C.Site->Where);
-  else
+    touchStorage(M, C, 0, Access::Read);
+  } else {
     M.Device.mayWait();
+  }
   return changeOutputs(M, C);
 }
 
@@ -100,6 +120,8 @@ template <Access::Action Does> Expr transfer(Machine &M, const Call &C) {
 
 Expr construct(Machine &M, const Call &C) {
   M.Device.escape(C[0]);
+  if (C.This.valid() && !C.Values.empty())
+    M.Data.write(C.This, PointerScalar, C[0]);
   return C.This;
 }
 

@@ -84,7 +84,9 @@ Expr accessSurface(Machine &M, const Call &C) {
 
 constexpr Row Rows[] = {
     {"__syncthreads{,_block,_count,_and,_or}", synchronizeBlock},
-    {"{__pipeline_wait_prior,__barrier*,__mbarrier*,__nvvm_bar*}", mayWait},
+    // It waits for the thread's own copies only.
+    {"__pipeline_wait_prior", giveUnknown},
+    {"{__barrier*,__mbarrier*,__nvvm_bar*}", mayWait},
     {"nvcuda::wmma::*_matrix_sync", mayWait},
     {"{__trap,__brkpt}", trap},
     {"printf", giveUnknown},

@@ -75,6 +75,8 @@ struct Access {
   Span Where;
   /// What is written there is the address, as in `atomicAdd(sum, 1)`.
   bool NamesPointer = false;
+  /// Stands for all that a library's collective does in its storage.
+  bool IsInCollective = false;
 
   bool writes() const { return Does != Read; }
   bool reads() const { return Does != Write; }

@@ -1,6 +1,7 @@
 #include "rules/Rules.h"
 
 #include "analysis/Conflicts.h"
+#include "analysis/SampleData.h"
 #include "rules/Fixes.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -64,6 +65,21 @@ Expr atAnyStride(const RuleContext &C, const Access &Own, const Access &Theirs,
   return Still;
 }
 
+/// As in `if (i == 0) *sum = 0;` before the threads add to it.
+bool resets(const Access &Write, const Access &Update) {
+  return (Update.Atomic || undoesMark(Update, Write)) &&
+         !Write.Guard.has(kind::Opaque) && storeAlike(Write, Write);
+}
+
+/// Indices from data are often distinct by contract. But any bin may be counted
+/// while it is reset, and any element of a block's own row may be picked.
+bool mayChooseIndices(const Kernel &K, const Access &Own, const Access &Write) {
+  if (Own.Offset.has(kind::Opaque) == Write.Offset.has(kind::Opaque))
+    return shareBlockWideData(K, Own, Write);
+  return resets(Write, Own) ||
+         (Own.Offset.has(kind::BlockIdx) && Write.Offset.has(kind::BlockIdx));
+}
+
 /// `x += v;` becomes `atomicAdd(&x, v);`.
 Fix useAtomic(const Access &Write) {
   const Span &Target = Write.Where;
@@ -99,7 +115,7 @@ public:
   void run() {
     llvm::SmallPtrSet<const Buffer *, 4> Racy;
     for (const Access *Write : C.accesses()) {
-      if (!Write->writes() || Write->Bytes == 0 || Write->Volatile ||
+      if (!Write->writes() || Write->Bytes == 0 ||
           !isOneForAll(L, *Write->Target) || C.isExplained(*Write))
         continue;
       // A lost update says more than the two writes that go with it.
@@ -115,14 +131,20 @@ public:
 private:
   static bool mayConflict(const Access &Own, const Access &Write) {
     // Reading a bound before an atomic raises it is a common short cut.
-    return !Write.Atomic && !Own.Volatile && Own.Bytes > 0 &&
+    return !Write.Atomic && Own.Bytes > 0 &&
+           (!(Own.Volatile || Write.Volatile) || undoesMark(Own, Write)) &&
            (Own.reads() || !storeAlike(Own, Write));
   }
 
-  Expr unordered(const Access &Own, const Access &Write) {
-    Expr SameBlock = 1;
+  Expr inSameBlock() {
+    Expr Same = 1;
     for (const Expr Index : L.BlockIdx)
-      SameBlock = SameBlock && equal(Other(Index), Index);
+      Same = Same && equal(Other(Index), Index);
+    return Same;
+  }
+
+  Expr unordered(const Access &Own, const Access &Write) {
+    const Expr SameBlock = inSameBlock();
     const Expr Apart = L.Body->GridBarrier.valid()
                            ? !SameBlock && equal(Own.Phase, Other(Write.Phase))
                            : !SameBlock;
@@ -138,6 +160,9 @@ private:
     for (const Expr Index : L.BlockIdx)
       if (contains(Own.Offset, Index))
         Picks.insert(equal(Index, 1));
+    // What all threads read, the first is the likeliest to write.
+    if (!Own.Offset.has(kind::ThreadIdx))
+      Picks.insert(equal(L.ThreadIdx[0], 1));
     for (const Expr Pick : Picks)
       if (const std::optional<Assignment> First =
               C.A.findThreadIn(S, Own.Guard && Pick)) {
@@ -165,7 +190,16 @@ private:
     const Expr Matters =
         Own.reads() ? !IsMarking : storeDifferently(*L.Body, Own, Write, Other);
     const Expr Shown = Fault && Matters && atAnyStride(C, Own, Write, Meet);
-    auto Confirm = [&](const Assignment &S) { return findPair(S, Own, Shown); };
+    const ExprSet Indices =
+        givenDataIn(*L.Body, {Own.Offset, Other(Write.Offset)});
+    const bool MayChooseIndices = mayChooseIndices(*L.Body, Own, Write);
+    auto Confirm = [&](const Assignment &S) {
+      // Two blocks may well read different indices.
+      return Indices.empty() || !MayChooseIndices
+                 ? findPair(S, Own, Shown)
+                 : findPair(withSampleIndices(S, Indices), Own,
+                            Shown && (resets(Write, Own) || inSameBlock()));
+    };
     const Obligation Duty{
         .Claim = formatv("no other thread touches '{0}' while it is written",
                          accessText(Write)),
@@ -177,7 +211,8 @@ private:
                                      "store the same value"
                                    : Doubt,
         .IsInferred = !Own.reads(),
-        .MayRelateInputs = true};
+        .MayRelateInputs = true,
+        .MayChooseLengths = Indices.empty() || MayChooseIndices};
     const auto [Pair, IsNew] = Tried.try_emplace(
         Fault, Ruling{.Detail = "the kernel has too many pairs of accesses to "
                                 "try them all"});
@@ -202,11 +237,15 @@ private:
   void report(const Access &Own, const Access &Write, const Witness &Found,
               Expr Fault) {
     const Assignment &Values = Found.Values;
-    const bool IsUpdate = Own.reads() && Own.Offset == Write.Offset;
+    const bool IsReset = resets(Write, Own);
+    const bool IsUpdate =
+        Own.reads() && !Own.Atomic && Own.Offset == Write.Offset;
     Reported = Write.Where;
     Diagnosis &D = C.report(
         Write.Where,
-        formatv(IsUpdate      ? "'{0}' is read and written back by several "
+        formatv(IsReset ? "'{0}' is reset while other threads may already be "
+                          "updating it, so updates are lost"
+                : IsUpdate    ? "'{0}' is read and written back by several "
                                 "threads at once, so updates are lost"
                 : Own.reads() ? "'{0}' is written while another thread may be "
                                 "reading it"
@@ -220,14 +259,21 @@ private:
               formatv("{0}{1} {2} element {3} of '{4}' here, and thread {5} of "
                       "block {6} writes it",
                       C.with(Values, {Own.Offset, volume(L.Grid)}),
-                      C.thread(Values), Own.reads() ? "reads" : "writes",
+                      C.thread(Values),
+                      Own.Atomic    ? "updates"
+                      : Own.reads() ? "reads"
+                                    : "writes",
                       Values.at(Own.Offset) / Own.Bytes,
                       bufferName(*Own.Target),
                       indexText(Other(L.ThreadIdx), Values),
                       indexText(Other(L.BlockIdx), Values)))
         .fix(IsUpdate && Write.Where.valid()
                  ? useAtomic(Write)
-                 : Fix{.Message = Own.reads()
+                 : Fix{.Message = IsReset
+                                      ? "reset it before the launch, as with "
+                                        "cudaMemsetAsync; __syncthreads() "
+                                        "waits for one block only"
+                                  : Own.reads()
                                       ? "write the results to a second buffer"
                                       : "give each thread an element of its "
                                         "own, or let only one of them write"});

@@ -1,14 +1,17 @@
 #include "rules/Rules.h"
 
 #include "analysis/OtherThread.h"
+#include "analysis/SampleData.h"
 
 namespace launchlint {
 
 namespace {
 
-bool dependsOnData(const LaunchAnalysis &A, llvm::ArrayRef<Expr> Tests) {
-  return llvm::any_of(symbolsOf(Tests, kind::Opaque),
-                      [&](Expr Sym) { return !A.isOfHost(Sym); });
+bool dependsOnOwnData(const LaunchAnalysis &A, llvm::ArrayRef<Expr> Tests) {
+  const ExprSet Given = givenDataIn(*A.launch().Body, Tests);
+  return llvm::any_of(symbolsOf(Tests, kind::Opaque), [&](Expr Sym) {
+    return !A.isOfHost(Sym) && !(Given.contains(Sym) && isBlockWide(Sym));
+  });
 }
 
 bool happensForSomeData(LaunchAnalysis &A, Expr Condition) {
@@ -36,7 +39,7 @@ bool needsLeavers(RuleContext &C, const Barrier &Waits) {
                       Test.op() == Op::Not ? Test.operand(0) : Test);
     });
     // Where data decides on the write, a leaver may have had nothing to say.
-    if (Tests.size() == All || dependsOnData(C.A, Tests))
+    if (Tests.size() == All || dependsOnOwnData(C.A, Tests))
       continue;
     OtherThread Leaver(C.A, kind::ThreadIdx | kind::Counter);
     const Expr Skipped = Leaver(Write.Offset);
@@ -78,6 +81,7 @@ void checkDivergentBarrier(RuleContext &C) {
                           ? ""
                           : "the guard and the block come from separate "
                             "inputs; assert how they relate",
+         .MayChooseLengths = true,
          .IsHarmless = !Waits.Returned.is(0) && !C.J.rulesOut(Fault) &&
                        C.J.rulesOut(Fault && !Absent(Waits.Returned)) &&
                        !needsLeavers(C, Waits)});

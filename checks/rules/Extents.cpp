@@ -68,6 +68,16 @@ bool hasIndexFromData(const Access &Use, const LaunchAnalysis &A) {
                       [&](Expr Unknown) { return !A.isOfHost(Unknown); });
 }
 
+/// Then the data may be what keeps it inside.
+bool isBoundedByData(const Access &Use) {
+  const ExprSet Indices = symbolsOf(Use.Offset, kind::Varying);
+  return Use.Offset.has(kind::Opaque) ||
+         llvm::any_of(conjuncts(Use.Guard), [&](Expr Test) {
+           return Test.has(kind::Opaque) &&
+                  intersects(symbolsOf(Test, kind::Varying), Indices);
+         });
+}
+
 } // namespace
 
 const std::optional<Shown<Overrun>> &RuleContext::overrun(const Access &Use) {
@@ -96,7 +106,8 @@ const std::optional<Shown<Overrun>> &RuleContext::overrun(const Access &Use) {
       .Claim = formatv("'{0}' stays within '{1}'", accessText(Use), Name),
       .Where = Use.Where,
       .Confirm = Confirm,
-      .AtAnySize = IsAnySize};
+      .AtAnySize = IsAnySize,
+      .MayChooseLengths = !isBoundedByData(Use)};
   if (ByAllocation) {
     Duty.Fault = leavesAllocation(Use);
     Duty.RelatesInputs = Sized != Sizing::Same;

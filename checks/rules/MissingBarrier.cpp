@@ -2,6 +2,8 @@
 
 #include "analysis/Conflicts.h"
 #include "analysis/Linear.h"
+#include "analysis/SampleData.h"
+#include "analysis/SharedRace.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -35,39 +37,27 @@ const char *whyNoWitness(const RuleContext &C, const Access &Write,
   return "";
 }
 
+/// They are the halves of `x += v`, and no barrier can come between those.
+bool isUpdate(const Access &Write, const Access &Read) {
+  return Read.reads() && Read.Where == Write.Where &&
+         Read.Offset == Write.Offset;
+}
+
 std::string claimFor(const Access &Read) {
   return formatv("no other thread writes '{0}' while it is {1}",
                  accessText(Read), Read.reads() ? "read" : "written");
 }
 
-/// An index that is data and nothing else may name any element, such as the
-/// first, as long as the other side's index is followed.
-Access withDataIndexAtStart(const Access &Use, const Access &Other) {
-  Access Pinned = Use;
-  const Linear Form = linearize(Use.Offset, kind::Varying | kind::Opaque, {});
-  if (Form.Terms.size() == 1 && Form.Constant.is(0) &&
-      Form.Terms[0].Atom.op() == Op::Symbol &&
-      Form.Terms[0].Atom.has(kind::Opaque) &&
-      !contains(Use.Guard, Form.Terms[0].Atom) && Use.writes() &&
-      Other.Does == Access::Write && Other.Offset.has(kind::ThreadIdx) &&
-      !(Other.Offset + Other.Guard).has(kind::Opaque))
-    Pinned.Offset = 0;
-  return Pinned;
-}
-
-/// A test on data that guards a barrier is passed by the whole block at times,
-/// as in a loop that takes work from a queue.
-Expr withoutBlockWideTests(const Kernel &Body, const Access &Use,
-                           const Access &Other) {
-  const ExprList Others = conjuncts(Other.Guard);
-  Expr Rest = 1;
-  for (const Expr Test : conjuncts(Use.Guard))
-    if (!Test.has(kind::Opaque) || !llvm::is_contained(Others, Test) ||
-        llvm::none_of(Body.Barriers, [&](const Barrier &Wait) {
-          return llvm::is_contained(conjuncts(Wait.Guard), Test);
-        }))
-      Rest = Rest && Test;
-  return Rest;
+void reportReusedStorage(RuleContext &C, const Access &Write, const Access &Own,
+                         Witness Found, Expr Fault) {
+  C.report(Write.Where,
+           formatv("'{0}' is written again while other warps may still be "
+                   "using it: a block collective does not end with a barrier",
+                   bufferName(*Write.Target)),
+           std::move(Found), Fault)
+      .note(Own.Where, "it is in use here")
+      .advise(Write.Where, "put '__syncthreads();' between the two uses, or "
+                           "give each its own storage");
 }
 
 /// Reports it, if there is one.
@@ -94,18 +84,20 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
       Read.reads() ? 1 : storeDifferently(*L.Body, Own, Theirs, Writer);
   const Expr Fault = Reads && Writer.started() && Writer(Writes) &&
                      overlap(Read, Write, Writer) && Unordered && Matters;
-  auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
-    // One reader against every writer is a far smaller search.
-    for (Chooser Choose : {Chooser(preferLow), Chooser(preferLastThread)}) {
-      const std::optional<Assignment> Reader =
-          C.A.findThreadIn(S, Reads && C.A.started(kind::ThreadIdx), Choose);
-      if (!Reader)
-        return std::nullopt;
-      if (std::optional<Assignment> Both = C.A.findThreadIn(
-              Reader->fork(kind::Counter | kind::TripCount), Fault))
-        return Both;
-    }
-    return C.A.findThreadIn(S, Fault);
+  const bool MayChooseData = meetsAtAnyIndex(*L.Body, Write, Read);
+  const ExprSet Indices =
+      MayChooseData ? givenDataIn(*L.Body, {Read.Offset, Writer(Write.Offset)})
+                    : ExprSet();
+  const Expr OnRepeating = inFirstTwoTrips(*L.Body, Theirs, Own, Writer, Fault);
+  bool IsAssumed = false;
+  auto Confirm = [&](const Assignment &S) {
+    std::optional<Assignment> Both = findRacingPair(C.A, S, Reads, Fault);
+    IsAssumed = !Both;
+    if (!Both && !Indices.empty())
+      Both = findRacingPair(C.A, withSampleIndices(S, Indices), Reads, Fault);
+    if (!Both && OnRepeating.valid())
+      Both = C.A.findThreadIn(S, OnRepeating);
+    return Both;
   };
   OtherThread AnyTime(C.A, kind::ThreadIdx | kind::Counter);
   std::optional<Witness> Found = C.check(
@@ -122,19 +114,33 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
                                     "store the same value"
                                   : whyNoWitness(C, Write, Read),
        .RestsOn = volume(L.Block) + Write.Offset + Read.Offset,
-       .IsInferred = !Read.reads() || IsPinned ||
-                     conjuncts(Reads).size() < conjuncts(Read.Guard).size()});
+       .IsInferred =
+           !Read.reads() || IsPinned ||
+           conjuncts(Reads).size() + conjuncts(Writes).size() <
+               conjuncts(Read.Guard).size() + conjuncts(Write.Guard).size(),
+       .MayChooseLengths = MayChooseData});
   if (!Found)
     return false;
+  if (IsAssumed && Found->Sureness == Certainty::Definite)
+    Found->Sureness = Certainty::Possible;
   const Assignment Values = Found->Values.fork();
+  if (Own.IsInCollective || Theirs.IsInCollective) {
+    reportReusedStorage(C, Theirs, Own, std::move(*Found), Fault);
+    return true;
+  }
   const char *Verb = Read.reads() ? "read" : "written";
   const bool InWarp = Values.holds(
       equal(Writer(threadRank(L)) / WarpSize, threadRank(L) / WarpSize));
-  C.report(Read.Where,
-           formatv("'{0}' is {1} while another thread may be writing it: no "
-                   "barrier lies between",
-                   accessText(Read), Verb),
-           std::move(*Found), Fault)
+  const bool IsUpdate = isUpdate(Theirs, Own);
+  C.report(
+       Read.Where,
+       formatv(IsUpdate
+                   ? "'{0}' is {1} and written back by several threads at "
+                     "once, so updates are lost"
+                   : "'{0}' is {1} while another thread may be writing it: no "
+                     "barrier lies between",
+               accessText(Read), Verb),
+       std::move(*Found), Fault)
       .about(Own, Own.Target->Bytes)
       .against(Theirs, L.BlockIdx)
       .note(Write.Where,
@@ -146,7 +152,9 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
                     Read.reads() ? "reads" : "writes"))
       .advise(
           Read.Where,
-          InWarp && L.Body->SynchronizesWarps
+          IsUpdate ? "use an atomic operation, or give each thread an element "
+                     "of its own"
+          : InWarp && L.Body->SynchronizesWarps
               ? "put '__syncwarp();' between the two, or '__syncthreads();' "
                 "if other warps take part; a shuffle or a vote orders no "
                 "memory"
@@ -169,11 +177,14 @@ public:
   }
 
 private:
-  static bool mayConflict(const Access &Own, const Access &Write) {
+  bool mayConflict(const Access &Own, const Access &Write) const {
     // Every thread storing one value reads its own store back.
+    const bool IsOneStore =
+        !Write.Atomic && !isUpdate(Write, Own) &&
+        !(Write.Offset + Write.Guard).has(kind::ThreadIdx) &&
+        llvm::all_of(givenDataIn(*C.L.Body, Write.Offset), isBlockWide);
     const bool Redundant =
-        Own.reads() ? !Write.Atomic &&
-                          !(Write.Offset + Write.Guard).has(kind::ThreadIdx)
+        Own.reads() ? IsOneStore
                     : &Write < &Own || Write.reads() || storeAlike(Own, Write);
     return Write.Target == Own.Target && Write.writes() &&
            !(Write.Atomic && Own.Atomic) && !Redundant &&

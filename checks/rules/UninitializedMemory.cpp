@@ -170,6 +170,7 @@ void checkUninitializedMemory(RuleContext &C) {
         .OnlyProof = whyNoWitness(C, Read),
         .IsInferred = true,
         .MayRelateInputs = Target.isShared(),
+        .MayChooseLengths = Target.isShared() && !Read.Offset.has(kind::Opaque),
         .IsHarmless = !Fault.is(0) && feedsPrefixScan(C, Read)};
     if (Fault.is(0)) {
       C.record(Duty, {Verdict::Proved});

@@ -73,7 +73,8 @@ bool checkSource(RuleContext &C, const WarpOperation &Exchange) {
       C.check({.Claim = "each lane whose value is used takes part",
                .Where = Exchange.Where,
                .Fault = Fault,
-               .IsInferred = true});
+               .IsInferred = true,
+               .MayChooseLengths = true});
   if (!Found)
     return false;
   const Assignment Values = Found->Values.fork();

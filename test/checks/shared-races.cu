@@ -83,8 +83,8 @@ __global__ void drain(int *head, int *out, int tasks) {
   __shared__ int next;
   if (threadIdx.x == 0) next = atomicAdd(head, 1);
   __syncthreads();
+  // EXPECT: :[[@LINE+1]]:{{.*}} warning: 'next' is read while another thread may be writing it
   while (next < tasks) {
-    // EXPECT: :[[@LINE+1]]:{{.*}} warning: 'next' is read while another thread may be writing it
     out[next * 64 + threadIdx.x] = 1;
     if (threadIdx.x == 0) next = atomicAdd(head, 1);
     __syncthreads();
