@@ -42,6 +42,14 @@ bool hasScalarTail(const Kernel &K) {
 
 } // namespace
 
+std::optional<Int> statedLimit(Expr Size, const LaunchAnalysis &A) {
+  for (const UpperBound &Bound : upperBounds(A.reached(), kind::Input))
+    if (Bound.Value.bare() == Size && Bound.Limit.constant() &&
+        Bound.Limit.range().Hi <= LongRow + 1)
+      return Bound.Limit.range().Hi - 1;
+  return std::nullopt;
+}
+
 void Expectations::expect(Expr Happens) {
   if (!Happens.constant())
     Expected->insert(Happens);
@@ -104,10 +112,18 @@ void Expectations::readGuards(const Launch &L, Expr When) {
   }
 }
 
+/// A launcher that lets a size go up to a limit expects it to come near that.
+void Expectations::readStatedLimits() {
+  for (const Expr Size : inputsOf(A.reached()))
+    if (const std::optional<Int> Limit = statedLimit(Size, A))
+      expect(Size > *Limit / 2);
+}
+
 bool Expectations::contradict(Expr Precondition) {
   const Launch &L = A.launch();
   if (!Expected) {
     Expected.emplace();
+    readStatedLimits();
     readHostArithmetic(L, 1);
     readGuards(L, 1);
     size_t Siblings = 0;

@@ -7,6 +7,9 @@
 
 namespace launchlint {
 
+/// The small constant that the way to the launch tests \p Size against, if any.
+std::optional<Int> statedLimit(Expr Size, const LaunchAnalysis &A);
+
 class Expectations {
 public:
   Expectations(const Program &P, LaunchAnalysis &A, Prover &Proofs)
@@ -30,6 +33,7 @@ public:
 private:
   void expect(Expr Happens);
   void readHostArithmetic(const Launch &L, Expr When);
+  void readStatedLimits();
   void readGuards(const Launch &L, Expr When);
   void suppose(Expr Size, Expr Divisor);
   void supposeVectors(Expr Size, Expr Width);

@@ -51,6 +51,10 @@ Sizing sizingOf(const Access &Use, LaunchAnalysis &A) {
   if ((isSubset(Driving, Own) && Driving.empty() == Own.empty()) ||
       Target.Bytes.is(0))
     return Sizing::Same;
+  // The launcher has said how large the one size in a fixed array may be.
+  if (Own.empty() && !Target.isGlobal() && Driving.size() == 1 &&
+      statedLimit(Driving.front(), A))
+    return Sizing::Same;
   if (Target.isGlobal() && !Own.empty() && isSubset(Own, Driving) &&
       outgrowsAnySize(Use, Own, Driving, A))
     return Sizing::Same;

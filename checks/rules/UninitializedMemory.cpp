@@ -1,6 +1,7 @@
 #include "rules/Rules.h"
 
 #include "analysis/Conflicts.h"
+#include "analysis/SampleData.h"
 #include "analysis/Writers.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -95,6 +96,12 @@ bool feedsPrefixScan(RuleContext &C, const Access &Read) {
          C.J.rulesOut(Next->Guard && Next->Source > threadRank(C.L) % WarpSize);
 }
 
+bool isStoredTo(const Kernel &K, const Buffer &Target) {
+  return llvm::any_of(K.Accesses, [&](const Access &Use) {
+    return Use.Target == &Target && Use.Does == Access::Write;
+  });
+}
+
 const char *whyNoWitness(const RuleContext &C, const Access &Read) {
   const Kernel &K = *C.L.Body;
   if (!C.L.Gap.empty() || llvm::is_contained(K.Escaped, Read.Target))
@@ -158,8 +165,12 @@ void checkUninitializedMemory(RuleContext &C) {
     // Beyond its end, it is a matter of bounds.
     const Expr Fault = Read.Guard && !wasWritten(Read, C.A) &&
                        (Target.Bytes.valid() ? Read.Offset < Target.Bytes : 1);
+    // If the kernel fills no part of it, any index will do.
+    const ExprSet Indices = Fault.is(0) || isStoredTo(*C.L.Body, Target)
+                                ? ExprSet()
+                                : givenDataIn(*C.L.Body, Read.Offset);
     auto Confirm = [&](const Assignment &S) {
-      return findUnwritten(Read, Fault, C.A, S);
+      return findUnwritten(Read, Fault, C.A, withSampleIndices(S, Indices));
     };
     const Obligation Duty{
         .Claim =

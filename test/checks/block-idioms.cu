@@ -4,7 +4,7 @@
 // RUN: %{lint} 2>&1 | %{check}
 // RUN: %{lint} --cuda-path=none 2>&1 | %{check}
 // RUN: grep -v '^void bad' %s > %t.cu
-// RUN: launchlint --checks=-cuda-unchecked-launch %t.cu 2> %t.log && grep '6 analysed, 0 partial' %t.log
+// RUN: launchlint --checks=-cuda-unchecked-launch %t.cu 2> %t.log && grep '8 analysed, 0 partial' %t.log
 #include <cub/cub.cuh>
 #include <cuda_pipeline.h>
 #define T threadIdx.x
@@ -95,4 +95,14 @@ __global__ void clearRow(float *a, int n) {
 void badNoThreadForTail(float *a, int rows, int n) { if (n <= 4096) clearRow<<<rows, (n / 4 + 31) / 32 * 32>>>(a, n); }
 void okThreadForTail(float *a, int rows, int n) { if (n <= 4096) clearRow<<<rows, (n + 127) / 128 * 32>>>(a, n); }
 
-// CHECK: 14 analysed, 0 partial, 0 skipped
+__global__ void keepBest(float *out, const float *in, int k) {
+  float best[16];
+  // CHECK: :[[@LINE+1]]:{{.*}} 'best[j]' is written past the end of 'best'
+  for (int j = 0; j < k; ++j) best[j] = in[X * k + j];
+  out[X] = best[0];
+}
+void badLimitTooHigh(float *out, float *in, int n, int k) { if (k <= 32) keepBest<<<n, 32>>>(out, in, k); }
+void okLimitFits(float *out, float *in, int n, int k) { if (k <= 16) keepBest<<<n, 32>>>(out, in, k); }
+void okLimitLeftToCaller(float *out, float *in, int n, int k) { keepBest<<<n, 32>>>(out, in, k); }
+
+// CHECK: 17 analysed, 0 partial, 0 skipped

@@ -3,8 +3,8 @@
 // DEFINE: %{check} = FileCheck %s --implicit-check-not='{{ (error|warning): }}'
 // RUN: %{lint} 2>&1 | %{check}
 // RUN: %{lint} --cuda-path=none 2>&1 | %{check}
-// RUN: grep -v '^void bad' %s > %t.cu
-// RUN: launchlint --checks=-cuda-unchecked-launch %t.cu 2> %t.log && grep '7 analysed, 0 partial' %t.log
+// RUN: grep -v '^[a-z *]*bad' %s > %t.cu
+// RUN: launchlint --checks=-cuda-unchecked-launch %t.cu 2> %t.log && grep '8 analysed, 0 partial' %t.log
 #define T threadIdx.x
 #define X (blockIdx.x * blockDim.x + threadIdx.x)
 
@@ -129,6 +129,18 @@ __global__ void gather(float *out, const float *in, const int *slots) {
 }
 void badBehindTest(float *out, float *in, int *slots, int n) { gather<<<n, 64>>>(out, in, slots); }
 
+// CHECK: :[[@LINE+1]]:{{.*}} 'sums[keys[X]]' is updated before anything has written it
+__global__ void addByKey(float *sums, const float *in, const long *keys) { atomicAdd(&sums[keys[X]], in[X]); }
+static float *sumByKey(float *in, long *keys, int n, int bins, bool clears) {
+  float *sums;
+  cudaMalloc(&sums, bins * sizeof(float));
+  if (clears) cudaMemset(sums, 0, bins * sizeof(float));
+  addByKey<<<n, 128>>>(sums, in, keys);
+  return sums;
+}
+float *badNotCleared(float *in, long *keys, int n, int bins) { return sumByKey(in, keys, n, bins, false); }
+float *okCleared(float *in, long *keys, int n, int bins) { return sumByKey(in, keys, n, bins, true); }
+
 // The caller may know that no length is over 16, nor any count over n.
 __global__ void shortRows(float *out, const float *in, const int *lengths) {
   __shared__ float row[16];
@@ -141,4 +153,4 @@ void okShortRows(float *out, float *in, int *lengths, int n) { shortRows<<<n, 64
 __global__ void firstFew(float *a, const int *tiles) { if (X < *tiles * 128) a[X] = 0; }
 void okCountFromData(float *a, int *tiles, int n) { firstFew<<<(n + 255) / 256, 256>>>(a, tiles); }
 
-// CHECK: 17 analysed, 0 partial, 0 skipped
+// CHECK: 18 analysed, 0 partial, 0 skipped
