@@ -4,6 +4,7 @@
 #include "runtime_probe/ToolReports.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::formatv;
 
@@ -133,7 +134,10 @@ Verdict judgeFault(const Case &C, Bench &Gpu) {
 
 /// A finding at the launch names its access in a note.
 bool isAbout(const SanitizerError &Error, const Finding &Found) {
-  return Error.mentions(Found.Where.File, Found.Where.Line) ||
+  // A race in a collective's storage is placed in CUB's own headers.
+  static const llvm::Regex InCub("[ /](block|warp|thread)_[a-z_]+\\.cuh:");
+  return (Found.Witness.get("storage") && InCub.match(Error.Text)) ||
+         Error.mentions(Found.Where.File, Found.Where.Line) ||
          llvm::any_of(Found.Notes, [&](const Note &N) {
            return Error.mentions(N.Where.File, N.Where.Line);
          });

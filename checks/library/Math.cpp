@@ -90,6 +90,13 @@ Expr power(Machine &M, const Call &C) {
                                      : computed(M, std::pow(Base, Exponent));
 }
 
+/// Like a comparison of data, it can go either way.
+Expr classify(Machine &M, const Call &C) {
+  return M.onDevice() && !isRatio(C[0])
+             ? makeSymbol({.Domain = {0, 1}, .IsData = true})
+             : Expr();
+}
+
 /// The arguments are the struct's members, in order.
 Expr listMembers(Machine &M, const Call &C) {
   const std::vector<Leaf> &Members = M.leaves(C.resultType()).All;
@@ -116,6 +123,7 @@ constexpr Row Rows[] = {
     {"{,std::,__builtin_}sqrt{,f}", squareRoot},
     {"{,std::,__builtin_}log2{,f}", logarithm},
     {"{,std::,__builtin_}pow{,f}", power},
+    {"{,std::,__builtin_,__,__h}is{nan,inf,finite}{,f}", classify},
     {"make_{,u}{char,short,int,long,longlong,float,double}[1-4]", listMembers},
     {"make_cuda{Extent,Pos,PitchedPtr}", listMembers},
 };

@@ -237,12 +237,13 @@ private:
   void report(const Access &Own, const Access &Write, const Witness &Found,
               Expr Fault) {
     const Assignment &Values = Found.Values;
-    const bool IsReset = resets(Write, Own);
+    const bool IsReset = resets(Write, Own) || resets(Own, Write);
     const bool IsUpdate =
         Own.reads() && !Own.Atomic && Own.Offset == Write.Offset;
-    Reported = Write.Where;
+    const Access &Blamed = resets(Own, Write) ? Own : Write;
+    Reported = Blamed.Where;
     Diagnosis &D = C.report(
-        Write.Where,
+        Reported,
         formatv(IsReset ? "'{0}' is reset while other threads may already be "
                           "updating it, so updates are lost"
                 : IsUpdate    ? "'{0}' is read and written back by several "
@@ -251,7 +252,7 @@ private:
                                 "reading it"
                               : "'{0}' is written by several threads with "
                                 "different values",
-                accessText(Write)),
+                accessText(Blamed)),
         Found, Fault);
     D.about(Own, Own.Target->Bytes)
         .against(Write, Other(L.BlockIdx))

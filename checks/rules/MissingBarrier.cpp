@@ -55,7 +55,11 @@ void reportReusedStorage(RuleContext &C, const Access &Write, const Access &Own,
                    "using it: a block collective does not end with a barrier",
                    bufferName(*Write.Target)),
            std::move(Found), Fault)
-      .note(Own.Where, "it is in use here")
+      .fact("storage", asUtf8(bufferName(*Write.Target)))
+      .note(Own.Where,
+            Own.Where == Write.Where
+                ? "it is in use from the last time that this call ran"
+                : "it is in use here")
       .advise(Write.Where, "put '__syncthreads();' between the two uses, or "
                            "give each its own storage");
 }

@@ -46,6 +46,7 @@ macrosFromBuildFiles(const Job &Unit, const std::set<std::string> &Names,
         readDefinitions(*Text, Names, Values);
     }
   std::vector<std::string> Flags;
+  Flags.reserve(Values.size());
   for (const auto &[Name, Value] : Values)
     Flags.push_back(join_items("", "-D", Name, "=", Value));
   return Flags;

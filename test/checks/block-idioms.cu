@@ -20,15 +20,15 @@ __global__ void total(float *sum, const float *in, int n) {
 void badSum(float *sum, float *in, int n) { total<<<64, 256>>>(sum, in, n); }
 void okSumInOneBlock(float *sum, float *in, int n) { total<<<1, 256>>>(sum, in, n); }
 
-__global__ void anyLarge(volatile int *found, const float *in, int n) {
+__global__ void anyNan(volatile int *found, const float *in, int n) {
   // CHECK: :[[@LINE+1]]:{{.*}} '*found' is reset while other threads may already be updating it
   if (X == 0) *found = 0;
   __syncthreads();
   for (int i = X; i < n; i += gridDim.x * blockDim.x)
-    if (in[i] > 1) *found = 1;
+    if (isnan(in[i])) *found = 1;
 }
-void badFlag(int *found, float *in, int n) { anyLarge<<<64, 256>>>(found, in, n); }
-void okFlagInOneBlock(int *found, float *in, int n) { anyLarge<<<1, 256>>>(found, in, n); }
+void badFlag(int *found, float *in, int n) { anyNan<<<64, 256>>>(found, in, n); }
+void okFlagInOneBlock(int *found, float *in, int n) { anyNan<<<1, 256>>>(found, in, n); }
 
 // The bins have a size of their own, which is not that of the grid.
 __global__ void histogram(int *bins, const unsigned char *in, int n) {
