@@ -345,6 +345,16 @@ Expr leavesAllocation(const Access &Use) {
   return Use.Guard && Outside;
 }
 
+bool overflows(llvm::ArrayRef<Expr> Values, const Assignment &Scenario) {
+  bool Does = false;
+  walk(Values, [&](Expr E) {
+    Does |= E.op() == Op::Wrap && E.node()->Type.Bits >= 32 &&
+            Scenario.holds(E.operand(0) > E.node()->Type.range().Hi);
+    return !Does && E.has(kind::Input);
+  });
+  return Does;
+}
+
 std::optional<Overrun> findInAllocation(const Access &Use, LaunchAnalysis &A,
                                         const Assignment &Scenario) {
   Overrun Past{.Use = &Use,
@@ -354,9 +364,10 @@ std::optional<Overrun> findInAllocation(const Access &Use, LaunchAnalysis &A,
   auto Finds = [&](Expr Outside) {
     Past.Fault = Use.Guard && Outside;
     std::optional<Assignment> Found = A.findThreadIn(Scenario, Past.Fault);
-    if (Found)
-      Past.Values = std::move(*Found);
-    return Found.has_value();
+    if (!Found || overflows(Use.Offset, *Found))
+      return false;
+    Past.Values = std::move(*Found);
+    return true;
   };
   if (Finds(Use.Offset + Use.Bytes > Past.Extent))
     return Past;

@@ -41,4 +41,8 @@ ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A);
 /// The kernel's accesses without repeats, writes first.
 std::vector<const Access *> distinctAccesses(const Kernel &K);
 
+/// Whether an input makes some part wrap past its largest value. That is
+/// another fault, and explains away what follows from it.
+bool overflows(llvm::ArrayRef<Expr> Values, const Assignment &Scenario);
+
 } // namespace launchlint

@@ -3,6 +3,7 @@
 #include "judge/Judge.h"
 
 #include "analysis/Footprint.h"
+#include "analysis/Overrun.h"
 #include "analysis/SampleData.h"
 
 namespace launchlint {
@@ -12,17 +13,6 @@ constexpr Int LargestReadable = 4096;
 constexpr size_t MaxPreconditions = 12;
 /// Neither is a multiple of a vector or a warp, and one is longer than a warp.
 constexpr Int ShortLength = 3, LongLength = 37;
-
-/// An overflow on the host is another fault, and explains this one away.
-bool overflows(const Launch &L, const Assignment &Scenario) {
-  bool Does = false;
-  walk(L.numbers(), [&](Expr E) {
-    Does |= E.op() == Op::Wrap && E.node()->Type.Bits >= 32 &&
-            Scenario.holds(E.operand(0) > E.node()->Type.range().Hi);
-    return !Does && E.has(kind::Input);
-  });
-  return Does;
-}
 
 } // namespace
 
@@ -70,7 +60,8 @@ std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
   for (const Assignment &Scenario :
        A.fullScenarios().take_front(IsFixed ? 1 : SIZE_MAX))
     if (Allowed == Latitude::Usual && Scenario.holds(Keeping) &&
-        (IsFixed || !overflows(L, Scenario)) && confirm(Duty, Scenario))
+        (IsFixed || !overflows(L.numbers(), Scenario)) &&
+        confirm(Duty, Scenario))
       return Scenario.fork();
 
   // The scenarios are only what reads best. The solver has all inputs.
@@ -92,7 +83,8 @@ std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
        ExprSet(llvm::from_range, std::array{Readable, Expr(1), Lean}))
     if (const auto Hint = Proofs.find(Wanted && Size, {}).Witness)
       if (std::optional<Assignment> Scenario = A.scenarioWith(*Hint);
-          Scenario && Scenario->holds(Keeping) && !overflows(L, *Scenario) &&
+          Scenario && Scenario->holds(Keeping) &&
+          !overflows(L.numbers(), *Scenario) &&
           (*Scenario)[A.legal()] == A.fullScenarios().front()[A.legal()] &&
           (Size == Readable || footprint(L, *Scenario) < INT32_MAX) &&
           confirm(Duty, *Scenario))
