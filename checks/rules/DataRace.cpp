@@ -278,6 +278,8 @@ private:
                                       ? "write the results to a second buffer"
                                       : "give each thread an element of its "
                                         "own, or let only one of them write"});
+    if (IsReset)
+      D.note(L.Syntax.Whole, "this launch starts " + C.shape(Values));
   }
 
   RuleContext &C;
