@@ -62,7 +62,6 @@ void Expectations::readHostArithmetic(const Launch &L, Expr When) {
     expect(When && Rounded->Extent % Rounded->PerBlock > 0);
     // Any number of parts, not just a power of two.
     expect(When && equal(Rounded->Quotient, 3));
-    expect(When && Rounded->Quotient > 1 && Rounded->Quotient % 2 > 0);
   };
   for (const Expr Blocks : L.Grid) {
     const std::optional<GridAxis> Divided = findGridAxis(Blocks, A);
