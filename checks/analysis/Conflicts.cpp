@@ -37,27 +37,39 @@ Expr sameCount(Expr Own, Expr Theirs, OtherThread &Other) {
 
 } // namespace
 
+Expr unorderedInGrid(const Launch &L, const Access &Own, const Access &Theirs,
+                     OtherThread &Other) {
+  Expr SameCluster = L.Cluster.has_value();
+  for (unsigned Axis = 0; L.Cluster && Axis < 3; ++Axis) {
+    const Expr Cluster = L.BlockIdx[Axis] / (*L.Cluster)[Axis];
+    SameCluster = SameCluster && equal(Other(Cluster), Cluster);
+  }
+  return sameCount(Own.GridBarriers, Theirs.GridBarriers, Other) &&
+         (!SameCluster ||
+          sameCount(Own.ClusterBarriers, Theirs.ClusterBarriers, Other));
+}
+
 Expr overlap(const Access &Own, const Access &Theirs, OtherThread &Other) {
   const Expr Start = Other(Theirs.Offset);
   return Start < Own.Offset + Own.Bytes && Own.Offset < Start + Theirs.Bytes;
 }
 
-bool trustsWarps(const Access &Own, const Access &Theirs) {
-  return Own.Volatile || Theirs.Volatile ||
-         (Own.WarpPhase != Theirs.WarpPhase &&
-          (Own.WarpPhase + Theirs.WarpPhase).has(kind::Opaque));
-}
-
 Expr unorderedInBlock(const Launch &L, const Access &Own, const Access &Theirs,
-                      OtherThread &Other) {
+                      OtherThread &Other, Trust Trusted) {
+  const bool IsWitness = Trusted == Trust::AnyWait;
+  const auto InBlock = IsWitness ? &Access::Phase : &Access::Barriers,
+             InWarp = IsWitness ? &Access::WarpPhase : &Access::WarpBarriers;
+  const bool TrustsWarps =
+      (Trusted != Trust::Nothing && (Own.Volatile || Theirs.Volatile)) ||
+      (IsWitness && Own.WarpPhase != Theirs.WarpPhase &&
+       (Own.WarpPhase + Theirs.WarpPhase).has(kind::Opaque));
   const Expr Rank = threadRank(L);
   const Expr OtherWarp = !equal(Other(Rank) / WarpSize, Rank / WarpSize);
-  const Expr Lanes = trustsWarps(Own, Theirs)
-                         ? 0
-                         : sameCount(Own.WarpPhase, Theirs.WarpPhase, Other);
+  const Expr Lanes =
+      TrustsWarps ? 0 : sameCount(Own.*InWarp, Theirs.*InWarp, Other);
   return (Lanes.is(1) ? !equal(Other(Rank), Rank)
                       : OtherWarp || (Lanes && !equal(Other(Rank), Rank))) &&
-         sameCount(Own.Phase, Theirs.Phase, Other);
+         sameCount(Own.*InBlock, Theirs.*InBlock, Other);
 }
 
 bool storeAlike(const Access &Own, const Access &Theirs) {

@@ -123,7 +123,9 @@ Expr othersTakeOver(Expr Index, Expr Size, const UpperBound &Bound,
     Joins = Joins && Follows(*Next);
     const Loop *Strides = loopOf(Next->Atom, *L.Body);
     if ((Next->Atom.has(kind::BlockIdx) && Index.has(kind::ThreadIdx)) ||
-        (Strides && contains(Strides->Repeats, Bound.Written.bare())))
+        (Strides && (Bound.Written.valid()
+                         ? contains(Strides->Repeats, Bound.Written.bare())
+                         : Strides->Repeats.has(Index.symbol().Kind))))
       return Joins;
     const Expr Count = countOf(Next->Atom, L);
     if (!Count.valid())
@@ -172,6 +174,39 @@ Expr blocksOverlap(const UpperBound &Bound, const Launch &L) {
              PerBlock = Position.coefficientOf(L.BlockIdx[0]);
   return L.Grid[0] > 1 && L.Block[0] > 1 && PerBlock > 0 &&
          PerBlock <= PerThread && PerThread < PerBlock * L.Grid[0];
+}
+
+Surplus surplusThreads(const Access &Use, const LaunchAnalysis &A) {
+  const Launch &L = A.launch();
+  const Assignment &S = A.fullScenarios().front();
+  const std::vector<AxisPosition> Positions = positionsOf(Use, A, S);
+  const Expr Inside =
+      Use.Target->Bytes.valid()
+          ? Use.Offset >= 0 && Use.Offset + Use.Bytes <= Use.Target->Bytes
+          : 1;
+  Surplus Left;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    for (const auto [Index, Size] :
+         {std::pair(L.BlockIdx[Axis], L.Grid[Axis]),
+          std::pair(L.ThreadIdx[Axis], L.Block[Axis])}) {
+      const Kinds Own = Index.symbol().Kind;
+      if (!Use.Offset.has(Own) || limitOn(Index, Axis, Use, A, S))
+        continue;
+      const bool IsGuarded = Use.Guard.has(Own);
+      // The grid was divided from the end of the work.
+      if (!IsGuarded && llvm::any_of(Positions, [&](const AxisPosition &Along) {
+            return Along.Axis == Axis && Along.Shift == 0 &&
+                   !Use.Guard.has(kind::blockIdx(Axis));
+          }))
+        continue;
+      OtherThread Extra(A, Own | kind::Counter);
+      Extra.imagined();
+      Expr &Kind = IsGuarded ? Left.PassesGuard : Left.HasNoEnd;
+      Kind = Kind || (Extra(Use.Guard && Inside) && Extra(Index) >= Size &&
+                      Extra(Index) <= INT32_MAX &&
+                      !othersTakeOver(Index, Size, {Use.Offset, {}, {}}, L, S));
+    }
+  return Left;
 }
 
 Expr mayFallShort(const Access &Use, const LaunchAnalysis &A) {

@@ -10,6 +10,16 @@ namespace launchlint {
 /// own does, or where the grid or whole vectors stop short of a size.
 Expr mayFallShort(const Access &Use, const LaunchAnalysis &A);
 
+/// Where `mayFallShort` does not speak for an index of the access: holds for a
+/// thread beyond the launch that may find work of its own.
+struct Surplus {
+  /// The guard depends on the index, in a way that is not read as a limit.
+  Expr PassesGuard = 0;
+  /// Nothing in the kernel or the launch says where the work ends.
+  Expr HasNoEnd = 0;
+};
+Surplus surplusThreads(const Access &Use, const LaunchAnalysis &A);
+
 /// The test that keeps threads from the access as \p Index grows.
 std::optional<UpperBound> limitOn(Expr Index, unsigned Axis, const Access &Use,
                                   const LaunchAnalysis &A, const Assignment &S);

@@ -15,13 +15,14 @@ struct Evidence {
   const Access *Use = nullptr; ///< The access at fault, if one is.
   /// The bytes of its buffer that are taken to exist or to need handling.
   Expr Extent = {};
-  /// In a race, the other thread's access and its block.
+  /// In a race, the other thread's access and its indices.
   const Access *Theirs = nullptr;
-  Dim3 TheirBlock = {};
+  Dim3 TheirBlock = {}, TheirThread = {};
   const WarpOperation *Exchange = nullptr;
   /// A barrier that the thread reaches, and a thread that stays away.
   const Barrier *Waits = nullptr;
   Dim3 Absent = {};
+  const Assertion *Failed = nullptr;
   const Loop *Drifting = nullptr;   ///< Its moves of pointers add up.
   const HostEvent *Event = nullptr; ///< What the host does wrong.
 };

@@ -95,4 +95,29 @@ bool Ordering::mayOrder(size_t Earlier, size_t Later) const {
   return Second.Stream.valid() && Holds(Streams, meant(Second.Stream));
 }
 
+Expr Ordering::hostWaits(size_t Earlier, size_t Later) const {
+  const Expr Stream = P.Events[Earlier].Stream;
+  // Where each event was last recorded after the work, in its stream.
+  llvm::SmallDenseMap<Expr, Expr> Recorded;
+  Expr Waits = 0;
+  for (const HostEvent &Event :
+       llvm::ArrayRef(P.Events).slice(Earlier + 1, Later - Earlier - 1)) {
+    const bool Follows = Event.Stream.valid() &&
+                         (meant(Event.Stream) == meant(Stream) ||
+                          (!Stream.has(kind::Opaque) &&
+                           (Event.Blocks || Event.Does == HostEvent::Records) &&
+                           areCoupled(Stream, Event.Stream)));
+    if (Event.Does == HostEvent::Records && Event.Marker.valid())
+      Recorded[Event.Marker] = Follows ? Event.Condition : 0;
+    if (Event.MayNotWait ||
+        !(Event.Does == HostEvent::Synchronizes || Event.Blocks))
+      continue;
+    if (Event.Marker.valid())
+      Waits = Waits || (Event.Condition && Recorded.lookup_or(Event.Marker, 0));
+    else if (Follows || !Event.Stream.valid())
+      Waits = Waits || Event.Condition;
+  }
+  return Waits;
+}
+
 } // namespace launchlint

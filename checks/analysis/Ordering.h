@@ -13,6 +13,9 @@ public:
   /// Whether anything between the two events may make the second wait for the
   /// first. In doubt it may, so that a "no" is evidence.
   bool mayOrder(size_t Earlier, size_t Later) const;
+  /// Holds where the host is seen to wait for the first event before the
+  /// second.
+  Expr hostWaits(size_t Earlier, size_t Later) const;
   /// Whether the two wait for each other with nothing between: one is the
   /// legacy default stream, and the other is known to be a blocking one.
   bool areCoupled(Expr Stream, Expr Other) const;

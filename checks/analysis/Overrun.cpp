@@ -7,11 +7,14 @@
 namespace launchlint {
 namespace {
 
-/// A fixed first index, as in tile[0][i], is a way to walk the whole array.
+/// The buffer's own size bounds the first index, unless the array is a member.
+/// A fixed first index, as in tile[0][i], is a way to walk the whole array, and
+/// a member of one element stands for as many as were allocated.
 llvm::ArrayRef<Subscript> innerSubscripts(const Access &Use) {
-  if (Use.Subscripts.empty() || Use.Subscripts.front().Index.constant())
+  const llvm::ArrayRef<Subscript> All = Use.Subscripts;
+  if (All.empty() || (All.size() > 1 && All.front().Index.constant()))
     return {};
-  return llvm::ArrayRef(Use.Subscripts).drop_front();
+  return All.drop_front(All.front().OfMember && All.front().Bound > 1 ? 0 : 1);
 }
 
 Expr leavesRow(const Subscript &Inner) {
@@ -338,11 +341,17 @@ ExprSet drivingInputs(const Access &Use, const LaunchAnalysis &A) {
   return Free;
 }
 
-Expr leavesAllocation(const Access &Use) {
-  Expr Outside = Use.Offset < 0 || Use.Offset + Use.Bytes > Use.Target->Bytes;
+Expr leavesInnerArray(const Access &Use) {
+  Expr Outside = 0;
   for (const Subscript &Inner : innerSubscripts(Use))
     Outside = Outside || leavesRow(Inner);
-  return Use.Guard && Outside;
+  return Outside;
+}
+
+Expr leavesAllocation(const Access &Use) {
+  return Use.Guard &&
+         (Use.Offset < 0 || Use.Offset + Use.Bytes > Use.Target->Bytes ||
+          leavesInnerArray(Use));
 }
 
 bool overflows(llvm::ArrayRef<Expr> Values, const Assignment &Scenario) {
@@ -433,11 +442,15 @@ std::optional<Overrun> findPastExtents(const Access &Use, LaunchAnalysis &A,
 
 std::vector<const Access *> distinctAccesses(const Kernel &K) {
   std::vector<const Access *> Distinct;
-  llvm::DenseSet<std::tuple<const Buffer *, Expr, Expr, unsigned>> Seen;
+  llvm::DenseSet<
+      std::tuple<const Buffer *, Expr, Expr, Expr, unsigned, unsigned>>
+      Seen;
   for (bool Writes : {true, false})
     for (const Access &Use : K.Accesses)
       if (Use.writes() == Writes && Use.Where.valid() &&
-          Seen.insert({Use.Target, Use.Offset, Use.Guard, Use.Bytes}).second)
+          Seen.insert({Use.Target, Use.Offset, Use.Guard, leavesInnerArray(Use),
+                       Use.Bytes, Use.Alignment})
+              .second)
         Distinct.push_back(&Use);
   return Distinct;
 }

@@ -21,6 +21,9 @@ struct Overrun {
   std::optional<Subscript> Dimension;
 };
 
+/// Holds for a thread that leaves an inner array: a row, or a struct's member.
+Expr leavesInnerArray(const Access &Use);
+
 /// Holds for a thread that leaves the buffer's allocation, or a row of it.
 Expr leavesAllocation(const Access &Use);
 std::optional<Overrun> findInAllocation(const Access &Use, LaunchAnalysis &A,

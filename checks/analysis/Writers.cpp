@@ -6,11 +6,12 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include <numeric>
 
 namespace launchlint {
 namespace {
 
-constexpr size_t MaxWrites = 8;
+constexpr size_t MaxWrites = 8, MaxPieces = 16;
 constexpr int MaxNesting = 3;
 
 /// A block has its own shared memory.
@@ -96,11 +97,28 @@ private:
   llvm::DenseMap<Expr, Expr> Guessed;
 };
 
-Expr covers(const Access &Write, const Access &Read, const LaunchAnalysis &A) {
+/// Some bytes of a read.
+struct Piece {
+  Expr Offset;
+  unsigned Bytes = 1;
+  /// Another thread's write counts only if a barrier follows it.
+  bool NeedsBarrier = false;
+};
+
+bool hasBarrierBetween(const Access &Write, const Access &Read) {
+  return Read.Target->isShared()
+             ? Write.Phase != Read.Phase || Write.WarpPhase != Read.WarpPhase ||
+                   Read.Volatile
+             : Write.GridBarriers != Read.GridBarriers;
+}
+
+Expr covers(const Access &Write, const Access &Read, const Piece &Wanted,
+            const LaunchAnalysis &A) {
   const Kernel &K = *A.launch().Body;
   const Kinds Indices = indicesOfWriters(Read);
   auto Reaches = [&](Expr Offset) {
-    return Offset <= Read.Offset && Read.Offset < Offset + Write.Bytes;
+    return Offset <= Wanted.Offset &&
+           Wanted.Offset + (Wanted.Bytes - 1) < Offset + Write.Bytes;
   };
   ExprSet Own = symbolsOf({Write.Offset, Write.Guard}, Indices | kind::Counter);
   for (const Loop &Each : K.Loops)
@@ -109,6 +127,11 @@ Expr covers(const Access &Write, const Access &Read, const LaunchAnalysis &A) {
   const bool HasOwnLoop =
       llvm::any_of(Own, [](Expr Sym) { return Sym.has(kind::Counter); });
   const Expr Itself = HasOwnLoop ? 0 : Write.Guard && Reaches(Write.Offset);
+  const bool IsAlone = Wanted.NeedsBarrier && !hasBarrierBetween(Write, Read);
+  if (IsAlone && !HasOwnLoop)
+    return Itself;
+  if (IsAlone)
+    Own.remove_if([](Expr Sym) { return !Sym.has(kind::Counter); });
   // What another thread has computed out of sight is not the reader's.
   if (Write.Guard.has(kind::TripCount) || Write.Offset.has(kind::TripCount) ||
       !llvm::all_of(symbolsOf({Write.Offset, Write.Guard}, kind::Opaque),
@@ -117,9 +140,10 @@ Expr covers(const Access &Write, const Access &Read, const LaunchAnalysis &A) {
   const Expr Made =
       Write.Guard &&
       A.started((Write.Offset + Write.Guard).node()->Contains & Indices);
-  Own.insert_range(symbolsOf(Made, Indices));
+  if (!IsAlone)
+    Own.insert_range(symbolsOf(Made, Indices));
   WriterGuess Writer(Own, A.fullScenarios().front());
-  Writer.solve(Write.Offset, Read.Offset);
+  Writer.solve(Write.Offset, Wanted.Offset);
   return Itself || (Writer(Made) && Reaches(Writer.valueOf(Write.Offset)));
 }
 
@@ -141,9 +165,8 @@ Expr feedsWarpSum(const Access &Read, const LaunchAnalysis &A) {
   return 0;
 }
 
-} // namespace
-
-Expr wasWritten(const Access &Read, const LaunchAnalysis &A) {
+Expr isWritten(const Access &Read, const Piece &Wanted,
+               const LaunchAnalysis &A) {
   const Kernel &K = *A.launch().Body;
   const ExprSet Tests(llvm::from_range, conjuncts(Read.Guard));
   llvm::SmallVector<const Access *> Writes;
@@ -153,6 +176,8 @@ Expr wasWritten(const Access &Read, const LaunchAnalysis &A) {
     if (!initialises(Write, Read))
       continue;
     if (Write.Offset == Read.Offset &&
+        (Wanted.Offset == Read.Offset ? Wanted.Bytes : Read.Bytes) <=
+            Write.Bytes &&
         isSubset(ExprSet(llvm::from_range, conjuncts(Write.Guard)), Tests))
       return 1;
     if (Writes.size() < MaxWrites &&
@@ -161,8 +186,30 @@ Expr wasWritten(const Access &Read, const LaunchAnalysis &A) {
   }
   Expr Any = 0;
   for (const Access *Write : Writes)
-    Any = Any || covers(*Write, Read, A);
+    Any = Any || covers(*Write, Read, Wanted, A);
   return Any;
+}
+
+} // namespace
+
+Expr wasWritten(const Access &Read, const LaunchAnalysis &A) {
+  return isWritten(Read, {Read.Offset}, A);
+}
+
+Expr isWhollyWritten(const Access &Read, const LaunchAnalysis &A) {
+  unsigned Bytes = Read.Bytes;
+  for (const Access &Write : A.launch().Body->Accesses)
+    if (initialises(Write, Read))
+      Bytes = std::gcd(Bytes, Write.Bytes);
+  const Expr AtOnce =
+      isWritten(Read, {Read.Offset, Read.Bytes, /*NeedsBarrier=*/true}, A);
+  if (AtOnce.is(1) || Bytes == Read.Bytes || Read.Bytes / Bytes > MaxPieces)
+    return AtOnce;
+  Expr All = 1;
+  for (unsigned At = 0; At < Read.Bytes; At += Bytes)
+    All = All &&
+          isWritten(Read, {Read.Offset + At, Bytes, /*NeedsBarrier=*/true}, A);
+  return All;
 }
 
 std::optional<Assignment> findUnwritten(const Access &Read, Expr Unwritten,

@@ -27,13 +27,16 @@ std::span<Access> AccessRecorder::record(Expr Address, const ir::Type &Type,
   for (PointerTarget T : targetsOf(Address)) {
     if (!T.Target && T.Offset.is(0) && OnDevice)
       T.Target = &M.Null;
+    if (!T.Target && OnDevice)
+      M.Device.kernel().LostAccesses.push_back(Where->Where);
     if (!T.Target || T.Target->Where == Space::Function)
       continue;
     // Scalars and members are registers, not memory.
     const bool Fixed =
         T.Target->Where == Space::Local || T.Target->Where == Space::Constant;
     if (Fixed && (!T.Target->Bytes.valid() ||
-                  (T.Offset.constant() && (T.Offset < T.Target->Bytes).is(1))))
+                  (T.Offset.constant() &&
+                   (T.Offset >= 0 && T.Offset < T.Target->Bytes).is(1))))
       continue;
     Where = &Where->written();
     const std::optional<ScalarType> Scalar = scalarOf(Type);
@@ -48,14 +51,15 @@ std::span<Access> AccessRecorder::record(Expr Address, const ir::Type &Type,
          .Type = Scalar ? Scalar->Kind : Element::Aggregate,
          .Volatile = Type.Volatile,
          .Guard = M.Path.condition() && T.When,
-         .Phase = OnDevice ? M.Device.phase() : 0,
-         .WarpPhase = OnDevice ? M.Device.warpPhase() : 0,
+
          .Value = Value,
          .Subscripts = subscriptsOf(Where),
          .Where = Where->Where,
          .NamesPointer = Type.Is != ir::Type::Pointer &&
                          (Where->Of->Is == ir::Type::Pointer ||
                           Where->Of->Is == ir::Type::Array)});
+    if (OnDevice)
+      M.Device.stamp(Log.back());
     M.Host.add({.Does = HostEvent::Accesses,
                 .Index = Log.size() - 1,
                 .Target = T.Target},
@@ -67,6 +71,7 @@ std::span<Access> AccessRecorder::record(Expr Address, const ir::Type &Type,
 std::span<Access> AccessRecorder::recordBytes(Expr Address, Expr Bytes,
                                               Access::Action Does,
                                               const ir::Node &Pointer,
+                                              const ir::Node &By,
                                               unsigned Alignment) {
   const ir::Node &Where = pointee(Pointer);
   if (const Int Fixed = Bytes.constant().value_or(0);
@@ -74,7 +79,7 @@ std::span<Access> AccessRecorder::recordBytes(Expr Address, Expr Bytes,
     return record(Address, {.Bytes = Fixed, .Alignment = Alignment}, Does,
                   &Where);
   // Only the ends are logged, so the rest is as good as unseen.
-  M.Device.escape(Address);
+  M.Device.escape(Address, By, Does != Access::Read, Escape::LoggedBytes);
   M.Path.branch(
       Bytes > 0,
       [&] {
@@ -93,7 +98,8 @@ AccessRecorder::subscriptsOf(const ir::Node *Where) const {
          Indices.contains(Where);
        Where = &(*Where)[0].written())
     Found.insert(Found.begin(),
-                 {Indices.lookup(Where), static_cast<uint64_t>(Where->Value)});
+                 {Indices.lookup(Where), static_cast<uint64_t>(Where->Value),
+                  (*Where)[0].written().Is == ir::Code::Member});
   return Found;
 }
 

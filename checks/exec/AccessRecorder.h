@@ -20,7 +20,7 @@ public:
                            Expr Value = {});
   /// For a library call. \p Pointer is its argument, as in `&a[i]`.
   std::span<Access> recordBytes(Expr Address, Expr Bytes, Access::Action Does,
-                                const ir::Node &Pointer,
+                                const ir::Node &Pointer, const ir::Node &By,
                                 unsigned Alignment = 1);
   void noteIndex(const ir::Node &Subscript, Expr Index) {
     Indices[&Subscript] = Index;

@@ -136,7 +136,8 @@ Expr Calls::callAnyOverrider(const Call &C) {
       Choice = Choice.valid() ? select(makeOpaque({0, 1}), Address, Choice)
                               : Address;
     } else if (!M.onDevice() && Graph.checksErrors(*Each)) {
-      M.Status.assumeChecked();
+      M.Status.takeAsChecked(unknownBecause("only some overriders of '" +
+                                            Each->Name + "' may check it"));
     }
   }
   if (!Choice.valid())
@@ -212,7 +213,7 @@ Expr Calls::dispatch(Call C) {
     return M.Unknown.call(C);
   M.Path.addCost(2);
   if (!M.onDevice() && M.Env.Graph.isErrorHandler(*C.Callee))
-    M.Status.assumeChecked();
+    M.Status.takeAsChecked(std::nullopt);
   if (const Meaning Modelled = meaningOf(C))
     if (const Expr Result = Modelled(M, C); Result.valid())
       return Result;
@@ -226,7 +227,7 @@ Expr Calls::dispatch(Call C) {
   if (F.has(Function::NeverReturns)) {
     for (const Expr Value : C.Values)
       M.Status.use(Value);
-    M.abortPath();
+    M.fail(C.Site->Where);
     return {};
   }
   if (!mayRun(F))

@@ -17,6 +17,8 @@ struct SiteEffort {
   unsigned Contexts = 0, WithBody = 0;
   uint64_t Steps = 0;
   std::map<const ir::Function *, unsigned> OfKernel;
+  /// The fixed blocks that it has been modelled with.
+  std::set<std::array<std::optional<Int>, 3>> Blocks;
 };
 
 struct Environment {
@@ -38,6 +40,9 @@ struct Environment {
   }
 
   std::map<unsigned, SiteEffort> Effort;
+  /// The calls of the launch API that were reached and started nothing known,
+  /// and whether each may have started a kernel.
+  std::map<unsigned, bool> UnreadLaunches;
   llvm::DenseSet<const ir::Function *> TooCostly;
   /// Those whose constructors and setters took too many steps.
   llvm::StringSet<> CostlyClasses;

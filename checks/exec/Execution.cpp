@@ -105,6 +105,9 @@ std::unique_ptr<Execution> execute(Environment &Env, const ir::Function &Entry,
     Run->Origins = std::move(M.Launches.Origins);
     for (auto [L, Origin] : llvm::zip(Run->Model.Launches, Run->Origins)) {
       describeInputs(M, L, Origin);
+      if (Run->RanOutOfSteps)
+        L.CheckCaveat =
+            unknownBecause("the code after the launch is too large to follow");
       if (Run->RanOutOfSteps && L.Gap.empty())
         L.Gap = "the code after the launch is too large to follow";
     }

@@ -128,7 +128,7 @@ Expr Expressions::evalNode(const Node &N, Expr Into) {
   }
   case Code::Throw:
     M.Status.use(eval(N[0]));
-    M.abortPath();
+    M.trap(N.Where);
     return 0;
   case Code::Launch:
     M.Launches.evalLaunch(N);
@@ -217,6 +217,7 @@ Expr Expressions::logical(const Node &N) {
   const Expr First = condition(N[0]);
   Expr Second = N.Is == Code::Or;
   const size_t Owned = M.frame().Cleanups.size();
+  const llvm::SaveAndRestore Tested(M.Device.Test, &N[0]);
   M.Path.branch(
       N.Is == Code::And ? First : !First,
       [&] { return Second = condition(N[1]); }, [] { return Expr(0); });
@@ -241,6 +242,7 @@ Expr Expressions::choice(const Node &N, Expr Into) {
     Into = {};
   else if (!Into.valid())
     Into = M.Data.automatic("", *N.Of);
+  const llvm::SaveAndRestore Tested(M.Device.Test, &N[0]);
   return M.Path.branch(
       condition(N[0]), [&] { return arm(N[1], Into); },
       [&] { return arm(N[2], Into); });

@@ -8,9 +8,11 @@ void HostRecorder::add(HostEvent Event, const Span &Where) {
   // Any method may have filled what a constructor allocated.
   if (!M.Path.Recording || M.onDevice() || M.Path.dead() ||
       (Event.Does == HostEvent::Allocates && M.Fields.isConstructing()) ||
-      (IsUnseen && !M.P.Events.empty() && M.P.Events.back().Does == Event.Does))
+      (IsUnseen && Event.UnknownTransfer.empty() && !M.P.Events.empty() &&
+       M.P.Events.back().Does == Event.Does))
     return;
   Event.Where = Where;
+  Event.IsInLoop = InLoop.has_value();
   Event.Condition = M.Path.condition();
   M.P.Events.push_back(std::move(Event));
 }

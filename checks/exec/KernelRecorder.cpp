@@ -1,6 +1,31 @@
+#include "analysis/Linear.h"
 #include "exec/Machine.h"
+#include "solve/Search.h"
 
 namespace launchlint {
+namespace {
+
+std::string describe(const ir::Node &Operation) {
+  if (Operation.Is == ir::Code::Asm)
+    return "inline PTX";
+  if (Operation.Is == ir::Code::Launch)
+    return "a launch from the device";
+  return Operation.Callee ? "'" + Operation.Callee->Name + "'"
+                          : "a call that is not followed";
+}
+
+/// Not if it is made of literals and template arguments.
+bool readsValues(const ir::Node &Test) {
+  bool Reads = false;
+  ir::walk(Test, [&](const ir::Node &Part) {
+    Reads |= Part.Is == ir::Code::Builtin || Part.Is == ir::Code::Local ||
+             Part.Is == ir::Code::This;
+    return !Reads;
+  });
+  return Reads;
+}
+
+} // namespace
 
 void KernelRecorder::begin(Launch &L) {
   Running = &L;
@@ -8,6 +33,7 @@ void KernelRecorder::begin(Launch &L) {
   DynamicShared = &M.Mem.create("dynamic shared memory", Space::DynamicShared,
                                 Content::Opaque, L.SharedBytes);
   SharedVariables.clear();
+  Test = nullptr;
 }
 
 /// Data that is used for more than a branch may be a length, an index or the
@@ -79,35 +105,75 @@ Expr KernelRecorder::sharedAddress(const ir::Variable &V) {
   return Address = Object.Base;
 }
 
-Expr KernelRecorder::phase() const {
-  return M.Path.Now.fact(*Facts, Fact::Phase);
+void KernelRecorder::stamp(Access &Use) const {
+  const State &Now = M.Path.Now;
+  Use.Barriers = Now.fact(*Facts, Fact::Barriers);
+  Use.WarpBarriers = Now.fact(*Facts, Fact::WarpBarriers);
+  Use.ClusterBarriers = Now.fact(*Facts, Fact::ClusterBarriers);
+  Use.GridBarriers = Now.fact(*Facts, Fact::GridBarriers);
+  Use.Phase = Use.Barriers + Now.fact(*Facts, Fact::Waits);
+  Use.WarpPhase = Use.WarpBarriers + Now.fact(*Facts, Fact::WarpWaits);
 }
 
-Expr KernelRecorder::warpPhase() const {
-  return M.Path.Now.fact(*Facts, Fact::WarpPhase);
+void KernelRecorder::count(Fact Which) {
+  M.Path.Now.setFact(*Facts, Which, M.Path.Now.fact(*Facts, Which) + 1);
 }
 
-void KernelRecorder::passWarpBarrier() {
-  M.Path.Now.setFact(*Facts, Fact::WarpPhase, warpPhase() + 1);
-  kernel().SynchronizesWarps = true;
-}
-
-void KernelRecorder::passBarrier(const Span &Where) {
-  M.Path.Now.setFact(*Facts, Fact::Phase, phase() + 1);
-  if (!M.Path.records())
-    return;
+Meeting KernelRecorder::meetingAt(const Span &Where) const {
   Expr Returned = 0;
   for (const Frame *Each : M.Invoke.frames())
     if (Each->Function->has(ir::Function::IsKernel))
       for (const Jump &Exit : Each->Exits)
         if (!Exit.isGoto())
           Returned = Returned || allOf(Exit.From.Path);
-  kernel().Barriers.push_back({M.Path.condition(), Where, Returned});
+  return {M.Path.condition(), Where, Returned, Counters};
 }
 
-void KernelRecorder::mayWait() {
-  M.Path.Now.setFact(*Facts, Fact::Phase, phase() + 1);
-  kernel().MayWait |= M.Path.records();
+void KernelRecorder::passBarrier(const Span &Where) {
+  count(Fact::Barriers);
+  if (M.Path.records())
+    kernel().Barriers.push_back({meetingAt(Where)});
+}
+
+void KernelRecorder::passCollective(const Span &Where) {
+  count(Fact::Waits);
+  if (M.Path.records())
+    kernel().Barriers.push_back({meetingAt(Where)});
+}
+
+void KernelRecorder::passClusterBarrier(const Span &Where) {
+  passBarrier(Where);
+  count(Fact::ClusterBarriers);
+}
+
+void KernelRecorder::passGridBarrier(const Span &Where) {
+  passBarrier(Where);
+  count(Fact::GridBarriers);
+  if (M.Path.Recording && !kernel().GridBarrier.valid())
+    kernel().GridBarrier = Where;
+}
+
+void KernelRecorder::passWarpBarrier() {
+  count(Fact::WarpBarriers);
+  kernel().SynchronizesWarps = true;
+}
+
+void KernelRecorder::mayOrderLanes() {
+  count(Fact::WarpWaits);
+  kernel().SynchronizesWarps = true;
+}
+
+void KernelRecorder::mayWait(const ir::Node &By) {
+  count(Fact::Waits);
+  if (M.Path.records())
+    kernel().UnknownWaits.push_back({describe(By), By.Where});
+}
+
+void KernelRecorder::mayWaitInWarp(const ir::Node &By) {
+  mayOrderLanes();
+  if (M.Path.records())
+    kernel().UnknownWaits.push_back(
+        {describe(By), By.Where, /*IsInWarp=*/true});
 }
 
 void KernelRecorder::noteVariable(const ir::Variable &V, Expr Value) {
@@ -122,31 +188,71 @@ void KernelRecorder::noteVariable(const ir::Variable &V, Expr Value) {
          .Reassigned = V.IsModified});
 }
 
-void KernelRecorder::noteTrap() {
+void KernelRecorder::noteUse(const Buffer &Local, const ir::Node &Where) {
+  if (const Expr Unset = M.Path.Now.settle(M.Path.Now.fact(Local, Fact::Unset));
+      !Unset.is(0) && M.Path.records())
+    kernel().UnsetLocals.push_back(
+        {Local.Name, M.Path.condition() && Unset, Where.Where});
+}
+
+/// \p Fails has the tests on the path that are the same for every thread.
+bool KernelRecorder::isDecidedByLaunch(Expr Fails) const {
+  constexpr Kinds Unknowable =
+      kind::Input | kind::Hardware | kind::Opaque | kind::Address;
   const ExprList &Path = M.Path.Now.Path;
-  // Behind a test of data, it may never be reached whatever the arguments are.
-  if (!Running || !M.Path.records() || Path.empty() ||
-      Path.back().has(kind::Varying) ||
-      llvm::any_of(Path, [](Expr Part) { return Part.has(kind::Opaque); }))
-    return;
+  if (Path.empty())
+    return true;
+  // An input that only picks one of the launcher's own values is no operand.
+  const ExprSet Open = operandsIn(Path.back(), Unknowable);
+  if (Open.empty())
+    return true;
+  // As in `assert(i < n)`, where the grid is made from `n`.
+  if (Path.back().has(kind::Varying))
+    return isSubset(Open,
+                    inputsOf(volume(Running->Grid) * volume(Running->Block)));
+  return boundWhere(1, Running->Condition && kernel().Requires && !Fails, {})
+      .empty();
+}
+
+bool KernelRecorder::noteAssertion(const Span &Where) {
+  const ExprList &Path = M.Path.Now.Path;
   Expr Fails = 1;
   for (const Expr Part : Path)
     if (!Part.has(kind::Varying))
       Fails = Fails && Part;
-  kernel().Requires = kernel().Requires && !Fails;
+  const bool IsPremise = !isDecidedByLaunch(Fails);
+  if (!M.Path.records())
+    return IsPremise;
+  kernel().Assertions.push_back(
+      {.Fails = M.Path.condition(),
+       .Where = Where,
+       .IsPremise = IsPremise,
+       .IsUnconditional = !Test || !readsValues(*Test),
+       .NextAccess = kernel().Accesses.size()});
+  // Behind a test of data, it may never be reached whatever the arguments are.
+  if (IsPremise && !Path.back().has(kind::Varying) &&
+      !M.Path.condition().has(kind::Opaque))
+    kernel().Requires = kernel().Requires && !Fails;
+  return IsPremise;
 }
 
-void KernelRecorder::escape(Expr Address) {
+void KernelRecorder::escape(Expr Address, const ir::Node &By, bool MayWrite,
+                            Escape::Reach Touches) {
   if (!Running || !M.Path.Recording)
     return;
   for (const PointerTarget &T : targetsOf(Address))
-    if (T.Target && T.Target->Where != Space::Local)
-      kernel().Escaped.push_back(T.Target);
+    if (T.Target && T.Target->Where != Space::Local &&
+        T.Target->Where != Space::Function && !M.Statics.textAt(T.Target))
+      kernel().Escapes.push_back(
+          {T.Target, describe(By), By.Where, MayWrite, Touches});
 }
 
 void KernelRecorder::noteGap(const std::string &Reason) {
-  if (Running && Running->Gap.empty())
-    Running->Gap = Reason;
+  if (!Running)
+    return;
+  for (std::string *Gap : {&Running->Gap, &kernel().Gap})
+    if (Gap->empty())
+      *Gap = Reason;
 }
 
 } // namespace launchlint

@@ -52,10 +52,19 @@ void LaunchStatus::use(Expr Value) {
     }
 }
 
-void LaunchStatus::assumeChecked() {
+void LaunchStatus::takeAsChecked(const Followed &Status,
+                                 const std::optional<Caveat> &Limit) {
+  if (isUnchecked(Status).is(0))
+    return;
+  M.Path.Now.setFact(*Status.Facts, Fact::Unchecked, 0);
+  if (std::optional<Caveat> &Kept = Status.Of->CheckCaveat;
+      Limit && (!Kept || Kept->Leaves < Limit->Leaves))
+    Kept = Limit;
+}
+
+void LaunchStatus::takeAsChecked(const std::optional<Caveat> &Limit) {
   for (const Followed &Status : Pending)
-    if (!isUnchecked(Status).is(0))
-      M.Path.Now.setFact(*Status.Facts, Fact::Unchecked, 0);
+    takeAsChecked(Status, Limit);
 }
 
 void LaunchStatus::noteSynchronize(const Span &Where) {
@@ -98,10 +107,10 @@ void LaunchStatus::leaveFunction(const Jump &Exit) {
   for (const Span &Check : F.In->DisabledChecks)
     if (F.Where.valid() && F.Where.covers(Check))
       for (const Followed &Status : Pending)
-        if (!isUnchecked(Status).is(0) &&
-            (Status.Of->Call != Leaving.Id ||
-             Status.Of->Syntax.Whole.Begin <= Check.Begin))
-          M.Path.Now.setFact(*Status.Facts, Fact::Unchecked, 0);
+        if (Status.Of->Call != Leaving.Id ||
+            Status.Of->Syntax.Whole.Begin <= Check.Begin)
+          takeAsChecked(Status,
+                        assuming("a build in which the check is compiled"));
   if (!M.Invoke.inEntry())
     return;
   useResult(Exit);

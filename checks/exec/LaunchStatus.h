@@ -19,7 +19,9 @@ public:
   /// A status that speaks for the launches from \p First on.
   Expr fetch(const Span &Where, bool Clears, size_t First = 0);
   void use(Expr Value);
-  void assumeChecked();
+  /// The pending launches count as checked. \p Limit says why that is not
+  /// known.
+  void takeAsChecked(const std::optional<Caveat> &Limit);
   void noteSynchronize(const Span &Where);
   /// A function without a body is called, which might have been the check.
   void noteUnseen(const ir::Function &Callee);
@@ -39,6 +41,8 @@ private:
   };
 
   Expr isUnchecked(const Followed &Status) const;
+  void takeAsChecked(const Followed &Status,
+                     const std::optional<Caveat> &Limit);
   void useResult(const Jump &Exit);
 
   Machine &M;

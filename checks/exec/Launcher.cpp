@@ -22,6 +22,16 @@ Dim3 indexSymbols(llvm::StringRef Variable, Kinds (*KindOf)(unsigned),
   return Symbols;
 }
 
+/// Past the limit, a context is still worth a look if its block is a new one.
+bool admits(SiteEffort &Effort, const Dim3 &Block) {
+  const bool IsNew = Effort.Blocks.size() < SiteEffort::MaxContexts &&
+                     Effort.Blocks
+                         .insert({Block[0].constant(), Block[1].constant(),
+                                  Block[2].constant()})
+                         .second;
+  return ++Effort.Contexts <= SiteEffort::MaxContexts || IsNew;
+}
+
 /// __block_size__ sets the block. With a cluster too, the grid counts clusters.
 void applyFixedShape(const Function &Kernel, Launch &L) {
   const std::vector<int64_t> &Shape = Kernel.FixedShape;
@@ -54,7 +64,7 @@ void Launcher::evalLaunch(const Node &N) {
   // A kernel that launches is examined later, as an entry point of its own.
   if (M.onDevice()) {
     for (const Node &Argument : Arguments)
-      M.Device.escape(M.Eval.eval(Argument));
+      M.Device.escape(M.Eval.eval(Argument), N);
     return;
   }
   auto Sizes = [&](const Node &Part) {
@@ -169,10 +179,16 @@ void Launcher::launch(Launch Configured, Expr KernelPointer, const Node &Site,
   for (const PointerTarget &Kernel : Kernels)
     if ((Kernel.Target || !Kernel.Offset.is(0) ||
          Configured.Syntax.IsDriverCall) &&
-        ++M.Env.Effort[Configured.Site].Contexts <= SiteEffort::MaxContexts)
+        admits(M.Env.Effort[Configured.Site], Configured.Block))
       addLaunch(Configured, Kernel, Site, Pass);
   if (M.P.Launches.size() == Before)
     M.Host.add({.Does = HostEvent::RunsUnseen}, Site.Where);
+}
+
+void Launcher::noteUnread(const Node &Site, bool MayStartKernel) {
+  if (Site.Site && M.Path.records() &&
+      M.frame().Function->In == &M.Env.Link.own())
+    M.Env.UnreadLaunches[*Site.Site] |= MayStartKernel;
 }
 
 /// What cudaFuncSetAttribute has set. The null object stands for every kernel
@@ -187,6 +203,8 @@ void Launcher::applySettings(Launch &L, const Buffer *Kernel,
   const Expr OfAny = Now.fact(M.Null, Fact::SharedOptIn);
   L.SharedOptIn = maximum(OfAny, Own(Fact::SharedOptIn));
   L.OwnOptIn = OfAny.is(0) ? Own(Fact::SharedOptIn) : 0;
+  L.OptInIsPresumed =
+      !OfAny.is(0) || (F && M.Mem.isPresumed(*Kernel, Fact::SharedOptIn));
   if (L.SharedOptIn.is(0) && L.SharedBytes.range().Hi > 0 &&
       MayBeSetElsewhere())
     L.SharedOptIn = makeOpaque(UInt32.range());
@@ -274,8 +292,11 @@ void Launcher::describeArguments(Launch &L, const Function &F,
           continue;
         if (T.Target->Name.empty())
           M.Mem.object(T.Target->Id).Name = Name;
-        L.Buffers.push_back({T.Target, Now.fact(*T.Target, Fact::Freed),
-                             Now.fact(*T.Target, Fact::Registered)});
+        L.Buffers.push_back(
+            {T.Target, Now.fact(*T.Target, Fact::Freed),
+             Now.fact(*T.Target, Fact::Registered),
+             M.Mem.isPresumed(*T.Target, Fact::Freed) ||
+                 M.Mem.isPresumed(*T.Target, Fact::Registered)});
       }
     }
   }

@@ -34,6 +34,8 @@ public:
   /// \p Configured has the grid, block, shared bytes and stream.
   void launch(Launch Configured, Expr KernelPointer, const ir::Node &Site,
               Passer Pass);
+  /// A call of the launch API gives no launch in the model.
+  void noteUnread(const ir::Node &Site, bool MayStartKernel);
   Dim3 readDim3(Expr Address);
   /// A stream that the running function is given, as it would spell it.
   std::string streamInScope();

@@ -4,6 +4,7 @@
 #include "exec/Recurrence.h"
 #include "solve/Search.h"
 
+#include "model/Finding.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace launchlint {
@@ -285,6 +286,8 @@ private:
     const unsigned CostBefore = M.Path.Cost;
     restart();
     enter([&](const Carried &C) { return headOf(C, Counter); });
+    if (M.onDevice())
+      M.Device.Counters.push_back(Counter);
     Recorded = iterate();
     const Int Times = Steps.Trips.valid()
                           ? Steps.Trips.constant().value_or(AssumedTrips)
@@ -293,6 +296,11 @@ private:
         std::min<Int>(CostBefore + (M.Path.Cost - CostBefore) * Times, 1 << 28);
     if (!M.onDevice())
       return;
+    M.Device.Counters.pop_back();
+    if (!Steps.endsExactly())
+      M.Device.kernel().Assumes = "the counter of the loop in line " +
+                                  std::to_string(locate(S.Where).Line) +
+                                  " meets its end exactly";
     Found.EndAccess = M.Device.kernel().Accesses.size();
     Found.Guard = Recorded->Entered;
     Found.Repeats = Recorded->Backedge.Dead
@@ -417,12 +425,15 @@ private:
     M.Path.Now.Dead = Last.Left.Dead && Last.Breaks.empty();
     // Facts such as "this launch is unchecked" are as the last pass left them.
     const Iteration &Final = Recorded ? *Recorded : Last;
+    const bool IsEntered =
+        !TestsFirst || (Count.valid() && Count.range().Lo > 0);
     const State &Ended = Final.Backedge.Dead && !Final.Breaks.empty()
                              ? Final.Breaks.back().From
                              : Final.Backedge;
     for (const Cell &C : Ended.Cells)
       if (C.Offset < 0 && C.Offset != static_cast<int64_t>(Fact::Epoch) &&
-          !countsBarriers(C.Offset))
+          !countsBarriers(C.Offset) &&
+          (C.Offset != static_cast<int64_t>(Fact::Unset) || IsEntered))
         M.Path.Now.put(C);
 
     // Whether some iteration returned is not known.

@@ -19,6 +19,7 @@
 #include "exec/Objects.h"
 #include "exec/Statements.h"
 #include "exec/UnknownCalls.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace launchlint {
 
@@ -67,15 +68,25 @@ struct Machine {
   Frame &frame() const { return Invoke.frame(); }
   const Leaves &leaves(const ir::Type &Type) { return Env.Types.leaves(Type); }
 
-  void abortPath() {
-    Device.noteTrap();
+  /// An assertion fails, or the program stops. A kernel goes on if the launch
+  /// itself decides that, as it does under NDEBUG, to the fault that the
+  /// assertion guards against.
+  void fail(const Span &Where) {
+    if (!onDevice() || Device.noteAssertion(Where))
+      Path.abort();
+  }
+  /// The same where no build goes on.
+  void trap(const Span &Where) {
+    if (onDevice())
+      Device.noteAssertion(Where);
     Path.abort();
   }
   /// Ends the paths on which \p Condition fails.
-  void require(Expr Condition) {
+  void require(Expr Condition, const ir::Node &Test) {
+    const llvm::SaveAndRestore Tested(Device.Test, &Test);
     Path.branch(
         Condition, [] { return Expr(0); },
-        [&] { return abortPath(), Expr(0); });
+        [&] { return fail(Test.Where), Expr(0); });
   }
 };
 

@@ -22,6 +22,11 @@ llvm::ArrayRef<Cell> bytesOf(const State &S, const Buffer &Object) {
           std::to_address(firstAt(S.Cells, Object.Id, INT64_MAX))};
 }
 
+void markSet(State &S, const Buffer &Object) {
+  if (Object.Where == Space::Local && !S.fact(Object, Fact::Unset).is(0))
+    S.setFact(Object, Fact::Unset, 0);
+}
+
 } // namespace
 
 const Cell *State::find(unsigned Object, int64_t Offset) const {
@@ -201,12 +206,14 @@ void Memory::write(State &S, const Buffer &Object, Expr Offset, ScalarType Type,
   if (Overlaps)
     forget(S, Object);
   S.put({Object.Id, Begin, Value, Type});
+  markSet(S, Object);
 }
 
 void Memory::forget(State &S, const Buffer &Object, Content Becomes) {
   S.Cells.erase(firstAt(S.Cells, Object.Id, 0),
                 firstAt(S.Cells, Object.Id, INT64_MAX));
   S.setFact(Object, Fact::Epoch, newEpoch(Becomes));
+  markSet(S, Object);
 }
 
 void Memory::noteUserInput(const State &S, const Buffer &Object,
@@ -268,12 +275,13 @@ Expr Memory::merged(const Cell &Place, const State &A, const State &B, Expr IsA,
                        contentOf(B, Object) != Content::Opaque;
     return newEpoch(Input ? Content::Input : Content::Opaque);
   }
-  // Set-up behind an "already done" flag has been done either way.
-  if ((Is(Fact::SharedOptIn) || Is(Fact::Registered)) && IsA.has(kind::Opaque))
-    return maximum(FromA, FromB);
-  // A count of references that is not known is no sign that it reached zero.
-  if (Is(Fact::Freed) && IsA.has(kind::Opaque))
-    return FromA && FromB;
+  // Set-up behind an "already done" flag has been done either way, and a count
+  // of references that is not known is no sign that it reached zero.
+  if ((Is(Fact::SharedOptIn) || Is(Fact::Registered) || Is(Fact::Freed)) &&
+      IsA.has(kind::Opaque)) {
+    Presumed.insert(Place.key());
+    return Is(Fact::Freed) ? FromA && FromB : maximum(FromA, FromB);
+  }
   // Other threads take the other arm, and they all write the same variable.
   if (isSharedScalar(Object) && IsA.has(kind::ThreadIdx | kind::Opaque))
     return unknown(Place.Type, Content::Opaque);

@@ -31,17 +31,24 @@ enum class Fact : int8_t {
   Freed = -2,
   Registered = -3,
   SharedOptIn = -4,
-  Phase = -5,     ///< Of the running kernel: barriers passed.
-  Unread = -6,    ///< Of a launch: its status has not been fetched.
-  Unchecked = -7, ///< Of a launch: its status has not been used.
-  WarpPhase = -8, ///< Of the running kernel: barriers of the warp passed.
+  Barriers = -5,     ///< Of the running kernel: barriers of the block passed.
+  Unread = -6,       ///< Of a launch: its status has not been fetched.
+  Unchecked = -7,    ///< Of a launch: its status has not been used.
+  WarpBarriers = -8, ///< Of the running kernel: barriers of the warp passed.
   LargeClusters = -9,
+  GridBarriers = -10,
+  Waits = -11, ///< Of the running kernel: what may have been a barrier.
+  WarpWaits = -12,
+  Unset = -13, ///< Of a kernel's local: nothing has been stored in it.
+  ClusterBarriers = -14,
 };
 
 /// Whether the fact at this offset is a count that loops add to.
 inline bool countsBarriers(int64_t Offset) {
-  return Offset == static_cast<int64_t>(Fact::Phase) ||
-         Offset == static_cast<int64_t>(Fact::WarpPhase);
+  return llvm::is_contained({Fact::Barriers, Fact::WarpBarriers,
+                             Fact::ClusterBarriers, Fact::GridBarriers,
+                             Fact::Waits, Fact::WarpWaits},
+                            static_cast<Fact>(std::min<int64_t>(Offset, 0)));
 }
 
 struct Cell {
@@ -115,6 +122,11 @@ public:
   /// Counts the pointers that were lost by a write at a varying offset.
   unsigned scatteredPointers() const { return Scattered; }
 
+  /// Whether a merge has kept the more hopeful of two values of this fact.
+  bool isPresumed(const Buffer &Object, Fact Which) const {
+    return Presumed.contains({Object.Id, static_cast<int64_t>(Which)});
+  }
+
   /// The state that is \p A where \p IsA holds and \p B elsewhere. Its path is
   /// left to the caller.
   std::vector<Cell> mergeCells(const State &A, const State &B, Expr IsA);
@@ -136,6 +148,7 @@ private:
   llvm::DenseMap<std::tuple<unsigned, Expr, Expr, unsigned>, Expr> FirstReads;
   llvm::DenseMap<Expr, Origin> Origins;
   llvm::DenseSet<const Buffer *> FilledByUser;
+  llvm::DenseSet<std::pair<unsigned, int64_t>> Presumed;
   int Epochs = 0;
   unsigned Scattered = 0;
 };

@@ -132,6 +132,10 @@ Expr Objects::load(Expr Address, const ir::Type &Type, const ir::Node *Where) {
     copy(Temporary, Address, Type, nullptr, Where);
     return Temporary;
   }
+  if (const Buffer *Local =
+          M.onDevice() && Where ? soleTarget(Address) : nullptr;
+      Local && Local->Where == Space::Local)
+    M.Device.noteUse(*Local, *Where);
   const Expr Value = read(Address, *Scalar, [&] {
     std::string Text = M.onDevice() || !Where ? "" : Where->shortText();
     // Nameless, a value is known by the variable that it goes into.

@@ -175,9 +175,12 @@ Expr Recurrence::tripsWhile(Expr Test) const {
     First = First + T.Coefficient * C->Rule->Start;
     Closing = Closing - T.Coefficient * C->Rule->Step;
   }
-  if (Test.op() == Op::Equal)
+  if (Test.op() == Op::Equal) {
+    MayStepPast |= Closing.is(0) ||
+                   !(equal(First % Closing, 0) && First / Closing >= 0).is(1);
     return Closing.is(0) || !Closing.constant() ? Expr()
                                                 : maximum(First / Closing, 0);
+  }
   if (Closing.range().Hi <= 0)
     return {};
   return maximum((First + Closing - 1) / maximum(Closing, 1), 0);

@@ -42,6 +42,8 @@ public:
   Expr drift(const Carried &C, const State &Backedge, Expr Iteration) const;
   /// None if unknown. Only for a loop that its own condition ends.
   Expr countTrips() const;
+  /// False if a `!=` ends the loop, and the counter may step past that value.
+  bool endsExactly() const { return !MayStepPast; }
   /// Holds if all iterations before this one went round again.
   Expr reaches(Expr Iteration) const;
   Expr staysInType(Expr Iteration) const;
@@ -58,6 +60,7 @@ private:
 
   const uint32_t FirstId;
   const bool TestsFirst;
+  mutable bool MayStepPast = false;
 };
 
 } // namespace launchlint

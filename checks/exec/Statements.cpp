@@ -46,7 +46,7 @@ void Statements::exec(const Node &N) {
       M.Device.noteGap("a loop made with goto is followed for one pass only");
     return M.Path.jump(M.frame().Exits, {.From = {}, .Where = &N});
   case Code::Assume:
-    return M.require(M.Eval.condition(N[0]));
+    return M.require(M.Eval.condition(N[0]), N[0]);
   case Code::Try:
     return execTry(N);
   case Code::Asm:
@@ -102,6 +102,8 @@ void Statements::declare(const Node &N) {
     Address = M.Data.automatic(V.Name, Type);
     M.Mem.object(soleTarget(Address)->Id).Origin =
         Type.Is == ir::Type::Array ? V.Where : Span();
+    if (M.onDevice() && Type.isScalar())
+      M.Path.Now.setFact(*soleTarget(Address), Fact::Unset, 1);
     if (Init.present())
       M.Eval.initialize(Address, Type, Init);
   }
@@ -139,6 +141,7 @@ void Statements::execIf(const Node &N) {
     ArmCost = Path.Cost - Before;
     return Expr(0);
   };
+  const llvm::SaveAndRestore Tested(M.Device.Test, &N[0]);
   const size_t Depth = Path.Now.Path.size();
   const unsigned JumpsBefore = Path.Jumps, AbortsBefore = Path.Aborts;
   Path.branch(
@@ -154,7 +157,7 @@ void Statements::execIf(const Node &N) {
   if (Logged && Condition.has(kind::ThreadIdx))
     M.Device.kernel().Branches.push_back(Costs);
   if (DebugCheck)
-    M.Status.assumeChecked();
+    M.Status.takeAsChecked(assuming("the flag that turns the check on is set"));
 }
 
 void Statements::execSwitch(const Node &N) {
@@ -257,7 +260,8 @@ void Statements::execTry(const Node &N) {
       if (Written.Is == Code::Local && Own.Addresses[Written.Value].valid())
         M.Data.forgetPart(Own.Addresses[Written.Value], *Written.Of);
     });
-    M.Status.assumeChecked();
+    M.Status.takeAsChecked(
+        std::nullopt); // Something has gone wrong, and was seen.
     M.Path.Now.assume(makeOpaque({0, 1}));
     exec(Handler);
     if (M.Status.followed() > Launches || (AlwaysThrows && After.Dead)) {

@@ -42,6 +42,25 @@ bool mayBeMissingMacro(const Call &C) {
          Test == ir::Code::Or;
 }
 
+/// For a call in a kernel. The toolkit's intrinsics that wait all have rows.
+bool mayWait(const Call &C) {
+  const Function *F = C.Callee;
+  if (!F || !isLibrary(C))
+    return F || !C.Site->has(ir::IsBroken) || givesNothing(C);
+  const llvm::StringRef Name = F->QualifiedName;
+  const bool OnlyComputes =
+      !Name.contains("::") || F->has(Function::IsOperator) ||
+      llvm::any_of(
+          std::array{"std::", "cuda::std::", "c10::", "at::", "thrust::", "__"},
+          [&](const char *Prefix) { return Name.starts_with(Prefix); });
+  const bool GivesOutputs = llvm::any_of(C.Arguments, [](const Node &Argument) {
+    return exposedType(Argument) != nullptr;
+  });
+  return !OnlyComputes &&
+         (givesNothing(C) ||
+          (F->Owner ? !F->has(Function::IsConst) : GivesOutputs));
+}
+
 /// Whether the callee may start work on the device or wait for it.
 bool mayUseDevice(const Call &C, bool IsAccessor) {
   if (!C.Callee)
@@ -100,14 +119,12 @@ Expr UnknownCalls::call(const Call &C) {
     }
     return 0;
   }
+  M.Launches.noteUnread(*C.Site, /*MayStartKernel=*/true);
   if (mayBeMissingMacro(C))
-    M.require(isTrue(C[0]));
+    M.require(isTrue(C[0]), C.Arguments.front());
 
   Expr Result = accessorResult(C);
-  if (C.This.valid())
-    disturbObject(C);
-  for (const auto [Value, Argument] : llvm::zip(C.Values, C.Arguments))
-    disturbArgument(C, Value, Argument);
+  disturbOperands(C);
   if (M.onDevice())
     affectKernel(C);
   else if (!isLibrary(C))
@@ -133,13 +150,8 @@ Expr UnknownCalls::call(const Call &C) {
 
 void UnknownCalls::affectKernel(const Call &C) {
   const Function *F = C.Callee;
-  // A library's collective is a method.
-  const bool MayWait =
-      F ? !isLibrary(C) || (F->Owner && !F->has(Function::IsOperator) &&
-                            !F->has(Function::IsConst))
-        : !C.Site->has(ir::IsBroken) || givesNothing(C);
-  if (MayWait)
-    M.Device.mayWait();
+  if (mayWait(C))
+    M.Device.mayWait(*C.Site);
   if (F && !isLibrary(C) && !F->Owner)
     M.Device.noteGap("the kernel calls '" + F->Name + "', " +
                      (F->hasBody() ? "which is recursive or nested too deeply"
@@ -150,7 +162,9 @@ void UnknownCalls::affectHost(const Call &C, bool IsAccessor) {
   const Function *F = C.Callee;
   const bool Visible = F && F->hasBody();
   if (Visible ? M.Env.Graph.checksErrors(*F) : couldBeChecker(C))
-    M.Status.assumeChecked();
+    M.Status.takeAsChecked(unknownBecause(
+        (F ? "'" + F->Name + "'" : "a call") + " may check it, but " +
+        (Visible ? "was not followed" : "its body was not found")));
   else if (F && !Visible)
     M.Status.noteUnseen(*F);
   if (F && !IsAccessor)
@@ -223,6 +237,13 @@ Expr UnknownCalls::accessorResult(const Call &C) {
   return Result;
 }
 
+void UnknownCalls::disturbOperands(const Call &C) {
+  if (C.This.valid())
+    disturbObject(C);
+  for (const auto [Value, Argument] : llvm::zip(C.Values, C.Arguments))
+    disturbArgument(C, Value, Argument);
+}
+
 void UnknownCalls::disturbObject(const Call &C) {
   if (C.Object)
     disturbArgument(C, C.This, *C.Object);
@@ -234,12 +255,19 @@ void UnknownCalls::touchOnDevice(const Call &C, Expr Value,
                                  const Node &Argument, const ir::Type &Exposed,
                                  bool Changes) {
   const bool IsAddress = Argument.has(ir::IsAddress);
-  if (!isLibrary(C) || !IsAddress || !C.Callee->has(Function::IsOperator) ||
-      (Changes && C.Callee->Is == Function::Constructor))
-    return M.Device.escape(IsAddress && Exposed.Is == ir::Type::Pointer
-                               ? M.Data.load(Value, Exposed)
-                               : Value);
-  // A library's operator or conversion touches just the value it is given.
+  const bool TouchesOne =
+      isLibrary(C) && IsAddress &&
+      (C.Callee->has(Function::IsOperator)
+           ? !Changes || C.Callee->Is != Function::Constructor
+           : !Changes && Exposed.isScalar() && Exposed.Is != ir::Type::Pointer);
+  if (!TouchesOne) {
+    const bool IsPointer = IsAddress && Exposed.Is == ir::Type::Pointer;
+    return M.Device.escape(IsPointer ? M.Data.load(Value, Exposed) : Value,
+                           *C.Site,
+                           IsPointer ? !Exposed.Element->Const : Changes);
+  }
+  // A library's operator touches just the value that it is given, and so does
+  // any function that takes a number by reference.
   const bool Assigned = &Argument == C.Object && C.Callee->Name == "operator=";
   M.Accesses.record(Value, Exposed,
                     !Changes   ? Access::Read
@@ -260,11 +288,18 @@ void UnknownCalls::disturbArgument(const Call &C, Expr Value,
       Held.has(kind::Varying | kind::Input))
     return;
   if (Type.Definition && Type.Definition->IsLambda)
-    return runCallback(Value, *Type.Definition);
-  if (M.onDevice() && Type.Definition && !isLibrary(C))
-    for (const Leaf &Part : M.leaves(Type).All)
-      if (Part.Type == PointerScalar)
-        M.Device.escape(M.Data.pointerAt(Value + Part.Offset));
+    return runCallback(Value, *Type.Definition, *C.Site);
+  if (M.onDevice() && Type.Definition)
+    for (const Leaf &Part : M.leaves(Type).All) {
+      if (Part.Type != PointerScalar)
+        continue;
+      // A library's own objects point to what is none of the kernel's.
+      const Expr Inner = M.Data.pointerAt(Value + Part.Offset);
+      if (const Buffer *Target = soleTarget(Inner);
+          !isLibrary(C) || !Target || Target->Where != Space::Unknown ||
+          M.Device.launch().isGiven(Target))
+        M.Device.escape(Inner, *C.Site);
+    }
   const ir::Type *Exposed = exposedType(Argument);
   if (!Exposed)
     return;
@@ -300,19 +335,26 @@ void UnknownCalls::disturbArgument(const Call &C, Expr Value,
   }
 }
 
-void UnknownCalls::runCallback(Expr Closure, const ir::Class &Lambda) {
+void UnknownCalls::runCallback(Expr Closure, const ir::Class &Lambda,
+                               const Node &By) {
   const Function *Operator = Lambda.CallOperator;
   const bool Launches = Operator && M.Env.Graph.reachesLaunch(*Operator);
-  if (Launches && !M.onDevice() && M.Invoke.mayRun(*Operator)) {
+  auto Run = [&] {
     Call Callback = M.Invoke.withUnknowns(*Operator, Content::Opaque);
     Callback.This = Closure;
     M.Invoke.run(Callback);
-  }
+    return Expr(0);
+  };
+  // Any thread may be made to call it, or none.
+  if (Operator && M.onDevice() && M.Invoke.mayRun(*Operator))
+    M.Path.branch(makeOpaque({0, 1}), Run, [] { return Expr(0); });
+  else if (Launches && !M.onDevice() && M.Invoke.mayRun(*Operator))
+    Run();
   for (const ir::Member &Capture : Lambda.Members) {
     if (scalarOf(*Capture.Of) != PointerScalar)
       continue;
     const Expr Target = M.Data.pointerAt(Closure + Capture.Offset);
-    M.Device.escape(Target);
+    M.Device.escape(Target, By);
     if (!Capture.Of->Element->Const && !Launches)
       M.Data.forget(Target);
   }

@@ -12,6 +12,8 @@ public:
 
   /// May give no value.
   Expr call(const Call &C);
+  /// The call may change what its object and its arguments give it access to.
+  void disturbOperands(const Call &C);
   /// A launch awaits its check, and the call passes nothing but text, constants
   /// and a stream: all that a checker would need.
   bool couldBeChecker(const Call &C) const;
@@ -26,7 +28,7 @@ private:
   void disturbArgument(const Call &C, Expr Value, const ir::Node &Argument);
   void touchOnDevice(const Call &C, Expr Value, const ir::Node &Argument,
                      const ir::Type &Exposed, bool Changes);
-  void runCallback(Expr Closure, const ir::Class &Lambda);
+  void runCallback(Expr Closure, const ir::Class &Lambda, const ir::Node &By);
   void affectKernel(const Call &C);
   void affectHost(const Call &C, bool IsAccessor);
 

@@ -107,6 +107,8 @@ struct Function {
     NeverReturns = 1 << 8,
     IsMain = 1 << 9,
     IsOperator = 1 << 10,
+    /// An instance of a template that nothing uses, with made-up types.
+    IsTrial = 1 << 11,
   };
 
   unsigned Number = 0;

@@ -74,6 +74,8 @@ struct Class {
   /// Why it has no layout, if a parse error is the reason.
   std::string Error;
   std::vector<Member> Members;
+  /// The members of an unnamed union.
+  std::vector<Member> Alternatives;
   /// The template's arguments, each kind in its own order.
   std::vector<const Type *> TypeArguments;
   std::vector<int64_t> NumberArguments;
@@ -87,9 +89,9 @@ struct Class {
 
   static void fields(auto &Self, auto &Visit) {
     Visit(Self.Name, Self.Symbol, Self.Where, Self.IsLibrary, Self.FullyListed,
-          Self.Error, Self.Members, Self.TypeArguments, Self.NumberArguments,
-          Self.Constructors, Self.Overriders, Self.Destructor,
-          Self.CallOperator, Self.IsLambda);
+          Self.Error, Self.Members, Self.Alternatives, Self.TypeArguments,
+          Self.NumberArguments, Self.Constructors, Self.Overriders,
+          Self.Destructor, Self.CallOperator, Self.IsLambda);
   }
 };
 

@@ -9,7 +9,9 @@ namespace {
 /// No device has the memory for a longer one.
 constexpr Int LargestExtreme = Int(1) << 33;
 
-Ruling unknown(std::string Reason) { return {.Detail = std::move(Reason)}; }
+Ruling unknown(std::string Reason) {
+  return Ruling::unknown(std::move(Reason));
+}
 
 /// No caller stands between the user and the launch to keep a limit.
 bool comesFromUser(const ExprSet &Inputs) {
@@ -34,8 +36,7 @@ Witness Judge::suspect(Assignment Values) {
 Ruling Judge::violated(const Obligation &Duty, Assignment Values,
                        Expr Fault) const {
   if (Duty.IsHarmless)
-    return Strict ? Ruling{Verdict::Violated, "",
-                           Witness{std::move(Values), Certainty::Extreme}}
+    return Strict ? Ruling(Witness{std::move(Values), Certainty::Extreme})
                   : unknown("it fails, but harmlessly; --strict reports it");
   const bool NeedsData =
       Duty.MayChooseLengths &&
@@ -48,7 +49,7 @@ Ruling Judge::violated(const Obligation &Duty, Assignment Values,
   if (Found.Sureness != Certainty::Definite && A.hasInputs() &&
       L.Expects == Expectation::NoInput)
     return unknown("no call in the program is seen to come this way");
-  return {Verdict::Violated, "", std::move(Found)};
+  return Ruling(std::move(Found));
 }
 
 /// The fault needs an input that nothing in the code expects.
@@ -60,8 +61,7 @@ Ruling Judge::unexpected(const Obligation &Duty, Assignment Values,
       L.FromDevice || L.Expects != Expectation::AnyInput ||
       (L.CallersUnknown && Precondition.valid() && !Duty.OutlastsCallers);
   if (Strict && !IsKept)
-    return {Verdict::Violated, "",
-            Witness{std::move(Values), Certainty::Extreme, Precondition}};
+    return Ruling(Witness{std::move(Values), Certainty::Extreme, Precondition});
   if (Precondition.valid())
     return unknown("it needs '" + Spell(Precondition) +
                    "', which the code does not state; assert it");
@@ -77,11 +77,11 @@ bool Judge::rulesOut(Expr Condition) {
 }
 
 Ruling Judge::rule(const Obligation &Duty) {
-  if (Duty.About != Obligation::Threads)
+  if (Duty.About > Obligation::Host)
     return ruleOnConfiguration(Duty);
   const Expr Fault = A.started(Duty.Fault.node()->Contains) && Duty.Fault;
   if (Proofs.rulesOut(Fault, {}))
-    return {Verdict::Proved, Duty.Assumes};
+    return upheld(Duty);
   if (!Duty.OnlyProof.empty())
     return unknown(Duty.OnlyProof);
   if (std::string Reason = whyUntrusted(Fault, false); !Reason.empty())
@@ -152,13 +152,11 @@ bool Judge::isExpected(const Obligation &Duty, bool AtOrdinarySize) {
 Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
   const Expr Fault = Duty.Fault;
   const ExprSet Inputs = inputsOf(Fault);
-  const bool HoldsOrdinarily =
-      Proofs.rulesOut(Fault, {.Largest = LargestSide, .IsAccepted = false});
-  Ruling Proved{Verdict::Proved, Inputs.empty() ? ""
-                                                : "assuming no size is over " +
-                                                      toString(LargestSide)};
+  constexpr Prover::Scope Ordinary{.Largest = LargestSide, .IsAccepted = false};
+  const bool HoldsOrdinarily = Proofs.rulesOut(Fault, Ordinary);
+  auto Upheld = [&] { return upheld(Duty, sizesAssumed(Fault, Ordinary)); };
   if (HoldsOrdinarily && (!Strict || Inputs.empty()))
-    return Proved;
+    return Upheld();
 
   const bool IsHandedIn =
       !Inputs.empty() && isSubset(Inputs, A.configuration());
@@ -169,7 +167,7 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
                 ? "it is handed in by callers that were not seen"
                 : whyUntrusted(Fault, true);
   if (!Doubt.empty())
-    return HoldsOrdinarily ? Proved : unknown(std::move(Doubt));
+    return HoldsOrdinarily ? Upheld() : unknown(std::move(Doubt));
 
   auto Find = [&](Range Allowed) {
     const std::optional<Assignment> Values = A.findInputs(Fault, Allowed);
@@ -182,14 +180,14 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
   if (!Values)
     Values = Find({Strict ? 0 : 1, LargestExtreme});
   if (!Values)
-    return HoldsOrdinarily ? Proved : unknown(whyUndecided(Fault));
+    return HoldsOrdinarily ? Upheld() : unknown(whyUndecided(Fault));
 
   const bool IsExpected = !Fault.has(kind::Input | kind::Hardware) ||
                           (!HoldsOrdinarily && isExpected(Duty, IsOrdinary));
   if (IsExpected)
     return violated(Duty, std::move(*Values), Fault);
   const Ruling Result = unexpected(Duty, std::move(*Values), !Fault);
-  return HoldsOrdinarily && !Result.Found ? Proved : Result;
+  return HoldsOrdinarily && !Result.Found ? Upheld() : Result;
 }
 
 /// Huge data makes it wrap. A program whose sizes were not followed may be
@@ -198,19 +196,22 @@ Ruling Judge::overflowed(const Obligation &Duty, Assignment Values) const {
   if (Expected.expectsHugeCounts() && L.Expects == Expectation::AnyInput)
     return violated(Duty, std::move(Values), Duty.Fault);
   if (Strict && !L.FromDevice && L.Expects == Expectation::OrdinaryInput)
-    return {Verdict::Violated, "",
-            Witness{std::move(Values), Certainty::Extreme}};
+    return Ruling(Witness{std::move(Values), Certainty::Extreme});
   return unexpected(Duty, std::move(Values), {});
 }
 
-std::optional<Ruling> Judge::ruleOnOverflow(const Obligation &Duty) {
+Ruling Judge::ruleOnOverflow(const Obligation &Duty) {
   const bool IsFree = Duty.RestsOn.has(kind::Input | kind::Opaque) ||
                       A.hostLoopBounds(Duty.RestsOn).has(kind::Input);
   if (!IsFree) {
     if (std::optional<Assignment> Values = Duty.Confirm(A.scenarios().front()))
       return violated(Duty, std::move(*Values), Duty.Fault);
   } else if (!Strict && !Expected.expectsHugeCounts()) {
-    return std::nullopt;
+    if (Duty.Fault.is(0))
+      return upheld(Duty);
+    const Caveat Unchecked = assuming(
+        "the data is small enough for 32 bits; --strict tries larger sizes");
+    return {Unchecked.Leaves, Unchecked.Text};
   } else if (whyUntrusted(Duty.Fault, false).empty()) {
     for (const Assignment &Scenario : llvm::concat<const Assignment>(
              A.scenarios().take_front(), A.hugeScenarios()))
@@ -219,9 +220,20 @@ std::optional<Ruling> Judge::ruleOnOverflow(const Obligation &Duty) {
   }
   // This alone is decided in C++'s own arithmetic.
   if (decide(A.started() && Duty.Fault, {}, A.budget()).Impossible)
-    return Ruling{Verdict::Proved, ""};
+    return upheld({.Fault = 0, .About = Duty.About, .Provisos = Duty.Provisos});
   return unknown(IsFree ? "no overflow was found with data that fits a device"
                         : whyUndecided(Duty.Fault));
+}
+
+Ruling Judge::ruleOnPath(const Obligation &Duty) {
+  const SearchResult Taken = decide(Duty.Fault, {}, A.budget());
+  if (Taken.Witness)
+    return Ruling(suspect(A.scenarios().front().fork()));
+  return Taken.Impossible
+             ? upheld(
+                   {.Fault = 0, .About = Duty.About, .Provisos = Duty.Provisos})
+             : unknown("it is not known whether the path on which it fails can "
+                       "be taken");
 }
 
 } // namespace launchlint

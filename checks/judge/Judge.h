@@ -7,11 +7,28 @@
 
 namespace launchlint {
 
-struct Ruling {
-  Verdict Result = Verdict::Unknown;
-  /// Why it is unknown, or what its proof assumes.
-  std::string Detail;
+/// Only the judge can make one that is not unknown.
+class Ruling {
+public:
+  static Ruling unknown(std::string Reason) {
+    return {Verdict::Unknown, std::move(Reason)};
+  }
+
+  Verdict result() const { return Result; }
+  /// Why it is unknown, or what is assumed.
+  const std::string &detail() const { return Detail; }
+
   std::optional<Witness> Found; ///< If it is violated.
+
+private:
+  friend class Judge;
+  Ruling(Verdict Result, std::string Detail)
+      : Result(Result), Detail(std::move(Detail)) {}
+  explicit Ruling(Witness Shown)
+      : Found(std::move(Shown)), Result(Verdict::Violated) {}
+
+  Verdict Result;
+  std::string Detail;
 };
 
 class Judge {
@@ -23,9 +40,10 @@ public:
         Expected(P, A, Proofs) {}
 
   Ruling rule(const Obligation &Duty);
-  /// For an overflow, which needs scenarios of its own. None if only `--strict`
-  /// would look.
-  std::optional<Ruling> ruleOnOverflow(const Obligation &Duty);
+  /// For an overflow, which needs scenarios of its own.
+  Ruling ruleOnOverflow(const Obligation &Duty);
+  /// For a path of the host, which any input at all may take.
+  Ruling ruleOnPath(const Obligation &Duty);
 
   /// No thread meets \p Condition, for any ordinary input.
   bool rulesOut(Expr Condition);
@@ -40,6 +58,9 @@ private:
   static constexpr Int SmallestUsual = 8;
   enum class Latitude : uint8_t { Usual, Any };
 
+  Ruling upheld(const Obligation &Duty, std::optional<Caveat> OfSizes = {});
+  bool isNeeded(const Proviso &Each);
+  std::optional<Caveat> sizesAssumed(Expr Fault, Prover::Scope Ordinary);
   Ruling ruleOnThreads(const Obligation &Duty, Expr Fault);
   bool needsUnlikeSizes(const Obligation &Duty, Expr Fault,
                         const Assignment &Known);

@@ -6,10 +6,18 @@
 
 namespace launchlint {
 
+/// What is left of a claim once its fault has been ruled out.
+struct Proviso {
+  Caveat Limit;
+  /// Holds for a thread that needs the caveat. None if every thread does.
+  Expr Needed = {};
+};
+
 /// Something that must hold of a launch for every input.
 struct Obligation {
   enum Subject : uint8_t {
     Threads,     ///< What the threads of an accepted launch do.
+    Host,        ///< What the host does around it.
     KernelsNeed, ///< What this kernel needs of its block.
     BlockLimit,  ///< What any device needs of a block.
     SizeLimit,   ///< A limit that only empty or huge data comes up against.
@@ -17,14 +25,14 @@ struct Obligation {
 
   std::string Claim; ///< "'a[i]' stays within 'a'"
   Span Where;
-  /// Holds wherever the claim fails. With `Confirm` it may hold elsewhere too.
+  /// Holds wherever the claim fails, or else a proviso is needed. With
+  /// `Confirm` it may hold elsewhere too.
   Expr Fault;
   Subject About = Threads;
   /// Looks for the fault under one set of inputs. Its last call is for the
   /// witness that is returned.
   llvm::function_ref<std::optional<Assignment>(const Assignment &)> Confirm;
-  /// What a proof takes for granted, beyond the inputs' ranges.
-  std::string Assumes;
+  std::vector<Proviso> Provisos;
   /// If set, the claim can be proved but no witness would count, and why.
   std::string OnlyProof;
   /// The values that the fault comes from, if they are fewer than it mentions.

@@ -66,6 +66,22 @@ Expr Prover::factsFor(Expr Condition, bool IsAccepted) const {
   return allOf(Taken.getArrayRef());
 }
 
+bool Prover::isSize(Expr Sym) const {
+  return A.fullScenarios().front().lookup(Sym) &&
+         ((Sym.symbol().Kind == kind::Input && !isSwitch(Sym)) ||
+          A.unknownSizes().contains(Sym));
+}
+
+ExprSet Prover::sizesIn(Expr Condition) const {
+  ExprSet Sizes = symbolsOf(Condition, kind::Input | kind::Opaque);
+  // A host loop or a path may tie the condition's symbols to other sizes.
+  if (Condition.has(kind::OfHost))
+    Sizes.insert_range(symbolsOf(factsFor(Condition, /*IsAccepted=*/false),
+                                 kind::Input | kind::Opaque));
+  Sizes.remove_if([&](Expr Sym) { return !isSize(Sym); });
+  return Sizes;
+}
+
 SearchResult Prover::find(Expr Condition, Scope Within) {
   if (Condition.is(0))
     return {.Witness = std::nullopt, .Impossible = true};
@@ -74,10 +90,7 @@ SearchResult Prover::find(Expr Condition, Scope Within) {
       Condition && factsFor(Condition, Within.IsAccepted), {}, A.budget(),
       [&](Expr Sym) -> Choice {
         const std::optional<Int> Value = Usual.lookup(Sym);
-        const bool IsSize =
-            (Sym.symbol().Kind == kind::Input && !isSwitch(Sym)) ||
-            A.unknownSizes().contains(Sym);
-        if (!Value || !IsSize)
+        if (Within.IsUnlimited || !isSize(Sym))
           return {{}, Value.value_or(0)};
         // The path may force a value that would otherwise be extreme.
         const bool IsOpen = Capped.contains(Sym) || *Value > Within.Largest;
@@ -89,10 +102,15 @@ SearchResult Prover::find(Expr Condition, Scope Within) {
 
 bool Prover::rulesOut(Expr Condition, Scope Within) {
   const std::tuple Key(Condition, static_cast<int64_t>(Within.Largest),
-                       unsigned{Within.IsAccepted});
+                       unsigned{Within.IsAccepted} +
+                           2 * unsigned{Within.IsUnlimited});
   if (const auto Known = RuledOut.find(Key); Known != RuledOut.end())
     return Known->second;
-  return RuledOut[Key] = find(Condition, Within).Impossible;
+  const bool Is = find(Condition, Within).Impossible;
+  // More work may yet decide what a brief search has left open.
+  if (Is || Within.IsUnlimited || !A.budget().IsBrief)
+    RuledOut[Key] = Is;
+  return Is;
 }
 
 } // namespace launchlint

@@ -15,6 +15,8 @@ public:
     /// Sizes go from 1 to here, unless the code tests them against more.
     Int Largest = LargestOrdinary;
     bool IsAccepted = true; ///< By the GPU.
+    /// Every input may have any value of its type.
+    bool IsUnlimited = false;
   };
 
   explicit Prover(LaunchAnalysis &A);
@@ -24,6 +26,8 @@ public:
   SearchResult find(Expr Condition, Scope Within);
   bool rulesOut(Expr Condition, Scope Within);
 
+  /// The symbols on which a scope has a bearing.
+  ExprSet sizesIn(Expr Condition) const;
   /// Only ever compared with a constant, as a mode or a flag is.
   bool isSwitch(Expr Sym) const { return !Computed.contains(Sym); }
 
@@ -35,6 +39,7 @@ private:
   };
 
   void classify();
+  bool isSize(Expr Sym) const;
   Expr factsFor(Expr Condition, bool IsAccepted) const;
 
   LaunchAnalysis &A;

@@ -85,8 +85,8 @@ ExprList readArgumentArray(Machine &M, Expr Addresses,
     std::optional<ArgumentMismatch> Wrong;
     if (soleTarget(Address) && !Address.has(kind::Opaque))
       Wrong = compare(M, targetsOf(Address).front(), *Type);
-    else
-      AllKnown = false;
+    AllKnown &= soleTarget(Address) && !Address.has(kind::Opaque) &&
+                soleTarget(Address)->Bytes.valid();
     Passed.push_back(Wrong && Wrong->IsHarmless
                          ? wrap(Type->Width, Wrong->Given.Value)
                          : M.Data.load(Address, *Type));

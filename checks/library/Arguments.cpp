@@ -30,14 +30,6 @@ const ir::Type *typeArgument(const ir::Type *Class, size_t I) {
              : nullptr;
 }
 
-Expr memberAt(const Call &C, size_t I, llvm::StringRef Name) {
-  if (const ir::Type *Struct = pointeeAt(C, I); Struct && Struct->Definition)
-    for (const ir::Member &Part : Struct->Definition->Members)
-      if (Part.Name == Name)
-        return C[I] + Part.Offset;
-  return {};
-}
-
 Expr resultObject(Machine &M, const Call &C) {
   return C.Into.valid() ? C.Into
                         : M.Data.automatic("", C.resultType(), Content::Opaque);

@@ -20,9 +20,6 @@ const ir::Type *pointeeAt(const Call &C, size_t I);
 Expr valueAt(Machine &M, const Call &C, size_t I);
 /// The first type among a class's template arguments, or the next; else null.
 const ir::Type *typeArgument(const ir::Type *Class, size_t I = 0);
-/// A member of the struct that argument \p I points to; none if it has none.
-Expr memberAt(const Call &C, size_t I, llvm::StringRef Name);
-
 /// Storage for a result of class type.
 Expr resultObject(Machine &M, const Call &C);
 /// \p Pointer itself, or wrapped in the class that the call returns.

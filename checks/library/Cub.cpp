@@ -3,6 +3,7 @@
 
 #include "analysis/OtherThread.h"
 #include "library/Arguments.h"
+#include "library/Warps.h"
 
 namespace launchlint::library {
 namespace {
@@ -24,10 +25,10 @@ Int threadsOf(const Call &C, size_t Y) {
 
 Expr changeOutputs(Machine &M, const Call &C) {
   for (const auto [Value, Argument] : llvm::zip(C.Values, C.Arguments)) {
-    if (!Argument.has(ir::IsAddress)) {
-      M.Device.escape(Value);
-    } else if (!Argument.Of->Const) {
-      M.Device.escape(Value);
+    if (Argument.Of->Element && !Argument.has(ir::IsAddress)) {
+      M.Device.escape(Value, *C.Site, !Argument.Of->Element->Const);
+    } else if (Argument.has(ir::IsAddress) && !Argument.Of->Const) {
+      M.Device.escape(Value, *C.Site);
       M.Data.forgetPart(Value, *Argument.Of);
     }
   }
@@ -65,10 +66,10 @@ Expr meet(Machine &M, const Call &C, Int Threads) {
   M.Device.kernel().SynchronizesWarps = true;
   if (Threads > WarpSize) {
     touchStorage(M, C, WarpSize, Access::Write);
-    M.Device.passBarrier(C.Site->Where);
+    M.Device.passCollective(C.Site->Where);
     touchStorage(M, C, 0, Access::Read);
   } else {
-    M.Device.mayWait();
+    M.Device.mayWaitInWarp(*C.Site);
   }
   return changeOutputs(M, C);
 }
@@ -114,12 +115,19 @@ template <Access::Action Does> Expr transfer(Machine &M, const Call &C) {
         },
         [] { return Expr(0); });
   }
-  M.Device.mayWait();
+  M.Device.mayWait(*C.Site);
   return changeOutputs(M, C);
 }
 
+Expr warpCollective(Machine &M, const Call &C) {
+  if (C.Callee->Is == ir::Function::Constructor)
+    return {};
+  M.Device.kernel().Reads |= kind::ThreadIdx;
+  return mayWaitInWarp(M, C);
+}
+
 Expr construct(Machine &M, const Call &C) {
-  M.Device.escape(C[0]);
+  M.Device.escape(C[0], *C.Site, /*MayWrite=*/true, Escape::LoggedBytes);
   if (C.This.valid() && !C.Values.empty())
     M.Data.write(C.This, PointerScalar, C[0]);
   return C.This;
@@ -131,6 +139,7 @@ constexpr Row Rows[] = {
     {CUB "Block*::Block{Reduce,Scan,Load,Store,Exchange,Discontinuity,"
          "RadixSort}",
      construct},
+    {CUB "{Warp*::*,Shuffle*}", warpCollective},
     {CUB "BlockReduce::{Sum,Reduce}", reduce},
     {CUB "BlockScan::{In,Ex}clusive{Sum,Scan}", scan},
     {CUB "BlockExchange::*To*", collective<3>},

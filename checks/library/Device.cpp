@@ -14,24 +14,23 @@ Expr synchronizeBlock(Machine &M, const Call &C) {
   return giveUnknown(M, C);
 }
 
-Expr mayWait(Machine &M, const Call & /*C*/) {
-  M.Device.mayWait();
+Expr mayWait(Machine &M, const Call &C) {
+  M.Device.mayWait(*C.Site);
   return {};
 }
 
-Expr trap(Machine &M, const Call & /*C*/) {
-  M.abortPath();
+Expr trap(Machine &M, const Call &C) {
+  M.trap(C.Site->Where);
+  return 0;
+}
+
+Expr fillFragment(Machine &M, const Call &C) {
+  M.Data.forgetPart(C[0], typeAt(C, 0));
   return 0;
 }
 
 Expr countOnWarp(Machine &M, const Call &C) {
   M.Device.kernel().SynchronizesWarps = true;
-  return giveUnknown(M, C);
-}
-
-/// Code with these was written for devices whose warps ran in lockstep.
-Expr synchronizeWarp(Machine &M, const Call &C) {
-  M.Device.passWarpBarrier();
   return giveUnknown(M, C);
 }
 
@@ -45,7 +44,11 @@ Expr synchronizeLanes(Machine &M, const Call &C) {
     exchangeInWarp(M, C, Exchange::Vote, C[0], WarpSize, 0);
     noteMaskSpelling(M, C);
   }
-  return synchronizeWarp(M, C);
+  if (C.Values.empty() || C[0].is(UINT32_MAX))
+    M.Device.passWarpBarrier();
+  else
+    M.Device.mayOrderLanes();
+  return giveUnknown(M, C);
 }
 
 template <Exchange How> Expr exchange(Machine &M, const Call &C) {
@@ -77,7 +80,7 @@ Expr accessSurface(Machine &M, const Call &C) {
          .Bytes = 1,
          .Does = Does,
          .Guard = M.Path.condition(),
-         .Phase = 0,
+
          .Where = C.Arguments[I].Where});
   return {};
 }
@@ -86,8 +89,11 @@ constexpr Row Rows[] = {
     {"__syncthreads{,_block,_count,_and,_or}", synchronizeBlock},
     // It waits for the thread's own copies only.
     {"__pipeline_wait_prior", giveUnknown},
-    {"{__barrier*,__mbarrier*,__nvvm_bar*}", mayWait},
-    {"nvcuda::wmma::*_matrix_sync", mayWait},
+    {"{__barrier*,__mbarrier*,__nvvm_bar*,__cluster_barrier*,__pipeline_arrive_"
+     "on}",
+     mayWait},
+    {"nvcuda::wmma::*_sync", mayWaitInWarp},
+    {"nvcuda::wmma::fill_fragment", fillFragment},
     {"{__trap,__brkpt}", trap},
     {"printf", giveUnknown},
     {"__shfl_sync", exchange<Exchange::Direct>},
@@ -98,7 +104,9 @@ constexpr Row Rows[] = {
      exchange<Exchange::Vote>},
     {"__syncwarp", synchronizeLanes},
     {"__activemask", countOnWarp},
-    {"__shfl{,_up,_down,_xor}", synchronizeWarp},
+    // Code with these was written for devices whose warps ran in lockstep.
+    {"{__shfl,__shfl_up,__shfl_down,__shfl_xor,__ballot,__all,__any}",
+     mayWaitInWarp},
     {"surf1Dread", accessSurface<1, Access::Read>},
     {"surf2Dread", accessSurface<2, Access::Read>},
     {"surf3Dread", accessSurface<3, Access::Read>},
@@ -111,8 +119,14 @@ constexpr Row Rows[] = {
 
 } // namespace
 
+Expr mayWaitInWarp(Machine &M, const Call &C) {
+  M.Device.mayWaitInWarp(*C.Site);
+  M.Unknown.disturbOperands(C);
+  return giveUnknown(M, C);
+}
+
 void exchangeInWarp(Machine &M, const Call &C, Exchange How, Expr Mask,
-                    Expr Width, Expr Operand) {
+                    Expr Width, Expr Operand, Int Lanes) {
   Kernel &K = M.Device.kernel();
   K.SynchronizesWarps = true;
   if (!M.Path.Recording)
@@ -124,11 +138,11 @@ void exchangeInWarp(Machine &M, const Call &C, Exchange How, Expr Mask,
                       : How == Exchange::Xor  ? apply(Op::BitXor, Lane, Operand)
                       : How == Exchange::Last ? Width - 1
                                               : Expr();
-  K.WarpOperations.push_back({M.Path.condition(),
+  K.WarpOperations.push_back({M.Device.meetingAt(C.Site->Where),
                               Mask,
                               Width,
+                              Lanes,
                               Source,
-                              C.Site->Where,
                               {},
                               K.Accesses.size()});
 }

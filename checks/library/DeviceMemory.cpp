@@ -5,12 +5,24 @@
 namespace launchlint::library {
 namespace {
 
+/// cuda::thread_scope_block; the thread's own scope comes after it.
+constexpr int64_t BlockScope = 2;
+
+bool hasBlockScope(const Call &C) {
+  const ir::Class *Atomic = C.ThisType ? C.ThisType->Definition : nullptr;
+  return Atomic ? !Atomic->NumberArguments.empty() &&
+                      Atomic->NumberArguments.front() >= BlockScope
+                : llvm::StringRef(C.Callee->Name).ends_with("_block");
+}
+
 Expr accessAtomically(Machine &M, const Call &C, Expr Address,
                       const ir::Type &Type, Access::Action Does,
                       const ir::Node &Where) {
   const Expr Old = giveUnknown(M, C);
-  for (Access &Made : M.Accesses.record(Address, Type, Does, &Where, Old))
+  for (Access &Made : M.Accesses.record(Address, Type, Does, &Where, Old)) {
     Made.Atomic = true;
+    Made.HasBlockScope = hasBlockScope(C);
+  }
   M.Data.forget(Address);
   return Old;
 }
@@ -69,14 +81,14 @@ Expr store(Machine &M, const Call &C) {
 }
 
 void overwrite(Machine &M, const Call &C, size_t At, Expr Bytes) {
-  M.Accesses.recordBytes(C[At], Bytes, Access::Write, C.Arguments[At]);
+  M.Accesses.recordBytes(C[At], Bytes, Access::Write, C.Arguments[At], *C.Site);
   M.Data.forget(C[At]);
 }
 
 Expr copyBytes(Machine &M, const Call &C) {
   if (C.Arguments.size() < 3)
     return {};
-  M.Accesses.recordBytes(C[1], C[2], Access::Read, C.Arguments[1]);
+  M.Accesses.recordBytes(C[1], C[2], Access::Read, C.Arguments[1], *C.Site);
   overwrite(M, C, 0, C[2]);
   return C[0];
 }
@@ -88,11 +100,18 @@ Expr fillBytes(Machine &M, const Call &C) {
   return C[0];
 }
 
+/// Its accesses are logged where it starts, but it is done only at its wait.
+void startCopy(Machine &M, const Call &C, size_t To) {
+  M.Device.escape(C[To], *C.Site, /*MayWrite=*/true, Escape::LoggedBytes);
+  M.Device.escape(C[To + 1], *C.Site, /*MayWrite=*/false, Escape::LoggedBytes);
+}
+
 /// The last argument counts bytes that are filled with zeros and not read.
 Expr copyInPipeline(Machine &M, const Call &C) {
+  startCopy(M, C, 0);
   if (C.Arguments.size() < 4 || C[3].is(0))
     return copyBytes(M, C);
-  M.Device.escape(C[1]);
+  M.Device.escape(C[1], *C.Site, /*MayWrite=*/false);
   return fillBytes(M, C);
 }
 
@@ -104,15 +123,15 @@ Expr copyAsynchronously(Machine &M, const Call &C) {
   const Expr Bytes = typeAt(C, To + 2).isInteger()
                          ? valueAt(M, C, To + 2)
                          : M.Data.read(C[To + 2], SizeScalar);
-  M.Accesses.recordBytes(C[To + 1], Bytes, Access::Read, C.Arguments[To + 1]);
+  M.Accesses.recordBytes(C[To + 1], Bytes, Access::Read, C.Arguments[To + 1],
+                         *C.Site);
   overwrite(M, C, To, Bytes);
+  startCopy(M, C, To);
   if (To == 0)
     return giveUnknown(M, C);
   M.Device.kernel().Reads |= kind::ThreadIdx;
-  M.Device.escape(C[To]);
-  M.Device.escape(C[To + 1]);
   // No one thread has written it, so none races with another.
-  M.Device.mayWait();
+  M.Device.mayWait(*C.Site);
   return giveUnknown(M, C);
 }
 

@@ -10,7 +10,7 @@ namespace {
 constexpr ScalarType ParentSizeScalar{Element::Integer, {8, false}};
 
 struct Group {
-  enum Kind : uint8_t { Block, Grid, Cluster, Tile, Other };
+  enum Kind : uint8_t { Block, Grid, Cluster, Tile, Coalesced, Other };
 
   Kind Is = Other;
   Int TileSize = 0;
@@ -25,10 +25,11 @@ Group groupOf(const ir::Type *Type) {
   if (llvm::StringRef(Class.Name).contains("tile") &&
       !Class.NumberArguments.empty())
     return {Group::Tile, Class.NumberArguments.front()};
-  return {Class.Name == "thread_block"    ? Group::Block
-          : Class.Name == "grid_group"    ? Group::Grid
-          : Class.Name == "cluster_group" ? Group::Cluster
-                                          : Group::Other};
+  return {Class.Name == "thread_block"      ? Group::Block
+          : Class.Name == "coalesced_group" ? Group::Coalesced
+          : Class.Name == "grid_group"      ? Group::Grid
+          : Class.Name == "cluster_group"   ? Group::Cluster
+                                            : Group::Other};
 }
 
 /// The object, or a free function's first argument.
@@ -142,40 +143,84 @@ Expr tileCount(Machine &M, const Call &C) {
              : unknownIndex(M, C);
 }
 
-/// Threads meet, though perhaps not all those of the block.
+/// For a call that is not modelled. Threads meet, though perhaps not all those
+/// of the block.
 Expr meet(Machine &M, const Call &C) {
   const Group G = groupOf(C);
   M.Device.kernel().SynchronizesWarps |= G.Is >= Group::Tile;
-  if (!G.isInWarp())
-    M.Device.mayWait();
+  if (G.isInWarp() || G.Is == Group::Coalesced)
+    M.Device.mayWaitInWarp(*C.Site);
+  else
+    M.Device.mayWait(*C.Site);
   return giveUnknown(M, C);
 }
 
 Expr synchronize(Machine &M, const Call &C) {
   const Group G = groupOf(C);
   if (G.isInWarp())
+    exchangeInWarp(M, C, Exchange::Vote, UINT32_MAX, G.TileSize, 0, G.TileSize);
+  if (G.Is == Group::Grid)
+    M.Device.passGridBarrier(C.Site->Where);
+  else if (G.Is == Group::Cluster)
+    M.Device.passClusterBarrier(C.Site->Where);
+  else if (G.Is == Group::Block)
+    M.Device.passBarrier(C.Site->Where);
+  else if (G.isInWarp() && G.TileSize == WarpSize)
     M.Device.passWarpBarrier();
-  if (G.Is >= Group::Tile)
+  else if (G.isInWarp())
+    M.Device.mayOrderLanes();
+  const bool IsKnown = G.Is == Group::Cluster
+                           ? !M.Device.launch().HasUnreadAttributes
+                           : G.Is < Group::Tile || G.isInWarp();
+  if (!IsKnown)
     return meet(M, C);
-  M.Device.passBarrier(C.Site->Where);
+  return giveUnknown(M, C);
+}
+
+/// It orders what came before the arrival, and not what lies between the two.
+Expr waitAtSplitBarrier(Machine &M, const Call &C) {
   Kernel &K = M.Device.kernel();
+  const Group G = groupOf(C);
   if (G.Is == Group::Grid && M.Path.Recording && !K.GridBarrier.valid())
     K.GridBarrier = C.Site->Where;
+  if (G.Is != Group::Block)
+    return meet(M, C);
+  M.Device.passCollective(C.Site->Where);
   return giveUnknown(M, C);
 }
 
 template <Exchange How> Expr exchange(Machine &M, const Call &C) {
   const Group G = groupOf(C);
-  if (G.isInWarp())
-    exchangeInWarp(M, C, How, UINT32_MAX, G.TileSize, C[1]);
-  return meet(M, C);
+  if (!G.isInWarp())
+    return meet(M, C);
+  exchangeInWarp(M, C, How, UINT32_MAX, G.TileSize, C[1], G.TileSize);
+  return giveUnknown(M, C);
+}
+
+/// The groups themselves are left as they are.
+Expr useOperands(Machine &M, const Call &C) {
+  for (const auto [I, Argument] : llvm::enumerate(C.Arguments))
+    if (!llvm::StringRef(Argument.Of->Name).starts_with("cooperative_groups::"))
+      M.Unknown.disturbOperands({.Site = C.Site,
+                                 .Callee = C.Callee,
+                                 .Values = {C[I]},
+                                 .Arguments = Argument});
+  return unknownIndex(M, C);
+}
+
+Expr meetAndUseOperands(Machine &M, const Call &C) {
+  meet(M, C);
+  return useOperands(M, C);
 }
 
 #define CG "cooperative_groups::"
 constexpr Row Rows[] = {
-    {CG "{,*::}{sync,synchronize,barrier_wait}", synchronize},
+    // A wait for copies ends with the group's barrier.
+    {CG "{,*::}{sync,synchronize}", synchronize},
+    {CG "{wait,wait_prior}", synchronize},
+    {CG "{,*::}barrier_wait", waitAtSplitBarrier},
     {CG "{,*::}barrier_arrive", giveUnknown},
-    {CG "{wait,wait_prior}", meet},
+    {CG "{invoke_one_broadcast,*_async,*scan_update}", meetAndUseOperands},
     {CG "*::shfl", exchange<Exchange::Direct>},
     {CG "*::shfl_up", exchange<Exchange::Up>},
     {CG "*::shfl_down", exchange<Exchange::Down>},
@@ -197,7 +242,7 @@ constexpr Row Rows[] = {
     {CG "thread_block_tile::meta_group_rank", tileRank},
     {CG "thread_block_tile::meta_group_size", tileCount},
     {CG "{this_*,*::operator*,*::~*}", giveUnknown},
-    {CG "*", unknownIndex},
+    {CG "*", useOperands},
 };
 #undef CG
 

@@ -8,7 +8,10 @@ namespace launchlint::library {
 namespace {
 
 constexpr int MaxDynamicSharedMemoryAttribute = 8, LargeClusterAttribute = 14;
-constexpr int ClusterLaunchAttribute = 4, MaxLaunchAttributes = 8;
+constexpr int CooperativeAttribute = 2, ClusterAttribute = 4,
+              EarlyStartAttribute = 6, MaxLaunchAttributes = 8;
+/// The type of a kernel's node, for the runtime and the driver.
+constexpr int KernelNode = 0;
 
 /// Gives the launch's status.
 Expr start(Machine &M, const Call &C, Launch L, Expr Kernel,
@@ -71,60 +74,79 @@ template <bool Cooperative> Expr launchByDriver(Machine &M, const Call &C) {
 /// the driver's `gridDimX`.
 class Description {
 public:
-  Description(Machine &M, const Call &C, size_t At) : M(M), C(C), At(At) {}
+  Description(Machine &M, Expr Address, const ir::Type *Type)
+      : M(M), Address(Address), Class(Type ? Type->Definition : nullptr) {}
+  /// The one that argument \p At points to.
+  Description(Machine &M, const Call &C, size_t At)
+      : Description(M, C[At], pointeeAt(C, At)) {}
 
   Expr pointer(llvm::StringRef Name) const {
-    const Expr Address = memberAt(C, At, Name);
-    return Address.valid() ? M.Data.pointerAt(Address)
-                           : M.Mem.unknown(PointerScalar, Content::Opaque);
+    return find(Name) ? M.Data.pointerAt(at(Name))
+                      : M.Mem.unknown(PointerScalar, Content::Opaque);
   }
 
   std::optional<Launch> read(llvm::StringRef StreamMember) const {
-    const bool Driver = memberAt(C, At, "gridDimX").valid();
-    const Expr Grid = memberAt(C, At, Driver ? "gridDimX" : "gridDim");
-    const Expr Block = memberAt(C, At, Driver ? "blockDimX" : "blockDim");
+    const bool Driver = find("gridDimX") != nullptr;
+    const Expr Grid = at(Driver ? "gridDimX" : "gridDim"),
+               Block = at(Driver ? "blockDimX" : "blockDim");
     if (!Grid.valid() || !Block.valid())
       return std::nullopt;
-    const Expr Wide = memberAt(C, At, "dynamicSmemBytes");
-    return Launch{.Syntax = {.IsDriverCall = Driver},
-                  .Grid = M.Launches.readDim3(Grid),
-                  .Block = M.Launches.readDim3(Block),
-                  .SharedBytes =
-                      Wide.valid()
-                          ? M.Data.read(Wide, SizeScalar)
-                          : M.Data.read(memberAt(C, At, "sharedMemBytes"),
-                                        UnsignedScalar),
-                  .Cluster = cluster(),
-                  .Stream = pointer(StreamMember),
-                  // Its attributes may ask for that.
-                  .Cooperative = true};
+    const Expr Wide = at("dynamicSmemBytes");
+    Launch L{.Syntax = {.IsDriverCall = Driver},
+             .Grid = M.Launches.readDim3(Grid),
+             .Block = M.Launches.readDim3(Block),
+             .SharedBytes = Wide.valid() ? M.Data.read(Wide, SizeScalar)
+                                         : M.Data.read(at("sharedMemBytes"),
+                                                       UnsignedScalar),
+             .Stream = pointer(StreamMember)};
+    L.HasUnreadAttributes = !readAttributes(L);
+    return L;
   }
 
 private:
-  std::optional<Dim3> cluster() const {
-    const Expr Count = memberAt(C, At, "numAttrs");
-    const ir::Type *Config = pointeeAt(C, At);
-    if (!Count.valid() || !Config || !Config->Definition)
-      return std::nullopt;
-    const auto List = std::ranges::find(Config->Definition->Members, "attrs",
-                                        &ir::Member::Name);
-    const ir::Type *Entry =
-        List == Config->Definition->Members.end() ? nullptr : List->Of->Element;
-    if (!Entry || !Entry->Definition || !Entry->Bytes)
-      return std::nullopt;
-    const Int Given = M.Data.read(Count, UnsignedScalar).constant().value_or(0);
-    for (Int I = 0; I < std::min<Int>(Given, MaxLaunchAttributes); ++I)
-      if (const Expr Attribute = pointer("attrs") + I * *Entry->Bytes;
-          M.Data.load(Attribute, *Entry->Definition->Members.front().Of)
-              .is(ClusterLaunchAttribute))
-        return M.Launches.readDim3(Attribute +
-                                   Entry->Definition->Members.back().Offset);
-    return std::nullopt;
+  const ir::Member *find(llvm::StringRef Name) const {
+    if (!Class)
+      return nullptr;
+    const auto Found =
+        std::ranges::find(Class->Members, Name, &ir::Member::Name);
+    return Found == Class->Members.end() ? nullptr : &*Found;
+  }
+
+  Expr at(llvm::StringRef Name) const {
+    return find(Name) ? Address + find(Name)->Offset : Expr();
+  }
+
+  /// False if some attribute may be one that was not read. A graph's node gets
+  /// its attributes by later calls.
+  bool readAttributes(Launch &L) const {
+    if (!find("numAttrs") || !find("attrs"))
+      return false;
+    const ir::Type *Entry = find("attrs")->Of->Element;
+    const Expr Count = M.Data.read(at("numAttrs"), UnsignedScalar);
+    if (!Count.constant() || !Entry || !Entry->Definition || !Entry->Bytes)
+      return Count.is(0);
+    bool AllRead = *Count.constant() <= MaxLaunchAttributes;
+    for (Int I = 0; I < std::min<Int>(*Count.constant(), MaxLaunchAttributes);
+         ++I) {
+      const Expr Attribute = pointer("attrs") + I * *Entry->Bytes;
+      const Expr Id =
+          M.Data.load(Attribute, *Entry->Definition->Members.front().Of);
+      const Expr Value = Attribute + Entry->Definition->Members.back().Offset;
+      auto Sets = [&](int Flag) {
+        return Id.is(Flag) && !M.Data.read(Value, UnsignedScalar).is(0);
+      };
+      AllRead &= Id.constant().has_value();
+      if (Id.is(ClusterAttribute))
+        L.Cluster = M.Launches.readDim3(Value);
+      L.Cooperative |= Sets(CooperativeAttribute);
+      L.MayStartEarly |= Sets(EarlyStartAttribute);
+    }
+    return AllRead;
   }
 
   Machine &M;
-  const Call &C;
-  size_t At;
+  Expr Address;
+  const ir::Class *Class;
 };
 
 template <bool Driver> Expr launchConfigured(Machine &M, const Call &C) {
@@ -155,14 +177,41 @@ Expr launchWithArguments(Machine &M, const Call &C) {
 }
 
 /// Judged where it is described: the graph's own order is not followed.
-Expr describeNode(Machine &M, const Call &C) {
-  const Description Node(M, C, C.Values.size() - 1);
+Expr describeNode(Machine &M, const Call &C, const Description &Node) {
   std::optional<Launch> L = Node.read("");
-  if (L)
-    L->Syntax.IsGraphNode = true;
-  return L ? startWithArray(M, C, std::move(*L), Node.pointer("func"),
-                            Node.pointer("kernelParams"))
-           : Expr();
+  if (!L)
+    return {};
+  L->Syntax.IsGraphNode = true;
+  return startWithArray(M, C, std::move(*L), Node.pointer("func"),
+                        Node.pointer("kernelParams"));
+}
+
+Expr describeKernelNode(Machine &M, const Call &C) {
+  return describeNode(M, C, Description(M, C, C.Values.size() - 1));
+}
+
+/// The last argument has the node's type, and a union of each type's struct.
+Expr describeAnyNode(Machine &M, const Call &C) {
+  const size_t Last = C.Values.size() - 1;
+  const ir::Type *Parameters = pointeeAt(C, Last);
+  if (!Parameters || !Parameters->Definition ||
+      Parameters->Definition->Members.empty())
+    return {};
+  const std::vector<ir::Member> &Members = Parameters->Definition->Members;
+  const Expr Type = M.Data.load(C[Last], *Members.front().Of);
+  if (!Type.range().contains(KernelNode)) {
+    M.Launches.noteUnread(*C.Site, /*MayStartKernel=*/false);
+    M.Host.add({.Does = HostEvent::RunsUnseen}, C.Site->Where);
+    M.Unknown.disturbOperands(C);
+    return 0;
+  }
+  for (const ir::Member &Union : Members)
+    if (Type.is(KernelNode) && Union.Of->Definition)
+      for (const ir::Member &Each : Union.Of->Definition->Alternatives)
+        if (Each.Name == "kernel")
+          return describeNode(M, C,
+                              Description(M, C[Last] + Union.Offset, Each.Of));
+  return {};
 }
 
 Expr findKernel(Machine &M, const Call &C) {
@@ -202,7 +251,9 @@ constexpr Row Rows[] = {
     {"cuLaunchKernelEx", launchConfigured<true>},
     {"{cuda,cu}Graph{AddKernelNode,KernelNodeSetParams,"
      "ExecKernelNodeSetParams}",
-     describeNode},
+     describeKernelNode},
+    {"{cuda,cu}Graph{AddNode,NodeSetParams,ExecNodeSetParams}",
+     describeAnyNode},
     {"{cuModuleGetFunction,cuLibraryGetKernel,cudaLibraryGetKernel}",
      findKernel},
     {"{cudaGetKernel,cudaGetFuncBySymbol,cuKernelGetFunction}", giveHandle},

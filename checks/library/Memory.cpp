@@ -76,7 +76,9 @@ Expr release(Machine &M, const Call &C) {
 }
 
 Expr releaseOnDevice(Machine &M, const Call &C) {
-  M.Host.add({.Does = HostEvent::Frees, .Target = soleTarget(C[0])},
+  M.Host.add({.Does = HostEvent::Frees,
+              .Target = soleTarget(C[0]),
+              .MayNotWait = true},
              C.Site->Where);
   return release(M, C);
 }
@@ -134,22 +136,33 @@ Expr copyOnHost(Machine &M, const Call &C) {
 HostEvent copyOf(Machine &M, const Call &C) {
   HostEvent Copy = workOf(M, C, HostEvent::Copies);
   Copy.Blocks = !llvm::StringRef(C.Callee->Name).contains("Async");
+  Copy.UnknownTransfer = C.Callee->Name;
   return Copy;
 }
 
 /// For a call that takes the target first and the size third.
-Transfer transferOf(const Call &C) {
+Transfer transferOf(Machine &M, const Call &C) {
+  auto IsFreed = [&](Expr Pointer) {
+    const Buffer *Memory = soleTarget(Pointer);
+    // Memory that unseen code allocated, it may allocate again.
+    return Memory && Memory->Where != Space::Unknown
+               ? isTrue(M.Path.Now.fact(*Memory, Fact::Freed))
+               : 0;
+  };
   return {.Bytes = C[2],
           .TargetOffset = targetsOf(C[0]).front().Offset,
           .SourceOffset = targetsOf(C[1]).front().Offset,
-          .SizeSpelling = C.Arguments[2].Where};
+          .SizeSpelling = C.Arguments[2].Where,
+          .TargetFreed = IsFreed(C[0]),
+          .SourceFreed = IsFreed(C[1])};
 }
 
 Expr copyBytes(Machine &M, const Call &C) {
   if (C.Arguments.size() < 3)
     return {};
   HostEvent Copy = copyOf(M, C);
-  Transfer &Moved = Copy.Moves.emplace(transferOf(C));
+  Copy.UnknownTransfer.clear();
+  Transfer &Moved = Copy.Moves.emplace(transferOf(M, C));
   if (typeAt(C, 3).IsEnum && C[3].constant() &&
       Range{0, Transfer::Inferred}.contains(C[3].range())) {
     Moved.Way = static_cast<Transfer::Direction>(*C[3].constant());
@@ -168,12 +181,14 @@ void fill(Machine &M, const Call &C, std::optional<Transfer> Moved) {
   HostEvent Fill = workOf(M, C, HostEvent::Fills);
   Fill.Target = soleTarget(C[0]);
   Fill.Moves = Moved;
+  if (!Moved)
+    Fill.UnknownTransfer = C.Callee->Name;
   M.Host.add(std::move(Fill), C.Site->Where);
 }
 
 Expr fillBytes(Machine &M, const Call &C) {
   if (C.Arguments.size() >= 3)
-    fill(M, C, transferOf(C));
+    fill(M, C, transferOf(M, C));
   return {};
 }
 
@@ -226,7 +241,8 @@ Expr copyToSymbol(Machine &M, const Call &C) {
 
 Expr otherTransfer(Machine &M, const Call &C) {
   enqueue(M, C, C[0], C[1]);
-  M.Host.add({.Does = HostEvent::RunsUnseen}, C.Site->Where);
+  M.Host.add({.Does = HostEvent::RunsUnseen, .UnknownTransfer = C.Callee->Name},
+             C.Site->Where);
   return {};
 }
 

@@ -6,7 +6,7 @@ namespace launchlint::library {
 namespace {
 
 Expr assume(Machine &M, const Call &C) {
-  M.require(isTrue(C[0]));
+  M.require(isTrue(C[0]), C.Arguments.empty() ? *C.Site : C.Arguments.front());
   return 0;
 }
 
@@ -35,7 +35,7 @@ Expr exitProgram(Machine &M, const Call &C) {
   M.Status.use(C[0]);
   if (C[0].range().contains(0))
     M.Status.finishPath(C.Site->Where);
-  M.abortPath();
+  M.trap(C.Site->Where);
   return 0;
 }
 

@@ -30,6 +30,13 @@ Expr synchronize(Machine &M, const Call &C) {
   return log<HostEvent::Synchronizes>(M, C);
 }
 
+Expr query(Machine &M, const Call &C) {
+  HostEvent Asked = onStream(C, HostEvent::Synchronizes);
+  Asked.MayNotWait = true;
+  M.Host.add(std::move(Asked), C.Site->Where);
+  return {};
+}
+
 Expr createHandle(Machine &M, const Call &C) {
   M.Data.write(C[0], PointerScalar,
                M.Data.allocate(Space::Device, {}, C.Site->Where).Base);
@@ -52,7 +59,7 @@ constexpr Row Rows[] = {
     {"cudaPeekAtLastError", fetchLastError<false>},
     {"{cuda,cu}{Device,Thread,Ctx,Stream,Event}Synchronize", synchronize},
     // Whoever asks goes on to act on the answer.
-    {"{cuda,cu}{Stream,Event}Query", log<HostEvent::Synchronizes>},
+    {"{cuda,cu}{Stream,Event}Query", query},
     {"{cuda,cu}StreamWaitEvent", log<HostEvent::Awaits>},
     {"{cuda,cu}EventRecord{,WithFlags}", log<HostEvent::Records>},
     {"{cuda,cu}EventCreate{,WithFlags}", createHandle},

@@ -118,6 +118,12 @@ public:
       M.Data.write(shape() + SizesAt + 8 * Axis, Count, Size);
   }
 
+  /// It has some shape, but not one that a caller may choose.
+  void loseShape() const {
+    for (int At = RankAt; At < ContiguousAt; At += 8)
+      M.Data.write(shape() + At, Count, makeOpaque({0, Int64.range().Hi}));
+  }
+
   /// The same buffer for each request with this size of element.
   Expr data(int64_t ElementBytes, Expr Elements, const Span &Origin) const {
     Expr &Base =
@@ -393,6 +399,12 @@ Expr resize(Machine &M, const Call &C) {
   return Result;
 }
 
+/// In place, and in a way that is not modelled: nothing is known any more.
+Expr changeShape(Machine &M, const Call &C) {
+  Tensor::make(M, C.This).loseShape();
+  return C.This;
+}
+
 #define TENSOR "at::Tensor{,Base}::"
 
 constexpr Row Rows[] = {
@@ -413,6 +425,9 @@ constexpr Row Rows[] = {
     {TENSOR "{clone,detach,to,toType,type_as,cuda}", on<alike<>>},
     {TENSOR "{view,reshape}", on<reshape>},
     {TENSOR "resize_", resize},
+    {TENSOR "{t,transpose,swapaxes,swapdims,squeeze,unsqueeze,resize_as,as_"
+            "strided,set}_",
+     changeShape},
     {"{at::Tensor::new_,at::,torch::}empty", leftEmpty<create>},
     {"{at,torch}::empty_like", leftEmpty<on<alike<&IsNew>>>},
     {TENSOR "new_{zeros,ones,full}", create},

@@ -97,7 +97,11 @@ EntryPoints::motiveDespiteCallers(const ir::Function &F, unsigned Site,
       !(LacksValues || HasHiddenCallers || MayBeInterface))
     return std::nullopt;
   const std::optional<Glimpse> Alone = trial(F, Site);
-  if (!Alone || !Alone->HasInputs || !Alone->KnowsSizes)
+  const bool CanRunAlone = Alone && Alone->HasInputs && Alone->KnowsSizes;
+  if (HasHiddenCallers && Alone && Alone->UsesParameters &&
+      !(CanRunAlone && (LacksValues || !Alone->IsHandedIn)))
+    SoFar.noteHiddenCallers(Site);
+  if (!CanRunAlone)
     return std::nullopt;
   if (LacksValues)
     return Motive::UnknownValues;
@@ -116,8 +120,11 @@ std::optional<Motive> EntryPoints::motiveFor(const ir::Function &F,
   if (!OnlyStatus && F.In != &Env.Link.own() && !Env.mayRunElsewhere())
     return Motive::NoCallers; // Only so that it is counted as left out.
   if (!Launches && !OnlyStatus &&
-      Env.Effort[Site].Contexts >= SiteEffort::MaxContexts)
+      Env.Effort[Site].Contexts >= SiteEffort::MaxContexts) {
+    if (SoFar.through(Site, F).empty())
+      SoFar.noteHiddenCallers(Site);
     return std::nullopt;
+  }
   if (OnlyStatus ? About.Callers.empty() : !About.CallersGiveValues)
     return About.HasOtherCallers ? Motive::OtherCallers : Motive::NoCallers;
   if (OnlyStatus)

@@ -22,7 +22,7 @@ enum class Motive : uint8_t {
 
 class EntryPoints {
 public:
-  EntryPoints(Environment &Env, const Ledger &SoFar) : Env(Env), SoFar(SoFar) {}
+  EntryPoints(Environment &Env, Ledger &SoFar) : Env(Env), SoFar(SoFar) {}
 
   Dependence dependenceOf(const ir::Function &F, unsigned Site, Question Asked);
   /// By site. The callers of \p Each must have been dealt with.
@@ -45,7 +45,7 @@ private:
                        llvm::ArrayRef<const Examination *> Through);
 
   Environment &Env;
-  const Ledger &SoFar;
+  Ledger &SoFar;
   std::map<const ir::Function *, std::map<unsigned, Glimpse>> Trials;
 };
 

@@ -48,6 +48,21 @@ bool areVetted(const ExprSet &Unknown, Expr Ensured) {
                       [](Expr Sym) { return !Sym.symbol().Sources.empty(); });
 }
 
+/// What the model of the host code takes for granted.
+std::vector<Caveat> caveatsOnTheWay(const LaunchOrigin &Origin) {
+  std::vector<Caveat> All;
+  for (const ir::Function *F : Origin.Stack) {
+    if (F->has(ir::Function::IsTrial))
+      All.push_back(assuming(
+          "'" + F->Name +
+          "', which nothing here instantiates, is used with float and int"));
+    if (!F->Error.empty())
+      All.push_back(assuming("what did not parse in '" + F->Name +
+                             "' has no bearing on it"));
+  }
+  return All;
+}
+
 llvm::StringRef entryName(const LaunchOrigin &Origin) {
   const ir::Function &Entry = *Origin.Stack.front();
   return Entry.has(ir::Function::IsMain) ? llvm::StringRef()
@@ -56,17 +71,19 @@ llvm::StringRef entryName(const LaunchOrigin &Origin) {
 
 } // namespace
 
-std::vector<Finding> examineStatus(const Program &P, const Launch &L,
-                                   const LaunchOrigin &Origin,
-                                   RuleOptions Options) {
+Examination examineStatus(const Program &P, const Launch &L,
+                          const LaunchOrigin &Origin, RuleOptions Options) {
   std::erase_if(Options.Enabled, [](llvm::StringRef Name) {
     return Name != "cuda-unchecked-launch";
   });
-  if (L.Unchecked.empty() || Options.Enabled.empty())
-    return {};
+  Examination Result{.Stack = Origin.Stack};
+  if ((L.Unchecked.empty() && !L.CheckCaveat) || Options.Enabled.empty())
+    return Result;
   LaunchAnalysis A(L);
   RuleContext C(P, A, Options);
-  return runRules(C, entryName(Origin));
+  Result.Findings = runRules(C, entryName(Origin));
+  Result.Outcomes = std::move(C.Outcomes);
+  return Result;
 }
 
 Examination examine(const Program &P, const Launch &L,
@@ -80,8 +97,8 @@ Examination examine(const Program &P, const Launch &L,
       if (Each.Safe)
         Result.SafeEdits.push_back(Each.Edits);
   Result.Gap = L.Gap;
-  Result.SearchWork = Budget().Left - A.budget().Left;
-  Result.OverBudget = A.budget().spent();
+  Result.SearchWork = Budget().Left - A.budget().Left + C.SearchWork;
+  Result.OverBudget = A.budget().spent() || C.IsOverBudget;
   Result.UnknownSizes = whyUnknown(C);
   for (const auto [F, Ensured] : llvm::zip(Origin.Stack, Origin.Ensured))
     if (areVetted(A.unknownSizes(), Ensured))
@@ -93,6 +110,9 @@ Examination examine(const Program &P, const Launch &L,
   std::erase_if(Result.Outcomes, [&](const Outcome &Each) {
     return !Options.Enabled.contains(Each.Check);
   });
+  for (const Caveat &Limit : caveatsOnTheWay(Origin))
+    for (Outcome &Each : Result.Outcomes)
+      Each.qualify(Limit);
   Result.Unexplored = A.unexplored();
   Result.Extent = locate(L.Syntax.Whole);
   if (L.Body)

@@ -42,9 +42,9 @@ struct Examination {
 Examination examine(const Program &P, const Launch &L,
                     const LaunchOrigin &Origin, const RuleOptions &Options);
 
-/// Runs only the check for unchecked launches.
-std::vector<Finding> examineStatus(const Program &P, const Launch &L,
-                                   const LaunchOrigin &Origin,
-                                   RuleOptions Options);
+/// Runs only the check for unchecked launches, and gives only its findings and
+/// outcomes.
+Examination examineStatus(const Program &P, const Launch &L,
+                          const LaunchOrigin &Origin, RuleOptions Options);
 
 } // namespace launchlint

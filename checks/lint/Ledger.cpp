@@ -7,12 +7,13 @@ namespace launchlint {
 namespace {
 
 constexpr size_t MaxContextsShown = 8;
-constexpr llvm::StringLiteral UncheckedLaunch = "cuda-unchecked-launch";
 
-/// One finding for each check and place: the most certain.
+/// One finding for each check, place and launch: the most certain. One that
+/// only follows from another does not stand in for one that does not.
 void keep(Finding New, std::vector<Finding> &All) {
   const auto Same = llvm::find_if(All, [&](const Finding &Old) {
-    return Old.Check == New.Check && Old.Where == New.Where;
+    return Old.Check == New.Check && Old.Where == New.Where &&
+           Old.Launch == New.Launch && Old.FollowsFrom == New.FollowsFrom;
   });
   if (Same == All.end())
     All.push_back(std::move(New));
@@ -63,18 +64,17 @@ std::vector<std::string> kernelsLeftToOthers(const ir::Module &Own) {
 
 } // namespace
 
-void Ledger::addStatus(unsigned Site,
-                       llvm::ArrayRef<const ir::Function *> Stack,
-                       std::vector<Finding> Found) {
-  Sites[Site].Called.insert_range(Stack.drop_front());
-  for (Finding &Each : Found) {
-    Sites[Site].IsUnchecked |= Each.Check == UncheckedLaunch;
+void Ledger::addStatus(unsigned Site, Examination New) {
+  Sites[Site].Called.insert_range(llvm::drop_begin(New.Stack));
+  llvm::append_range(Sites[Site].OfStatus, New.Outcomes);
+  for (Finding &Each : New.Findings)
     keep(std::move(Each), Findings);
-  }
 }
 
 void Ledger::add(unsigned Site, Examination New) {
-  addStatus(Site, New.Stack, std::exchange(New.Findings, {}));
+  addStatus(Site,
+            {.Stack = New.Stack, .Findings = std::exchange(New.Findings, {})});
+  mergeOutcomes(New.Outcomes);
   Sites[Site].Contexts.push_back(std::move(New));
 }
 
@@ -101,6 +101,8 @@ void Ledger::supersede(unsigned Site, const ir::Function &F) {
 std::string Ledger::whyUnreached(unsigned Site) const {
   if (Sites[Site].CutShort)
     return "the function is too large or nested too deeply to follow";
+  if (Sites[Site].IsUnread)
+    return "what this call starts, and how, is not followed";
   return llvm::any_of(Own.Functions,
                       [&](const ir::Function &F) {
                         return llvm::is_contained(F.Sites, Site);
@@ -124,40 +126,55 @@ std::string Ledger::caveatsOf(const Account &Known) {
   return llvm::join(Caveats, "; ");
 }
 
+/// An obligation is as good as its worst context, and unknown in one that was
+/// not followed.
 std::vector<Outcome> Ledger::outcomesOf(const Account &Known, int64_t Line) {
-  std::map<std::tuple<int64_t, std::string, std::string>, Outcome> Worst;
-  auto Add = [&](const Outcome &New) {
-    Outcome &Kept =
-        Worst.try_emplace({New.Line, New.Check, New.Claim}, New).first->second;
-    if (New.Result > Kept.Result ||
-        (New.Result == Kept.Result && Kept.Detail.empty()))
-      Kept = New;
-  };
+  std::vector<Outcome> All = Known.OfStatus;
+  for (const Examination &Each : Known.Contexts)
+    llvm::append_range(All, Each.Outcomes);
+  mergeOutcomes(All);
+
+  std::vector<Outcome> Open;
   auto LeaveOpen = [&](const char *Claim, const std::string &Reason) {
-    Add({.Claim = Claim, .Line = Line, .Detail = Reason});
+    Open.push_back({.Claim = Claim, .Line = Line, .Detail = Reason});
   };
+  // Of a context without its kernel, only what it has itself shown is known.
+  auto Doubt = [&](const std::string &Reason,
+                   llvm::ArrayRef<Outcome> Shown = {}) {
+    for (Outcome &Each : All)
+      if (llvm::none_of(Shown, [&](const Outcome &Own) {
+            return Own.Line == Each.Line && Own.Claim == Each.Claim;
+          }))
+        Each.qualify(unknownBecause(Reason));
+  };
+  constexpr const char *ForOthers = "it is right for its other callers",
+                       *TooMany =
+                           "it has more calling contexts than are followed";
   for (const Examination &Each : Known.Contexts) {
-    llvm::for_each(Each.Outcomes, Add);
-    if (!Each.Gap.empty())
+    if (!Each.Gap.empty()) {
       LeaveOpen("the rest of the kernel is right", Each.Gap);
-    if (Each.Unexplored)
-      LeaveOpen("it is right for its other callers", Each.UnknownSizes);
-  }
-  if (Known.Dropped > 0 ||
-      llvm::any_of(Known.Contexts, std::mem_fn(&Examination::Sampled)))
-    LeaveOpen("it is right for its other callers",
-              "it has more calling contexts than are followed");
-  std::vector<Outcome> All;
-  for (Outcome &Each : llvm::make_second_range(Worst)) {
-    // Callers that were run only for their error checks have a say too.
-    if (Each.Check == UncheckedLaunch && Known.IsUnchecked) {
-      Each.Result = Verdict::Violated;
-    } else if (Each.Check == UncheckedLaunch && Known.UnreadCheckers) {
-      Each.Result = Verdict::Unknown;
-      Each.Detail = "that is left to callers that were not seen";
+      Doubt(Each.Gap, Each.Outcomes);
     }
-    All.push_back(std::move(Each));
+    if (Each.Unexplored) {
+      LeaveOpen(ForOthers, Each.UnknownSizes);
+      Doubt("for one of its callers, " + Each.UnknownSizes);
+    }
+    if (Each.Sampled && !Each.Superseded) {
+      LeaveOpen(ForOthers, TooMany);
+      Doubt(TooMany, Each.Outcomes);
+    }
   }
+  for (const auto &[Applies, Reason] :
+       {std::pair(Known.Dropped > 0, TooMany),
+        std::pair(Known.CutShort, "one of its callers is too large to follow"),
+        std::pair(Known.HasHiddenCallers,
+                  "it has callers that were not followed")})
+    if (Applies) {
+      LeaveOpen(ForOthers, Reason);
+      Doubt(Reason);
+    }
+  llvm::append_range(All, Open);
+  mergeOutcomes(All);
   return All;
 }
 
@@ -165,13 +182,8 @@ LaunchRow Ledger::rowFor(unsigned Site) {
   LaunchRow Row{.Where = locate(Own.Sites[Site].Where),
                 .Kernel = Own.Sites[Site].Kernel};
   std::vector<Examination> &Contexts = Sites[Site].Contexts;
-  if (Contexts.empty()) {
-    Row.Reason = whyUnreached(Site);
-    Row.Outcomes = {{.Claim = "the launch is right",
-                     .Line = Row.Where.Line,
-                     .Detail = Row.Reason}};
-    return Row;
-  }
+  if (Contexts.empty())
+    return skippedRow(Row.Where, Row.Kernel, whyUnreached(Site));
   Row.Outcomes = outcomesOf(Sites[Site], Row.Where.Line);
   Row.Reason = whyPartial(Contexts);
   Row.Status = Row.Reason.empty() ? Coverage::Analysed : Coverage::Partial;
@@ -227,7 +239,8 @@ FileReport Ledger::report() {
           Remedy.Safe && (Remedy.KeepsMeaning || isSafeForAll(F, Remedy));
   FileReport Report{.Findings = std::move(Findings), .Sources = Own.Sources};
   for (unsigned Site = 0; Site < Sites.size(); ++Site)
-    Report.Launches.push_back(rowFor(Site));
+    if (!Sites[Site].IsNoLaunch)
+      Report.Launches.push_back(rowFor(Site));
   Report.Kernels = kernelsLeftToOthers(Own);
   return Report;
 }

@@ -13,8 +13,7 @@ public:
 
   void add(unsigned Site, Examination New);
   /// For a context in which only the error check was looked at.
-  void addStatus(unsigned Site, llvm::ArrayRef<const ir::Function *> Stack,
-                 std::vector<Finding> Found);
+  void addStatus(unsigned Site, Examination New);
   /// In any context, something called \p F on the way to \p Site.
   bool wasCalled(unsigned Site, const ir::Function &F) const {
     return Sites[Site].Called.contains(&F);
@@ -35,6 +34,12 @@ public:
   }
   void noteCutShort(unsigned Site) { Sites[Site].CutShort = true; }
   void noteUnreadCheckers(unsigned Site) { Sites[Site].UnreadCheckers = true; }
+  /// Callers that were not followed may pass other values.
+  void noteHiddenCallers(unsigned Site) { Sites[Site].HasHiddenCallers = true; }
+  /// The call was reached, and gave no launch that could be modelled.
+  void noteUnread(unsigned Site) { Sites[Site].IsUnread = true; }
+  /// The call only looks like a launch, and gets no row.
+  void dismiss(unsigned Site) { Sites[Site].IsNoLaunch = true; }
 
   FileReport report();
 
@@ -43,7 +48,10 @@ private:
     std::vector<Examination> Contexts;
     llvm::DenseSet<const ir::Function *> Called;
     unsigned Dropped = 0;
-    bool CutShort = false, UnreadCheckers = false, IsUnchecked = false;
+    /// From the callers that were run only for their error checks.
+    std::vector<Outcome> OfStatus;
+    bool CutShort = false, UnreadCheckers = false, HasHiddenCallers = false,
+         IsNoLaunch = false, IsUnread = false;
   };
 
   /// Whether it is safe in every context of every launch that it would change.

@@ -5,6 +5,7 @@
 #include "lint/EntryPoints.h"
 #include "solve/Smt.h"
 
+#include "lint/Handovers.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace launchlint {
@@ -21,6 +22,13 @@ bool isCheckedOnce(const Launch &L, const Program &P) {
     return Other.Site == L.Site && Other.Unchecked.empty() &&
            Other.KernelName == L.KernelName;
   });
+}
+
+/// The paths without a check are no evidence, but nor is a check shown.
+void excuse(Launch &L, Caveat Limit) {
+  L.Unchecked.clear();
+  if (!L.CheckCaveat || L.CheckCaveat->Leaves < Limit.Leaves)
+    L.CheckCaveat = std::move(Limit);
 }
 
 class Linter {
@@ -52,7 +60,13 @@ public:
       if (!Wanted.empty())
         judge(Each, Wanted);
     }
+    for (const auto [Site, MayStartKernel] : Env.UnreadLaunches)
+      if (MayStartKernel)
+        Results.noteUnread(Site);
+      else if (!Results.wasReached(Site))
+        Results.dismiss(Site);
     FileReport Report = Results.report();
+    llvm::append_range(Report.Launches, findHandovers(Link));
     llvm::erase_if(Report.Launches, [&](const LaunchRow &Row) {
       return Options.Settled.contains(Row.Where);
     });
@@ -127,7 +141,7 @@ private:
     allowForCallers(Entry, {{Site, Why}}, *Run);
     for (const auto [L, Origin] : llvm::zip(Run->Model.Launches, Run->Origins))
       if (L.Site == Site)
-        Results.addStatus(Site, Origin.Stack,
+        Results.addStatus(Site,
                           examineStatus(Run->Model, L, Origin, Options.Rules));
   }
 
@@ -136,7 +150,8 @@ private:
     Program &P = Run.Model;
     for (Launch &L : P.Launches)
       if (!L.Unchecked.empty() && isCheckedOnce(L, P))
-        L.Unchecked.clear();
+        excuse(L,
+               assuming("it fares as it does on the occasion that is checked"));
     for (const auto [L, Origin] : llvm::zip(P.Launches, Run.Origins))
       if (Wanted.contains(L.Site))
         allowForCallers(Entry.Sites.at(L.Site), Wanted.at(L.Site), L, Origin);
@@ -155,17 +170,21 @@ private:
     // Above another file's function, the climb may have stopped short of a
     // check.
     const ir::Function &F = *Origin.Stack.front();
-    if (Results.wasCalled(L.Site, F) ||
-        llvm::any_of(F.In == &Link.own() ? About.Callers : Graph.callersOf(F),
-                     [&](const CallGraph::Caller &Each) {
-                       return Graph.checksErrorsAtOrAbove(*Each.From);
-                     })) {
-      L.Unchecked.clear();
+    if (Results.wasCalled(L.Site, F)) {
+      excuse(L, assuming("callers outside the project check it"));
+    } else if (llvm::any_of(F.In == &Link.own() ? About.Callers
+                                                : Graph.callersOf(F),
+                            [&](const CallGraph::Caller &Each) {
+                              return Graph.checksErrorsAtOrAbove(*Each.From);
+                            })) {
+      excuse(L,
+             unknownBecause(
+                 "its callers check errors, but were not followed that far"));
     } else if ((About.HasOtherCallers || isHandedOut(About) ||
                 Origin.TakesConfiguration) &&
                Graph.anyFileChecksErrors()) {
       // Whoever chooses the grid and the block is the one to check them.
-      L.Unchecked.clear();
+      excuse(L, unknownBecause("that is left to callers that were not seen"));
       Results.noteUnreadCheckers(L.Site);
     }
   }

@@ -5,8 +5,11 @@
 #include "lower/Statements.h"
 #include "lower/Templates.h"
 
+#include "lower/LostCalls.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -135,7 +138,15 @@ Lowering lower(Sema &Sema, const SourceFacts &Facts) {
   SourceMap Sources(Context, Facts);
   std::optional<Definitions> Defined(std::in_place, Context, Sources);
   const Templates Patterns(*Defined);
-  if (Patterns.instantiateUnused(Sema))
+  // The parser has closed the file's scope, and Sema declares a built-in there
+  // when an instance first needs it, as memcpy for a struct's assignment.
+  clang::Scope FileScope(nullptr, clang::Scope::DeclScope,
+                         Sema.getDiagnostics());
+  FileScope.setEntity(Context.getTranslationUnitDecl());
+  const llvm::SaveAndRestore Reopened(Sema.TUScope, &FileScope);
+  const std::vector<const FunctionDecl *> Trials =
+      Patterns.instantiateUnused(Sema);
+  if (!Trials.empty())
     Defined.emplace(Context, Sources);
 
   ir::Module Out;
@@ -149,12 +160,15 @@ Lowering lower(Sema &Sema, const SourceFacts &Facts) {
   for (const SourceLocation At : Facts.DisabledChecks)
     Out.DisabledChecks.push_back(Sources.span(SourceRange(At)));
   listSites(Patterns, Named);
+  addLostCalls(*Defined, Context, Sources, Out.Sites);
   if (!Out.Sites.empty()) {
     Out.ErrorHandler = findErrorHandler(*Defined, Context, Sources);
     Out.AssertionMacro = findAssertionMacro(*Defined, Context, Sources);
   }
   for (const FunctionDecl *F : Defined->Functions)
     Named.function(F);
+  for (const FunctionDecl *F : Trials)
+    Out.Functions[Named.function(F)->Number].Traits |= ir::Function::IsTrial;
   for (const VarDecl *V : Defined->Variables)
     Named.global(V);
   while (const std::optional<Declarations::Due> Next = Named.nextBody())

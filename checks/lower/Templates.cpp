@@ -13,12 +13,13 @@ namespace {
 
 /// Instantiates a template that nothing uses, so that its launches are seen.
 /// Only types are invented: a made-up size would give made-up findings.
-void instantiateForTrial(Sema &S, FunctionTemplateDecl *Template) {
+const FunctionDecl *instantiateForTrial(Sema &S,
+                                        FunctionTemplateDecl *Template) {
   ASTContext &Context = S.getASTContext();
   llvm::SmallVector<TemplateArgument> Arguments;
   for (const NamedDecl *Parameter : *Template->getTemplateParameters()) {
     if (!isa<TemplateTypeParmDecl>(Parameter) || Parameter->isParameterPack())
-      return;
+      return nullptr;
     // One that is only ever a parameter's whole type is likely an index.
     const FunctionDecl *Pattern = Template->getTemplatedDecl();
     auto Uses = [&](bool Pointer) {
@@ -50,11 +51,13 @@ void instantiateForTrial(Sema &S, FunctionTemplateDecl *Template) {
                                                         : Context.FloatTy);
   }
   const SourceLocation At = Template->getLocation();
-  if (FunctionDecl *Instance = S.InstantiateFunctionDeclaration(
-          Template, TemplateArgumentList::CreateCopy(Context, Arguments), At)) {
+  FunctionDecl *Instance = S.InstantiateFunctionDeclaration(
+      Template, TemplateArgumentList::CreateCopy(Context, Arguments), At);
+  if (Instance) {
     S.InstantiateFunctionDefinition(At, Instance, /*Recursive=*/true);
     S.PerformPendingInstantiations();
   }
+  return Instance;
 }
 
 llvm::StringRef calledName(const Stmt *S) {
@@ -100,7 +103,7 @@ Templates::Templates(const Definitions &Defined) {
   }
 }
 
-bool Templates::instantiateUnused(Sema &S) const {
+std::vector<const FunctionDecl *> Templates::instantiateUnused(Sema &S) const {
   std::vector<FunctionTemplateDecl *> Unused;
   for (const auto &[F, Info] : Patterns)
     if (FunctionTemplateDecl *Template = F->getDescribedFunctionTemplate();
@@ -108,9 +111,11 @@ bool Templates::instantiateUnused(Sema &S) const {
         Template->specializations().empty() &&
         !F->getDeclContext()->isDependentContext())
       Unused.push_back(Template);
+  std::vector<const FunctionDecl *> Instances;
   for (FunctionTemplateDecl *Template : Unused)
-    instantiateForTrial(S, Template);
-  return !Unused.empty();
+    if (const FunctionDecl *Instance = instantiateForTrial(S, Template))
+      Instances.push_back(Instance);
+  return Instances;
 }
 
 bool Templates::holdsLaunch(SourceLocation At) const {

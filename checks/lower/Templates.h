@@ -17,9 +17,10 @@ class Templates {
 public:
   explicit Templates(const Definitions &Defined);
 
-  /// Instantiates those that lead to a launch and that nothing uses. False if
-  /// there are none.
-  bool instantiateUnused(clang::Sema &S) const;
+  /// Instantiates those that lead to a launch and that nothing uses, and gives
+  /// the instances.
+  std::vector<const clang::FunctionDecl *>
+  instantiateUnused(clang::Sema &S) const;
   bool holdsLaunch(clang::SourceLocation At) const;
   /// Those of which \p Defined has no instance.
   std::vector<ir::Template> withoutInstances(const Definitions &Defined,

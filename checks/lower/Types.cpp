@@ -144,6 +144,10 @@ const ir::Class *TypeTable::classOf(const RecordDecl *Record) {
   Lowered.FullyListed = hasLayout(Record) && !Record->isUnion();
   if (Lowered.FullyListed)
     listMembers(Record, Lowered);
+  else if (hasLayout(Record) && Record->isAnonymousStructOrUnion())
+    for (const FieldDecl *Member : Record->fields())
+      Lowered.Alternatives.push_back(
+          {.Name = plainName(Member).str(), .Of = of(Member->getType())});
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Record); hasLayout(Class))
     listFunctions(Class, Lowered);
   return &Lowered;

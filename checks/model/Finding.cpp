@@ -1,4 +1,6 @@
 #include "model/Finding.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
 
 using llvm::json::Object;
 using llvm::json::ObjectMapper;
@@ -8,7 +10,8 @@ using llvm::json::Value;
 namespace launchlint {
 
 const char *nameOf(Verdict Value) {
-  return std::array{"proved", "unknown", "violated"}[static_cast<int>(Value)];
+  return std::array{"proved", "assumed", "unknown",
+                    "violated"}[static_cast<int>(Value)];
 }
 
 const char *nameOf(Severity Value) {
@@ -31,6 +34,10 @@ Location locate(const Span &Where) {
 
 namespace {
 
+/// In the order that reports give them.
+constexpr std::array AllVerdicts{Verdict::Proved, Verdict::Assumed,
+                                 Verdict::Violated, Verdict::Unknown};
+
 Object withLocation(const Location &Where, Object Fields) {
   Fields["file"] = packed(Where.File);
   Fields["line"] = Where.Line;
@@ -48,11 +55,12 @@ bool mapLocation(ObjectMapper &Fields, Location &Where) {
 }
 
 template <typename Enum>
-bool mapEnum(ObjectMapper &Fields, llvm::StringLiteral Key, Enum &Out) {
+bool mapEnum(ObjectMapper &Fields, llvm::StringLiteral Key, Enum &Out,
+             int Count = 3) {
   std::string Name;
   if (!Fields.map(Key, Name))
     return false;
-  for (int I = 0; I < 3; ++I)
+  for (int I = 0; I < Count; ++I)
     if (Out = static_cast<Enum>(I); Name == nameOf(Out))
       return true;
   return false;
@@ -133,7 +141,7 @@ static bool fromJSON(const Value &Json, Outcome &Each, Path At) {
   ObjectMapper Fields(Json, At);
   return Fields && Fields.map("check", Each.Check) &&
          Fields.map("claim", Each.Claim) && Fields.map("line", Each.Line) &&
-         mapEnum(Fields, "outcome", Each.Result) &&
+         mapEnum(Fields, "outcome", Each.Result, AllVerdicts.size()) &&
          Fields.map("detail", Each.Detail);
 }
 
@@ -153,6 +161,8 @@ Value toJSON(const Finding &F) {
     Fields["entryPoint"] = asUtf8(F.EntryPoint);
   if (!F.AlsoAt.empty())
     Fields["alsoAt"] = F.AlsoAt;
+  if (F.FollowsFrom)
+    Fields["followsFrom"] = *F.FollowsFrom;
   if (F.Cause)
     Fields["cause"] = *F.Cause;
   if (!F.Fingerprint.empty())
@@ -180,8 +190,79 @@ static bool fromJSON(const Value &Json, Finding &F, Path At) {
          Fields.mapOptional("entryPoint", F.EntryPoint) &&
          Fields.mapOptional("alsoAt", F.AlsoAt) &&
          Fields.mapOptional("cause", F.Cause) &&
+         Fields.mapOptional("followsFrom", F.FollowsFrom) &&
          Fields.mapOptional("fingerprint", F.Fingerprint) &&
          Fields.map("experiment", F.Plan);
+}
+
+void Outcome::qualify(const Caveat &Limit) {
+  if (Result < Limit.Leaves) {
+    Result = Limit.Leaves;
+    Detail = Limit.Text;
+  } else if (Result == Verdict::Assumed && Limit.Leaves == Result &&
+             !llvm::StringRef(Detail).contains(Limit.Text)) {
+    Detail += "; " + Limit.Text;
+  }
+}
+
+void mergeOutcomes(std::vector<Outcome> &All) {
+  std::map<std::tuple<int64_t, std::string, std::string>, Outcome> Worst;
+  for (Outcome &Each : All) {
+    const auto [Kept, IsNew] =
+        Worst.try_emplace({Each.Line, Each.Check, Each.Claim}, Each);
+    if (Each.Result > Kept->second.Result)
+      Kept->second = std::move(Each);
+  }
+  All.clear();
+  for (Outcome &Each : llvm::make_second_range(Worst))
+    All.push_back(std::move(Each));
+}
+
+std::string tally(llvm::function_ref<int64_t(Verdict)> Count) {
+  return llvm::join(llvm::map_range(AllVerdicts,
+                                    [&](Verdict Each) {
+                                      return std::to_string(Count(Each)) + " " +
+                                             nameOf(Each);
+                                    }),
+                    ", ");
+}
+
+LaunchRow skippedRow(Location Where, std::string Kernel, std::string Reason) {
+  LaunchRow Row{.Where = std::move(Where),
+                .Kernel = std::move(Kernel),
+                .Reason = std::move(Reason)};
+  Row.Outcomes = {{.Claim = "the launch is right",
+                   .Line = Row.Where.Line,
+                   .Detail = Row.Reason}};
+  return Row;
+}
+
+void LaunchRow::merge(const LaunchRow &Other) {
+  // A reading that does not have the launch says nothing about it.
+  std::vector<Outcome> Both;
+  for (const LaunchRow *Each : {static_cast<const LaunchRow *>(this), &Other})
+    if (Each->Status != Coverage::Skipped)
+      llvm::append_range(Both, Each->Outcomes);
+  const LaunchRow &Worse = Other.Status > Status ? Other : *this;
+  const std::string Gap =
+      Worse.Status == Coverage::Partial && Worse.KernelBody.File.empty()
+          ? Worse.Reason
+          : "";
+  if (std::pair(Other.Status, !Other.Inactive.empty()) <
+      std::pair(Status, !Inactive.empty()))
+    *this = Other;
+  if (Status == Coverage::Skipped)
+    return;
+  mergeOutcomes(Both);
+  Outcomes = std::move(Both);
+  // One of them has no kernel.
+  if (!Gap.empty() && !KernelBody.File.empty())
+    qualify(unknownBecause(Gap));
+}
+
+void LaunchRow::qualify(const Caveat &Limit) {
+  for (Outcome &Each : Outcomes)
+    Each.qualify(Limit);
 }
 
 int64_t LaunchRow::count(Verdict Result) const {
@@ -199,8 +280,7 @@ Value toJSON(const LaunchRow &Row) {
   if (!Row.Inactive.empty())
     Fields["inactive"] = asUtf8(Row.Inactive);
   Object Counts;
-  for (const Verdict Each :
-       {Verdict::Proved, Verdict::Violated, Verdict::Unknown})
+  for (const Verdict Each : AllVerdicts)
     Counts[nameOf(Each)] = Row.count(Each);
   Fields["obligations"] = std::move(Counts);
   Fields["outcomes"] = Row.Outcomes;

@@ -7,6 +7,7 @@
 
 #include "llvm/Support/JSON.h"
 
+#include "model/Verdict.h"
 #include <compare>
 
 namespace launchlint {
@@ -14,8 +15,6 @@ namespace launchlint {
 enum class Severity : uint8_t { Error, Warning, Remark };
 enum class Certainty : uint8_t { Definite, Possible, Extreme };
 enum class Coverage : uint8_t { Analysed, Partial, Skipped };
-
-enum class Verdict : uint8_t { Proved, Unknown, Violated };
 
 const char *nameOf(Verdict Value);
 const char *nameOf(Severity Value);
@@ -80,6 +79,9 @@ struct Finding {
   /// Other places that show the same fault. A comment or a baseline entry for
   /// any of them excuses it.
   std::vector<Location> AlsoAt;
+  /// The place and the check of a finding of the same launch, if this one only
+  /// shows what that fault leads to.
+  std::optional<Note> FollowsFrom;
   std::string Fingerprint;
   std::optional<Experiment> Plan;
   std::optional<llvm::json::Object> Probe;
@@ -103,9 +105,18 @@ struct Outcome {
   std::string Check, Claim;
   int64_t Line = 0; ///< Of the code that it is about.
   Verdict Result = Verdict::Unknown;
-  /// Why it is unknown, or what its proof assumes.
+  /// Why it is unknown, or what is assumed.
   std::string Detail;
+
+  /// Makes it no better than \p Limit allows.
+  void qualify(const Caveat &Limit);
 };
+
+/// Keeps the worst outcome of each obligation, in the order of their lines.
+void mergeOutcomes(std::vector<Outcome> &All);
+
+/// "7 proved, 2 assumed, 1 violated, 0 unknown".
+std::string tally(llvm::function_ref<int64_t(Verdict)> Count);
 
 struct LaunchRow {
   Location Where;
@@ -127,7 +138,14 @@ struct LaunchRow {
   std::optional<llvm::json::Object> Probe;
 
   int64_t count(Verdict Result) const;
+  void qualify(const Caveat &Limit);
+  /// Joins another reading of the same launch. It is described as the better
+  /// analysed one has it, and each obligation fares as in the worse.
+  void merge(const LaunchRow &Other);
 };
+
+/// For a launch that was not followed at all.
+LaunchRow skippedRow(Location Where, std::string Kernel, std::string Reason);
 
 /// Whether \p Launch, as a finding has it, is the row's.
 bool isAbout(const Location &Launch, const LaunchRow &Row);

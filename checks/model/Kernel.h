@@ -54,6 +54,7 @@ enum class Element : uint8_t { Integer, Real, Pointer, Aggregate };
 struct Subscript {
   Expr Index;
   uint64_t Bound = 0;
+  bool OfMember = false; ///< The array is a member of a struct.
 };
 
 struct Access {
@@ -66,10 +67,15 @@ struct Access {
   Action Does = Read;
   Element Type = Element::Aggregate;
   bool Atomic = false, Volatile = false;
+  /// Atomic only among the threads of one block.
+  bool HasBlockScope = false;
   Expr Guard; ///< Holds when the thread makes the access.
-  Expr Phase; ///< The number of barriers that the thread has passed.
-  /// The same for barriers of its own warp.
-  Expr WarpPhase = 0;
+  /// How many barriers of its block, warp, cluster and grid the thread has
+  /// passed. A proof rests on these.
+  Expr Barriers = 0, WarpBarriers = 0, ClusterBarriers = 0, GridBarriers = 0;
+  /// The first two, plus all that may have been a barrier. A witness rests on
+  /// these.
+  Expr Phase = 0, WarpPhase = 0;
   Expr Value; ///< The opaque value read, or the integer written.
   std::vector<Subscript> Subscripts;
   Span Where;
@@ -82,19 +88,24 @@ struct Access {
   bool reads() const { return Does != Write; }
 };
 
-struct Barrier {
+/// A place that several threads must come to together.
+struct Meeting {
   Expr Guard;
   Span Where;
   /// Holds for a thread that has returned from the kernel before it.
   Expr Returned;
+  std::vector<Expr> Counters; ///< Of the loops around it.
 };
 
+struct Barrier : Meeting {};
+
 /// A shuffle, vote or reduction across a warp.
-struct WarpOperation {
-  Expr Guard, Mask, Width;
+struct WarpOperation : Meeting {
+  Expr Mask, Width;
+  /// A tile's mask names only its own lanes, of which there are this many.
+  Expr Lanes;
   /// The lane of its group that a thread takes a value from; none for a vote.
   Expr Source;
-  Span Where;
   Span MaskSpelling;     ///< None where a library supplies the mask.
   size_t NextAccess = 0; ///< How many accesses come before it.
 };
@@ -107,6 +118,45 @@ struct Collective {
   Span Where;
   /// Each result depends on earlier threads alone, as in a scan with no total.
   bool IsPrefixOnly = false;
+};
+
+/// An `assert` or a trap.
+struct Assertion {
+  Expr Fails; ///< Holds for a thread that it stops.
+  Span Where;
+  /// It is about what the project cannot know, and so taken as a fact.
+  bool IsPremise = false;
+  /// It tests no value of the launch, as `assert(false)` in a stub.
+  bool IsUnconditional = false;
+  size_t NextAccess = 0; ///< How many accesses come before it.
+};
+
+/// A buffer in the hands of code that is not modelled.
+struct Escape {
+  enum Reach : uint8_t {
+    Anywhere,
+    /// The bytes are logged as accesses, but not when or by whom.
+    LoggedBytes,
+  };
+  const Buffer *Target = nullptr;
+  std::string By; ///< "'load_matrix_sync'", or "inline PTX".
+  Span Where;
+  bool MayWrite = true;
+  Reach Touches = Anywhere;
+};
+
+/// Code that is not modelled, and may wait for other threads.
+struct UnknownWait {
+  std::string By;
+  Span Where;
+  bool IsInWarp = false;
+};
+
+/// A use of a local variable that is not set on every path.
+struct UnsetLocal {
+  std::string Name;
+  Expr When;
+  Span Where;
 };
 
 /// A variable that a loop changes by the same rule in each iteration.
@@ -181,13 +231,11 @@ struct Kernel {
   uint64_t StaticSharedBytes = 0;
   /// The built-in indices and sizes that the kernel reads.
   Kinds Reads = 0;
-  /// Conditions on the arguments that the kernel itself asserts.
+  /// What its premises say of the arguments.
   Expr Requires = 1;
   bool SynchronizesWarps = false;
   bool UsesImage = false; ///< A texture or a surface with rows.
 
-  /// Calls something that may wait for other threads and is not modelled.
-  bool MayWait = false;
   unsigned Cost = 0; ///< As in Branch.
   std::vector<Access> Accesses;
   /// Each coordinate of a surface access that traps outside the surface, as an
@@ -199,8 +247,26 @@ struct Kernel {
   std::vector<Loop> Loops;
   std::vector<Branch> Branches;
   std::vector<Variable> Variables;
-  /// Buffers handed to code that is not modelled: it may access anything.
-  std::vector<const Buffer *> Escaped;
+  std::vector<Assertion> Assertions;
+  std::vector<UnsetLocal> UnsetLocals;
+
+  // What the model leaves out.
+  std::vector<Escape> Escapes;
+  std::vector<UnknownWait> UnknownWaits;
+  /// Accesses through an address that lies in no known buffer.
+  std::vector<Span> LostAccesses;
+  /// Why part of the kernel was not followed; empty if all was.
+  std::string Gap;
+  /// What the model of a loop takes for granted; empty if nothing.
+  std::string Assumes;
+
+  bool escapes(const Buffer *Target) const {
+    return std::ranges::count(Escapes, Target, &Escape::Target) > 0;
+  }
+  /// Beyond its own warp, and in a way that is not modelled.
+  bool mayWait() const {
+    return std::ranges::count(UnknownWaits, false, &UnknownWait::IsInWarp) > 0;
+  }
 
   size_t positionOf(const Access &Use) const { return &Use - Accesses.data(); }
 };

@@ -3,6 +3,7 @@
 
 #include "model/Kernel.h"
 
+#include "model/Verdict.h"
 #include <deque>
 
 namespace launchlint {
@@ -41,6 +42,8 @@ struct ArgumentMismatch {
 struct BufferState {
   const Buffer *Target = nullptr;
   Expr Freed, Registered;
+  /// One of the two depends on a test that is not followed.
+  bool IsPresumed = false;
 };
 
 /// A tensor's 64-bit count that the host cuts to fit a table in an argument.
@@ -95,10 +98,16 @@ struct Launch {
   Expr SharedOptIn;
   /// The same, if it was certainly set for this very kernel; else 0.
   Expr OwnOptIn = 0;
+  /// The call that opts in stands under a test that is not followed.
+  bool OptInIsPresumed = false;
   std::optional<Dim3> Cluster; ///< In blocks.
   bool AllowsLargeClusters = false;
   Expr Stream;
   bool Cooperative = false;
+  /// It may start before the kernel ahead of it in its stream has ended.
+  bool MayStartEarly = false;
+  /// It may have any attribute, such as a cluster or being cooperative.
+  bool HasUnreadAttributes = false;
   bool FromDevice = false; ///< Made by a kernel.
   Dim3 ThreadIdx, BlockIdx;
   std::vector<Argument> Arguments;
@@ -108,6 +117,8 @@ struct Launch {
   std::vector<BufferState> Buffers;
   std::optional<Kernel> Body; ///< None if the kernel cannot be known.
   std::vector<UncheckedPath> Unchecked;
+  /// Why some path counts as checked though no check was seen on it.
+  std::optional<Caveat> CheckCaveat;
   /// The innermost host loop around it.
   std::optional<Loop> HostLoop;
   /// A stream that the launching function has at hand, as it would spell it.
@@ -142,6 +153,8 @@ struct Transfer {
   Expr Bytes, TargetOffset, SourceOffset;
   Direction Way = Inferred;
   Span SizeSpelling, WaySpelling;
+  /// Holds if the target, or the source, has been freed.
+  Expr TargetFreed = 0, SourceFreed = 0;
 };
 
 /// Something else that the host does, in program order.
@@ -176,6 +189,11 @@ struct HostEvent {
   Expr Marker = {};    ///< A cudaEvent_t.
   bool Blocks = false; ///< The host waits until it is done.
   std::optional<Transfer> Moves = {};
+  /// The name of a copy or memset whose sizes are not modelled.
+  std::string UnknownTransfer = {};
+  /// It may return before the work is done, as cudaStreamQuery does.
+  bool MayNotWait = false;
+  bool IsInLoop = false;
   /// For work that names no stream: a stream at hand, and the last argument if
   /// one could follow it.
   bool OmitsStream = false;

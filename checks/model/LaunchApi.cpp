@@ -19,12 +19,23 @@ llvm::ArrayRef<llvm::StringLiteral> launchFunctions() {
       "cudaGraphAddKernelNode",
       "cudaGraphKernelNodeSetParams",
       "cudaGraphExecKernelNodeSetParams",
+      "cudaGraphAddNode",
+      "cudaGraphNodeSetParams",
+      "cudaGraphExecNodeSetParams",
+      "cudaLaunchCooperativeKernelMultiDevice",
+      "cudaLaunchDevice",
       "cuLaunchKernel",
       "cuLaunchKernelEx",
       "cuLaunchCooperativeKernel",
       "cuGraphAddKernelNode",
       "cuGraphKernelNodeSetParams",
-      "cuGraphExecKernelNodeSetParams"};
+      "cuGraphExecKernelNodeSetParams",
+      "cuGraphAddNode",
+      "cuGraphNodeSetParams",
+      "cuGraphExecNodeSetParams",
+      "cuLaunchCooperativeKernelMultiDevice",
+      "cuLaunchGrid",
+      "cuLaunchGridAsync"};
   return Names;
 }
 

@@ -6,9 +6,10 @@ void checkArgumentMismatch(RuleContext &C) {
   if (!C.L.Syntax.TakesArray)
     return;
   Obligation Duty{.Claim = "the arguments are what the kernel takes",
-                  .Fault = 0};
+                  .Fault = 0,
+                  .About = Obligation::Host};
   if (!C.L.Mismatches)
-    return C.record(Duty, {.Detail = "the array's entries are not followed"});
+    return C.leaveOpen(Duty.Claim, {}, "the array's entries are not followed");
   // The first that does harm explains the rest, as a missing entry shifts them.
   const auto Worst = std::ranges::min_element(*C.L.Mismatches, {},
                                               &ArgumentMismatch::IsHarmless);

@@ -3,8 +3,7 @@
 namespace launchlint {
 
 void checkBlockLimit(RuleContext &C) {
-  if (C.reported("cuda-swapped-config"))
-    return;
+
   const Dim3 &Block = C.L.Block;
   // A long x or y beside an empty side is an empty launch.
   const Expr Fault =
@@ -30,6 +29,7 @@ void checkBlockLimit(RuleContext &C) {
       "{0}the block is {1}, so the launch is rejected and {2} never runs",
       C.with(Values, Block), dimsText(Block, Values), C.kernelName());
   C.report(C.L.Syntax.Block, Message, std::move(*Found), Fault)
+      .upsets({Effects::BlockSize})
       .note(C.L.Syntax.Whole, Rejected)
       .advise(
           C.L.Syntax.Block,

@@ -180,6 +180,8 @@ std::optional<Cause> findShapeCause(const RuleContext &C, const Access &Use) {
       return E.op() == Op::Add ? sumForProduct(C, E, Written)
                                : gridSizeInIndex(C, Use, E, Written);
     });
+  if (Found)
+    Found->MisplacesThreads = true;
   return Found;
 }
 
@@ -201,7 +203,9 @@ std::optional<Cause> findOverrunCause(RuleContext &C, const Overrun &Past) {
   return Found ? Found : findShapeCause(C, *Past.Use);
 }
 
-void blame(Diagnosis &D, Cause Found) {
+void blame(RuleContext &C, Diagnosis &D, Cause Found) {
+  if (Found.MisplacesThreads)
+    D.Upsets.Misplaced = placedInGrid(C);
   D.note(Found.Where, Found.Explanation)
       .fix(std::move(Found.Mended))
       .causedAt(Found.Where);

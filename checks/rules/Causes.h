@@ -11,6 +11,8 @@ struct Cause {
   Span Where;
   std::string Explanation;
   Fix Mended;
+  /// It is a slip in the shape or in the formula of a thread's place.
+  bool MisplacesThreads = false;
 };
 
 /// A slip in the grid, the block or the index formula, which would explain any
@@ -23,6 +25,6 @@ std::optional<Cause> findShortfallCause(const RuleContext &C, const Access &Use,
 std::optional<Cause> findOverrunCause(RuleContext &C, const Overrun &Past);
 
 /// Notes the cause in \p D and gives it the fix.
-void blame(Diagnosis &D, Cause Found);
+void blame(RuleContext &C, Diagnosis &D, Cause Found);
 
 } // namespace launchlint

@@ -28,17 +28,23 @@ void checkDivisibility(RuleContext &C, const Dim3 &Cluster) {
                 formatv("round the grid up to a multiple of {0}, and guard the "
                         "extra blocks",
                         C.hostText(Side)));
-    return;
   }
 }
 
 void checkSize(RuleContext &C, Expr Blocks) {
+  const bool HasClusters =
+      C.Options.OldestArch &&
+      C.Options.OldestArch->Capability >= FirstWithClusters;
   const int Limit =
       C.L.AllowsLargeClusters ? MaxClusterBlocks : PortableClusterBlocks;
-  std::optional<Witness> Found =
-      C.check({.Claim = "the cluster is within the limit",
-               .Fault = Blocks > Limit,
-               .About = Obligation::BlockLimit});
+  std::optional<Witness> Found = C.check(
+      {.Claim = "the cluster is within the limit",
+       .Fault = Blocks > Limit,
+       .About = Obligation::BlockLimit,
+       .Provisos = {
+           {assuming("the device has clusters"), HasClusters ? 0 : Blocks > 1},
+           {assuming("the opt-in to large clusters is made and granted"),
+            Blocks > PortableClusterBlocks}}});
   if (!Found)
     return;
   const Int Count = Found->Values.at(Blocks);
@@ -56,6 +62,9 @@ void checkSize(RuleContext &C, Expr Blocks) {
 } // namespace
 
 void checkClusterDims(RuleContext &C) {
+  if (C.L.HasUnreadAttributes && !C.L.Cluster)
+    C.leaveOpen("any cluster fits the grid and the device", {},
+                "its attributes are not followed");
   if (!C.L.Cluster)
     return;
   const Expr Blocks = volume(*C.L.Cluster);

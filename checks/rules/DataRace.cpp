@@ -4,12 +4,15 @@
 #include "analysis/SampleData.h"
 #include "rules/Fixes.h"
 
+#include "analysis/Linear.h"
+#include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
+#include <set>
 
 namespace launchlint {
 namespace {
 
-constexpr size_t MaxPairs = 6, MaxFailedSearches = 2;
+constexpr size_t MaxPairs = 6, MaxRepeats = 16, MaxFailedSearches = 2;
 
 /// A pointer that each thread reads from memory may differ among them.
 bool isOneForAll(const Launch &L, const Buffer &Target) {
@@ -39,7 +42,7 @@ bool waitsInLoop(const Kernel &K) {
 
 const char *whyNoWitness(const RuleContext &C) {
   const Kernel &K = *C.L.Body;
-  if (K.MayWait || !C.L.Gap.empty() || waitsInLoop(K))
+  if (K.mayWait() || !C.L.Gap.empty() || waitsInLoop(K))
     return "its threads may wait for each other in a way that is not followed";
   if (intersects(inputsOf(C.L.Grid), C.A.configuration()))
     return "the grid is handed in by callers that were not seen";
@@ -113,27 +116,86 @@ public:
         Doubt(whyNoWitness(C)) {}
 
   void run() {
-    llvm::SmallPtrSet<const Buffer *, 4> Racy;
-    for (const Access *Write : C.accesses()) {
-      if (!Write->writes() || Write->Bytes == 0 ||
-          !isOneForAll(L, *Write->Target) || C.isExplained(*Write))
+    std::vector<Pair> Pairs;
+    for (const Access &Write : L.Body->Accesses) {
+      if (!Write.writes() || Write.Bytes == 0 || !Write.Target->isGlobal() ||
+          !Write.Where.valid())
         continue;
-      // A lost update says more than the two writes that go with it.
-      for (const bool Reads : {true, false})
-        for (const Access &Own : L.Body->Accesses)
-          if (Own.Target == Write->Target && Own.reads() == Reads &&
-              !Racy.contains(Own.Target) && mayConflict(Own, *Write) &&
-              examine(Own, *Write))
-            Racy.insert(Own.Target);
+      if (!isOneForAll(L, *Write.Target)) {
+        C.leaveOpen(claimFor(Write), Write.Where,
+                    "its pointer is read from memory, or is not followed");
+        continue;
+      }
+      // It stands, unless a pair below does worse.
+      C.check({.Claim = claimFor(Write),
+               .Where = Write.Where,
+               .Fault = 0,
+               .Provisos = provisosOnSharing(C, Write)});
+      for (const Access &Own : L.Body->Accesses)
+        if (Own.Target == Write.Target && mayConflict(Own, Write))
+          Pairs.push_back({&Own, &Write, suspicionOf(Own, Write)});
     }
+    // Among equals, in the order of the kernel's accesses.
+    llvm::sort(Pairs, [](const Pair &A, const Pair &B) {
+      return std::tie(B.Suspicion, A.Write, A.Own) <
+             std::tie(A.Suspicion, B.Write, B.Own);
+    });
+    std::set<Location> Racy;
+    for (const Pair &Each : Pairs)
+      if (const Location Where = locate(Each.Write->Where);
+          !Racy.contains(Where) && examine(*Each.Own, *Each.Write))
+        Racy.insert(Where);
   }
 
 private:
+  struct Pair {
+    const Access *Own, *Write;
+    int Suspicion;
+  };
+
+  static std::string claimFor(const Access &Write) {
+    return formatv("no other thread touches '{0}' while it is changed",
+                   accessText(Write));
+  }
+
   static bool mayConflict(const Access &Own, const Access &Write) {
-    // Reading a bound before an atomic raises it is a common short cut.
-    return !Write.Atomic && Own.Bytes > 0 &&
-           (!(Own.Volatile || Write.Volatile) || undoesMark(Own, Write)) &&
-           (Own.reads() || !storeAlike(Own, Write));
+    if (Own.Atomic && Write.Atomic)
+      return Own.HasBlockScope || Write.HasBlockScope;
+
+    return Own.Bytes > 0 && (Own.reads() || !storeAlike(Own, Write));
+  }
+
+  /// Why no witness would count for this pair; empty if one would.
+  static const char *whyHarmless(const Access &Own, const Access &Write) {
+    if (Write.Atomic && !Own.Atomic)
+      return "a plain access beside an atomic may be meant, as a short cut";
+    const bool IsUpdate =
+        Own.reads() && Own.Offset == Write.Offset && Own.Value.valid() &&
+        Write.Value.valid() &&
+        (Own.Where == Write.Where || contains(Write.Value, Own.Value));
+    return (Own.Volatile || Write.Volatile) && !IsUpdate &&
+                   !undoesMark(Own, Write)
+               ? "threads may be meant to talk through this volatile memory"
+               : "";
+  }
+
+  /// Only so many pairs are tried, so the likeliest races go first: at an
+  /// address that leaves out an index of the launch, then a read of what others
+  /// write.
+  int suspicionOf(const Access &Own, const Access &Write) const {
+    if (*whyHarmless(Own, Write) != '\0')
+      return -1;
+    bool IsShared = false;
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      for (const auto [Index, Size] :
+           {std::pair(kind::threadIdx(Axis), L.Block[Axis]),
+            std::pair(kind::blockIdx(Axis), L.Grid[Axis])})
+        IsShared |= !Size.is(1) && !Write.Offset.has(Index | kind::Opaque) &&
+                    !Write.Guard.has(Index & kind::ThreadIdx);
+    const bool IsEverywhere = !Write.Offset.has(kind::Index | kind::Opaque);
+    // A lost update says more than the two writes that go with it.
+    return 4 * int{IsShared || IsEverywhere} + 2 * int{Own.reads()} +
+           int{Own.reads() ? Own.Offset != Write.Offset : &Own == &Write};
   }
 
   Expr inSameBlock() {
@@ -143,12 +205,13 @@ private:
     return Same;
   }
 
-  Expr unordered(const Access &Own, const Access &Write) {
-    const Expr SameBlock = inSameBlock();
-    const Expr Apart = L.Body->GridBarrier.valid()
-                           ? !SameBlock && equal(Own.Phase, Other(Write.Phase))
-                           : !SameBlock;
-    return Apart || unorderedInBlock(L, Own, Write, Other);
+  Expr unordered(const Access &Own, const Access &Write, Trust Trusted) {
+    const Expr SameStage = unorderedInGrid(L, Own, Write, Other);
+    const Expr Apart = !inSameBlock() && SameStage;
+    return Own.Atomic && Write.Atomic
+               ? Apart
+               : Apart || (SameStage &&
+                           unorderedInBlock(L, Own, Write, Other, Trusted));
   }
 
   /// One thread against all the others is a far smaller search. Where rows
@@ -182,8 +245,11 @@ private:
   bool examine(const Access &Own, const Access &Write) {
     FailedSearches = 0;
     const Expr Meet = overlap(Own, Write, Other);
-    const Expr Fault = Own.Guard && Other.started() && Other(Write.Guard) &&
-                       Meet && unordered(Own, Write);
+    auto Race = [&](Trust Trusted) {
+      return Own.Guard && Other.started() && Other(Write.Guard) && Meet &&
+             unordered(Own, Write, Trusted);
+    };
+    const Expr Fault = Race(Trust::AnyWait);
     // Marking what was found unmarked does no harm, however often it is done.
     const bool IsMarking =
         Write.Guard.has(kind::Opaque) && storeAlike(Write, Write);
@@ -200,52 +266,62 @@ private:
                  : findPair(withSampleIndices(S, Indices), Own,
                             Shown && (resets(Write, Own) || inSameBlock()));
     };
+    const char *Harmless = whyHarmless(Own, Write);
     const Obligation Duty{
-        .Claim = formatv("no other thread touches '{0}' while it is written",
-                         accessText(Write)),
+        .Claim = claimFor(Write),
         .Where = Write.Where,
         .Fault = Fault,
         .Confirm = Confirm,
-        .Assumes = "assuming the kernel's buffers do not overlap",
-        .OnlyProof = Matters.is(0) ? "threads that share an element may all "
-                                     "store the same value"
-                                   : Doubt,
+        .Provisos = provisosOnOrder(C, Race),
+        .OnlyProof =
+            *Harmless != '\0' ? Harmless
+            : Matters.is(0)
+                ? "threads that share an element may all store the same value"
+                : Doubt,
         .IsInferred = !Own.reads(),
         .MayRelateInputs = true,
         .MayChooseLengths = Indices.empty() || MayChooseIndices};
-    const auto [Pair, IsNew] = Tried.try_emplace(
-        Fault, Ruling{.Detail = "the kernel has too many pairs of accesses to "
-                                "try them all"});
-    const bool IsTried = IsNew && Tried.size() <= MaxPairs;
-    if (IsTried) {
+    // A store and a read of one element have the same fault, so they share a
+    // try.
+    const auto [Known, IsNew] = Tried.try_emplace(
+        {Race(Trust::Nothing), Fault, unsigned{*Harmless != '\0'}},
+        Ruling::unknown(
+            "the kernel has too many pairs of accesses to try them all"));
+    Ruling Ruled = Known->second;
+    // Whether a race that is known matters here depends on this pair's values.
+    if (IsNew ? Fault.is(0) || ++Searches <= MaxPairs
+              : Ruled.Found && ++Repeats <= MaxRepeats) {
       // Reads of a workspace must not starve the test of a store against
       // itself.
       std::optional<SideBudget> Fresh;
-      if (&Own == &Write && Tried.size() > 1 &&
-          !std::exchange(HadFreshBudget, true))
+      if (!IsNew || (&Own == &Write && Searches > 1 &&
+                     !std::exchange(HadFreshBudget, true)))
         Fresh.emplace(C.A);
-      Pair->second = C.J.rule(Duty);
+      Ruled = C.J.rule(Duty);
+      if (IsNew)
+        Known->second = Ruled;
+      if (Ruled.Found)
+        report(Own, Write, *Ruled.Found, Shown);
     }
-    C.record(Duty, Pair->second);
-    if (IsTried && Pair->second.Found)
-      report(Own, Write, *Pair->second.Found, Shown);
-    else if (Pair->second.Found)
-      C.alsoAt(Reported, Write.Where);
-    return Pair->second.Found.has_value();
+    C.record(Duty, Ruled);
+    return Ruled.Found.has_value();
   }
 
   void report(const Access &Own, const Access &Write, const Witness &Found,
               Expr Fault) {
     const Assignment &Values = Found.Values;
-    const bool IsReset = resets(Write, Own) || resets(Own, Write);
+    const bool IsReset =
+        !Write.Atomic && (resets(Write, Own) || resets(Own, Write));
     const bool IsUpdate =
         Own.reads() && !Own.Atomic && Own.Offset == Write.Offset;
     const Access &Blamed = resets(Own, Write) ? Own : Write;
-    Reported = Blamed.Where;
+    const bool IsTooNarrow = Own.Atomic && Write.Atomic;
     Diagnosis &D = C.report(
-        Reported,
-        formatv(IsReset ? "'{0}' is reset while other threads may already be "
-                          "updating it, so updates are lost"
+        Blamed.Where,
+        formatv(IsTooNarrow ? "'{0}' is atomic only within a block, but other "
+                              "blocks update it too"
+                : IsReset ? "'{0}' is reset while other threads may already be "
+                            "updating it, so updates are lost"
                 : IsUpdate    ? "'{0}' is read and written back by several "
                                 "threads at once, so updates are lost"
                 : Own.reads() ? "'{0}' is written while another thread may be "
@@ -255,7 +331,7 @@ private:
                 accessText(Blamed)),
         Found, Fault);
     D.about(Own, Own.Target->Bytes)
-        .against(Write, Other(L.BlockIdx))
+        .against(Write, Other(L.BlockIdx), Other(L.ThreadIdx))
         .note(Own.Where,
               formatv("{0}{1} {2} element {3} of '{4}' here, and thread {5} of "
                       "block {6} writes it",
@@ -270,14 +346,20 @@ private:
                       indexText(Other(L.BlockIdx), Values)))
         .fix(IsUpdate && Write.Where.valid()
                  ? useAtomic(Write)
-                 : Fix{.Message = IsReset
-                                      ? "reset it before the launch, as with "
-                                        "cudaMemsetAsync; __syncthreads() "
-                                        "waits for one block only"
-                                  : Own.reads()
-                                      ? "write the results to a second buffer"
-                                      : "give each thread an element of its "
-                                        "own, or let only one of them write"});
+                 : Fix{.Message =
+                           IsTooNarrow ? "use the atomic of the whole device"
+                           : IsReset   ? "reset it before the launch, as with "
+                                         "cudaMemsetAsync; __syncthreads() "
+                                         "waits for one block only"
+                           : Own.reads()
+                               ? "write the results to a second buffer"
+                               : "give each thread an element of its "
+                                 "own, or let only one of them write"});
+    // Writes with one index race for one reason.
+    if (const Expr Index =
+            linearize(Write.Offset, kind::Varying, {}).varyingPart();
+        !Index.is(0))
+      D.causedAt(FirstWith.try_emplace(Index, Blamed.Where).first->second);
     if (IsReset)
       D.note(L.Syntax.Whole, "this launch starts " + C.shape(Values));
   }
@@ -286,8 +368,10 @@ private:
   const Launch &L;
   OtherThread Other;
   const char *Doubt;
-  llvm::DenseMap<Expr, Ruling> Tried;
-  Span Reported;
+  llvm::DenseMap<std::tuple<Expr, Expr, unsigned>, Ruling> Tried;
+  /// The first write that races, for each index.
+  llvm::DenseMap<Expr, Span> FirstWith;
+  size_t Searches = 0, Repeats = 0;
   bool HadFreshBudget = false;
   size_t FailedSearches = 0; ///< Among all threads, for the pair at hand.
 };
@@ -295,13 +379,12 @@ private:
 } // namespace
 
 void checkDataRace(RuleContext &C) {
-  // Each of these makes threads meet that were not meant to.
-  if (!C.L.Body ||
-      llvm::any_of(std::array{"cuda-swapped-config", "cuda-dimension-mismatch",
-                              "cuda-missing-bounds-check", "cuda-grid-coverage",
-                              "cuda-divergent-barrier"},
-                   [&](const char *Cause) { return C.reported(Cause); }))
+  if (!C.L.Body)
     return;
+  leaveEscapesOpen(C, "races with no other thread in '{0}'",
+                   [](const Escape &Each) {
+                     return Each.MayWrite && Each.Target->isGlobal();
+                   });
   const SideBudget Own(C.A);
   RaceFinder(C).run();
 }

@@ -11,8 +11,6 @@ namespace {
 
 constexpr const char *CurrentStream = "at::cuda::getCurrentCUDAStream()";
 
-using Buffers = llvm::SmallPtrSet<const Buffer *, 8>;
-
 /// What some work touches, and what of that it may change.
 std::pair<Buffers, Buffers> dataOf(const Program &P, const HostEvent &Event) {
   if (Event.Does == HostEvent::Launches) {

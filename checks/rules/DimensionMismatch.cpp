@@ -40,8 +40,9 @@ bool checkLostWork(RuleContext &C) {
     return false;
   const Assignment &Values = Missed->Found.Values;
   const Int Index = Missed->Offset / Missed->Use->Bytes;
-  C.explain(*Missed->Use, Missed->Found);
+
   C.report(C.L.Syntax.Grid, Message, Missed->Found)
+      .upsets({Effects::Axis, {Missed->Use}})
       .about(*Missed->Use, Missed->Extent)
       .fact("index", Index)
       .note(Missed->Use->Where,
@@ -60,7 +61,7 @@ void checkRepeatedWork(RuleContext &C) {
     return Use->writes() && !Use->Atomic && Use->Target->isGlobal() &&
            Use->Offset.has(kind::Index);
   });
-  if (Write == C.accesses().end() || !C.L.Gap.empty() || K.MayWait)
+  if (Write == C.accesses().end() || !C.L.Gap.empty() || K.mayWait())
     return;
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     for (bool IsGrid : {true, false}) {
@@ -88,6 +89,8 @@ void checkRepeatedWork(RuleContext &C) {
                        IsGrid ? "grid" : "block", axisName(Axis),
                        C.kernelName(), Index),
                std::move(*Found))
+          .upsets({.Is = Effects::Axis,
+                   .Astray = (IsGrid ? C.L.BlockIdx : C.L.ThreadIdx)[Axis] > 0})
           .about(**Write, (*Write)->Target->Bytes)
           .note((*Write)->Where, Repeats)
           .advise(C.L.Syntax.Whole,
@@ -100,7 +103,10 @@ void checkRepeatedWork(RuleContext &C) {
 } // namespace
 
 void checkDimensionMismatch(RuleContext &C) {
-  if (C.L.Body && !C.reported("cuda-swapped-config") && !checkLostWork(C))
+  if (!C.L.Body)
+    return;
+  // An axis that is given another's work is also launched for nothing.
+  if (!checkLostWork(C))
     checkRepeatedWork(C);
 }
 

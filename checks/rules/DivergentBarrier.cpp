@@ -2,6 +2,7 @@
 
 #include "analysis/OtherThread.h"
 #include "analysis/SampleData.h"
+#include "rules/Unmodelled.h"
 
 namespace launchlint {
 
@@ -25,8 +26,9 @@ bool happensForSomeData(LaunchAnalysis &A, Expr Condition) {
 /// collective.
 bool needsLeavers(RuleContext &C, const Barrier &Waits) {
   const Kernel &K = *C.L.Body;
-  if (!K.Collectives.empty() || K.MayWait ||
-      llvm::any_of(K.Escaped, std::mem_fn(&Buffer::isShared)))
+  if (!K.Collectives.empty() || K.mayWait() ||
+      llvm::any_of(K.Escapes,
+                   [](const Escape &Each) { return Each.Target->isShared(); }))
     return true;
   for (const Access &Write : K.Accesses) {
     if (!Write.Target->isShared() || !Write.writes())
@@ -58,50 +60,90 @@ bool needsLeavers(RuleContext &C, const Barrier &Waits) {
   return false;
 }
 
+/// The first test on the way that tells one thread from another.
+Expr splittingTest(const Barrier &Waits) {
+  const ExprList Tests = conjuncts(Waits.Guard);
+  const Expr *First =
+      llvm::find_if(Tests, [](Expr Test) { return Test.has(kind::ThreadIdx); });
+  return First == Tests.end() ? Waits.Guard : *First;
+}
+
+struct Question {
+  Ruling Ruled;
+  Expr Fault;
+  Dim3 Absent;
+};
+
+constexpr const char *AllArrive = "every thread of a block reaches the barrier";
+
+Question ask(RuleContext &C, const Barrier &Waits) {
+  OtherThread Absent(C.A, kind::ThreadIdx);
+  const Expr Fault =
+      Absent(Waits.Guard) == Waits.Guard
+          ? 0
+          : Waits.Guard && Absent.started() && !Absent(Waits.Guard);
+  return {
+      C.J.rule(
+          {.Fault = Fault,
+           .Provisos =
+               {{unknownBecause(
+                     "threads may leave the loop around it at different times"),
+                 partsInLoop(*C.L.Body, Waits, Absent) && Absent.started()}},
+           .OnlyProof = C.A.boundsFollowShape(Waits.Guard, kind::ThreadIdx)
+                            ? ""
+                            : "the guard and the block come from separate "
+                              "inputs; assert how they relate",
+           .MayChooseLengths = true,
+           .IsHarmless = !Waits.Returned.is(0) && !C.J.rulesOut(Fault) &&
+                         C.J.rulesOut(Fault && !Absent(Waits.Returned)) &&
+                         !needsLeavers(C, Waits)}),
+      Fault, Absent(C.L.ThreadIdx)};
+}
+
 } // namespace
 
 void checkDivergentBarrier(RuleContext &C) {
   if (!C.L.Body)
     return;
-  ExprSet Tried;
-  bool HasExtreme = false;
+  for (const UnknownWait &Each : C.L.Body->UnknownWaits)
+    if (!Each.IsInWarp)
+      C.leaveOpen("the threads that " + Each.By + " waits for all come",
+                  Each.Where, "it is not modelled");
+
+  llvm::DenseMap<std::pair<Expr, Expr>, Question> Asked;
+  llvm::DenseMap<std::pair<Expr, unsigned>, Span> FirstSplitBy;
   for (const Barrier &Waits : C.L.Body->Barriers) {
-    if (!Tried.insert(Waits.Guard))
+    const std::pair Key(
+        Waits.Guard, Waits.Counters.empty() ? Expr(0) : Waits.Counters.back());
+    if (!Asked.contains(Key))
+      Asked.try_emplace(Key, ask(C, Waits));
+    const auto &[Ruled, Fault, Absent] = Asked.find(Key)->second;
+    C.record({.Claim = AllArrive, .Where = Waits.Where}, Ruled);
+    if (!Ruled.Found)
       continue;
-    OtherThread Absent(C.A, kind::ThreadIdx);
-    const Expr Fault =
-        Absent(Waits.Guard) == Waits.Guard
-            ? 0
-            : Waits.Guard && Absent.started() && !Absent(Waits.Guard);
-    std::optional<Witness> Found = C.check(
-        {.Claim = "every thread of a block reaches the barrier",
-         .Where = Waits.Where,
-         .Fault = Fault,
-         .OnlyProof = C.A.boundsFollowShape(Waits.Guard, kind::ThreadIdx)
-                          ? ""
-                          : "the guard and the block come from separate "
-                            "inputs; assert how they relate",
-         .MayChooseLengths = true,
-         .IsHarmless = !Waits.Returned.is(0) && !C.J.rulesOut(Fault) &&
-                       C.J.rulesOut(Fault && !Absent(Waits.Returned)) &&
-                       !needsLeavers(C, Waits)});
-    if (!Found || (Found->Sureness == Certainty::Extreme &&
-                   std::exchange(HasExtreme, true)))
+    // One test that splits the block is one fault, however many barriers
+    // follow.
+    if (const auto [First, IsNew] = FirstSplitBy.try_emplace(
+            {splittingTest(Waits),
+             unsigned{Ruled.Found->Sureness == Certainty::Extreme}},
+            Waits.Where);
+        !IsNew) {
+      C.alsoAt(First->second, Waits.Where);
       continue;
-    const Assignment Values = Found->Values.fork();
+    }
+    const Assignment &Values = Ruled.Found->Values;
     C.report(Waits.Where, "only some threads of a block reach this barrier",
-             std::move(*Found), Fault)
-        .during(Waits, Absent(C.L.ThreadIdx))
+             *Ruled.Found, Fault)
+        .upsets({Effects::SplitBarrier})
+        .during(Waits, Absent)
         .note(
             C.L.Syntax.Whole,
             formatv(
                 "{0}{1} waits here, and thread {2} of the same block does not",
                 C.with(Values, Waits.Guard), C.thread(Values),
-                indexText(Absent(C.L.ThreadIdx), Values)))
+                indexText(Absent, Values)))
         .advise(Waits.Where, "let every thread reach the barrier, and guard "
                              "only the work around it");
-    if (C.reported("cuda-divergent-barrier"))
-      return;
   }
 }
 

@@ -87,7 +87,7 @@ void checkEarlyTicket(RuleContext &C) {
         if (const Access *Gather =
                 findGather(All.drop_front(Position + 1), Ticket, Store);
             Gather && checkStore(C, Ticket, Store, *Gather))
-          return;
+          break;
 }
 
 } // namespace launchlint

@@ -49,7 +49,6 @@ void checkEmptyLaunch(RuleContext &C) {
         .note(C.L.Syntax.Whole, Rejected)
         .advise(Where,
                 "skip the launch when there is no work, and round the size up");
-    return;
   }
 }
 

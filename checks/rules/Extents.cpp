@@ -1,6 +1,7 @@
 // The two obligations that tie an index to a size: that it stays inside, and
 // that it gets to the end. Several checks diagnose what breaks them.
 #include "analysis/Coverage.h"
+#include "model/Pointer.h"
 #include "rules/RuleContext.h"
 
 namespace launchlint {
@@ -82,12 +83,47 @@ bool isBoundedByData(const Access &Use) {
          });
 }
 
+/// The program passes or copies parts of it that start further in, as it does
+/// with an arena. Where each part ends is not modelled.
+bool isDivided(const Program &P, const Buffer &Target) {
+  auto StartsInside = [&](const Launch &Other) {
+    return llvm::any_of(Other.Arguments, [&](const Argument &Passed) {
+      return llvm::any_of(Passed.Fields, [&](const Field &Part) {
+        return soleTarget(Part.Value) == &Target &&
+               !targetsOf(Part.Value).front().Offset.is(0);
+      });
+    });
+  };
+  return Target.isGlobal() &&
+         (llvm::any_of(P.Launches, StartsInside) ||
+          llvm::any_of(P.Events, [&](const HostEvent &Event) {
+            return Event.Moves && ((Event.Target == &Target &&
+                                    !Event.Moves->TargetOffset.is(0)) ||
+                                   (Event.Source == &Target &&
+                                    !Event.Moves->SourceOffset.is(0)));
+          }));
+}
+
 } // namespace
 
 const std::optional<Shown<Overrun>> &RuleContext::overrun(const Access &Use) {
   const auto [Known, IsNew] = Overruns.try_emplace(&Use);
-  if (!IsNew)
-    return Known->second;
+  const llvm::SaveAndRestore Owner(
+      Running, llvm::StringRef("cuda-missing-bounds-check"));
+  if (IsNew)
+    spend(ForBounds, [&] { Known->second = ruleOnBounds(Use); });
+  return Known->second;
+}
+
+const std::optional<Shown<Shortfall>> &RuleContext::shortfall() {
+  const llvm::SaveAndRestore Owner(Running,
+                                   llvm::StringRef("cuda-grid-coverage"));
+  if (Budget Work; !Missed)
+    spend(Work, [&] { Missed = ruleOnCoverage(); });
+  return *Missed;
+}
+
+std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
   const Buffer &Target = *Use.Target;
   const std::string Name = bufferName(Target);
   const bool IsAllocated = Target.Bytes.valid();
@@ -112,19 +148,33 @@ const std::optional<Shown<Overrun>> &RuleContext::overrun(const Access &Use) {
       .Confirm = Confirm,
       .AtAnySize = IsAnySize,
       .MayChooseLengths = !isBoundedByData(Use)};
+  if (IsAllocated && !Divided.contains(&Target))
+    Divided[&Target] = isDivided(P, Target);
+  const std::string Unrelated =
+      "its index and the size of '" + Name +
+      "' come from separate inputs; assert how they relate";
+  if (IsAllocated && Divided.lookup(&Target))
+    Duty.Provisos.push_back(
+        {assuming("the part of '" + Name +
+                  "' that the kernel is given reaches that far")});
   if (ByAllocation) {
     Duty.Fault = leavesAllocation(Use);
     Duty.RelatesInputs = Sized != Sizing::Same;
     if (Duty.RelatesInputs && Target.isGlobal())
-      Duty.OnlyProof = "its index and the size of '" + Name +
-                       "' come from separate inputs; assert how they relate";
+      Duty.OnlyProof = Unrelated;
     else if (A.configuration().contains(Target.Bytes.bare()) &&
              !A.shapeInputs().contains(Target.Bytes.bare()))
       Duty.OnlyProof = "the size is handed in by callers that were not seen";
   } else if (Target.isGlobal() && !hasIndexFromData(Use, A)) {
     Duty.Fault = passesExtents(Use, A);
-    Duty.Assumes =
-        "assuming '" + Name + "' is as long as the launch's sizes say";
+    // What is inferred can show a fault, but cannot overrule the allocation.
+    Duty.Provisos = {
+        {IsAllocated
+             ? unknownBecause(Unrelated)
+             : assuming("'" + Name +
+                        "', which is allocated out of sight, is long enough")},
+        {unknownBecause("it may leave its row or member"),
+         Use.Guard && leavesInnerArray(Use)}};
     Duty.IsInferred = true;
   } else if (Target.isGlobal()) {
     // The data picks the row, but a thread past the end still has none.
@@ -134,23 +184,20 @@ const std::optional<Shown<Overrun>> &RuleContext::overrun(const Access &Use) {
   Ruling Ruled =
       Duty.Fault.valid()
           ? J.rule(Duty)
-          : Ruling{.Detail = "the size of '" + Name + "' is not known"};
-  if (Ruled.Result == Verdict::Unknown && hasIndexFromData(Use, A))
-    Ruled.Detail = "its index is read from data, or is not followed";
-  record(Duty, Ruled, "cuda-missing-bounds-check");
-  if (Ruled.Found && Past)
-    Known->second = {std::move(*Past), std::move(*Ruled.Found)};
-  return Known->second;
+          : Ruling::unknown("the size of '" + Name + "' is not known");
+  if (Ruled.result() == Verdict::Unknown && hasIndexFromData(Use, A))
+    Ruled = Ruling::unknown("its index is read from data, or is not followed");
+  record(Duty, Ruled);
+  if (!Ruled.Found || !Past)
+    return std::nullopt;
+  return {{std::move(*Past), std::move(*Ruled.Found)}};
 }
 
-const std::optional<Shown<Shortfall>> &RuleContext::shortfall() {
-  if (Missed)
-    return *Missed;
-  std::optional<Shown<Shortfall>> &Worst = Missed.emplace();
+std::optional<Shown<Shortfall>> RuleContext::ruleOnCoverage() {
+  std::optional<Shown<Shortfall>> Worst;
   size_t Sought = 0;
   for (const Access *Use : accesses()) {
-    if (!Use->Target->isGlobal() || !Use->Offset.has(kind::Index) ||
-        isExplained(*Use))
+    if (!Use->Target->isGlobal() || !Use->Offset.has(kind::Index))
       continue;
     std::optional<Shortfall> Lack;
     auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
@@ -165,15 +212,26 @@ const std::optional<Shown<Shortfall>> &RuleContext::shortfall() {
         .Fault = mayFallShort(*Use, A),
         .Confirm = Confirm};
     Duty.RestsOn = Duty.Fault + volume(L.Grid) * volume(L.Block);
-    if (!L.Gap.empty() || llvm::is_contained(L.Body->Escaped, Use->Target))
+    const Surplus Extra = surplusThreads(*Use, A);
+    Duty.Provisos = {
+        {unknownBecause("a thread beyond the launch may pass its guard and "
+                        "find more to do"),
+         Extra.PassesGuard},
+        {assuming("the work ends where the launch does"), Extra.HasNoEnd}};
+    if (Use->writes() && Use->Offset.has(kind::HostCounter))
+      Duty.Provisos.push_back(
+          {unknownBecause("how the launches of the host's loop share the work "
+                          "is not followed")});
+    if (!L.Gap.empty() || L.Body->escapes(Use->Target))
       Duty.OnlyProof = "code that was not followed may do the rest";
     else if (L.HostLoop && contains(Use->Offset, L.HostLoop->Counter))
       Duty.OnlyProof = "the next trip of the host's loop may do the rest";
     else if (Sought >= MaxShortfallsSought)
       Duty.OnlyProof = "the kernel has too many accesses to try them all";
     Ruling Ruled = J.rule(Duty);
-    record(Duty, Ruled, "cuda-grid-coverage");
-    Sought += Ruled.Result != Verdict::Proved ? 1 : 0;
+    record(Duty, Ruled);
+    Sought +=
+        Ruled.result() >= Verdict::Unknown && !J.rulesOut(Duty.Fault) ? 1 : 0;
     if (Ruled.Found && Lack &&
         (!Worst || Ruled.Found->Sureness != Certainty::Extreme))
       Worst = {std::move(*Lack), std::move(*Ruled.Found)};

@@ -104,7 +104,8 @@ std::string operandText(const Span &Where) {
 }
 
 bool threadsCooperate(const Kernel &K) {
-  return !K.Barriers.empty() || K.SynchronizesWarps || K.MayWait ||
+  return !K.Barriers.empty() || K.SynchronizesWarps ||
+         !K.UnknownWaits.empty() ||
          llvm::any_of(K.Accesses,
                       [](const Access &Use) { return Use.Target->isShared(); });
 }
@@ -138,7 +139,8 @@ std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
   const std::string Guard = "if (" + llvm::join(Tests, " || ") + ") return;";
   // The threads that leave must have had nothing else to do.
   const bool Safe =
-      !threadsCooperate(K) && C.L.Gap.empty() && K.Escaped.empty() &&
+      !threadsCooperate(K) && C.L.Gap.empty() && K.Escapes.empty() &&
+      K.LostAccesses.empty() &&
       llvm::all_of(K.Accesses, [&](const Access &Other) {
         // A buffer that is not seen may be padded, and the padding meant to be
         // written.

@@ -58,7 +58,7 @@ void checkForgottenGuard(RuleContext &C) {
       C.accesses().take_front(MaxAccesses);
   for (const Access *Use : All) {
     if (!Use->Target->isGlobal() || !Use->Offset.has(kind::ThreadIdx) ||
-        Use->Guard.has(kind::ThreadIdx) || C.isExplained(*Use))
+        Use->Guard.has(kind::ThreadIdx))
       continue;
     for (const Access *Guarded : All) {
       const std::optional<UpperBound> Test = Guarded->Target == Use->Target
@@ -79,8 +79,9 @@ void checkForgottenGuard(RuleContext &C) {
                C.suspicion())
           .note(Guarded->Where, "here the same element is guarded")
           .advise(Use->Where, "put this access under the guard too")
+          .causedAt(C.L.Body->Where)
           .forAllInputs();
-      return;
+      break;
     }
   }
 }

@@ -114,14 +114,13 @@ bool isWarmUp(const RuleContext &C) {
 } // namespace
 
 void checkGridCoverage(RuleContext &C) {
-  if (C.reported("cuda-swapped-config"))
-    return;
+
   if (C.L.Body)
     checkReturnInLoop(C);
   const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
   if (!Missed || Missed->Found.Sureness == Certainty::Extreme)
     checkUnscaledIndex(C);
-  if (!Missed || C.isExplained(*Missed->Use) || isWarmUp(C))
+  if (!Missed || isWarmUp(C))
     return;
   const Access &Use = *Missed->Use;
   const Assignment &Values = Missed->Found.Values;
@@ -147,8 +146,11 @@ void checkGridCoverage(RuleContext &C) {
                         "index {2}",
                         C.with(Values, {Missed->Limit, volume(C.L.Grid)}),
                         C.shape(Values), Index));
+  D.upsets({Effects::Distribution});
+  if (Missed->Why == Shortfall::Overlapping)
+    D.Upsets.Misplaced = placedInGrid(C);
   if (std::optional<Cause> Slip = findShortfallCause(C, Use, Values))
-    return blame(D, std::move(*Slip));
+    return blame(C, D, std::move(*Slip));
   D.fix(roundUp(C, *Missed));
   // One loop in the kernel mends these for each of its launches.
   if (Missed->Why == Shortfall::TooFewThreads)

@@ -28,8 +28,15 @@ void checkGridLimit(RuleContext &C) {
                 Axis == 0 ? "cap the grid and loop over the rest in the kernel"
                           : "put this dimension on x, or cap it and loop over "
                             "the rest in the kernel");
-    return;
   }
+  if (C.L.Cooperative)
+    C.check({.Claim =
+                 "all blocks of the cooperative grid fit on the device at once",
+             .Where = C.L.Syntax.Grid,
+             .Fault = volume(C.L.Grid) > 1,
+             .About = Obligation::Host,
+             .OnlyProof =
+                 "that depends on the device and on the kernel's registers"});
 }
 
 } // namespace launchlint

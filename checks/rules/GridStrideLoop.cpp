@@ -62,11 +62,13 @@ void checkReturnInLoop(RuleContext &C) {
                              ? Again
                              : Again && inTrip(Exit.Guard, Each, 0) &&
                                    !inTrip(Exit.Test, Each, 1);
-      std::optional<Witness> Found =
-          C.check({.Claim = "the 'return' abandons no later element",
-                   .Where = Exit.Where,
-                   .Fault = Fault,
-                   .IsInferred = true});
+      std::optional<Witness> Found = C.check(
+          {.Claim = "the 'return' abandons no later element",
+           .Where = Exit.Where,
+           .Fault = Fault,
+           .Provisos = {{unknownBecause("a later trip may return early"),
+                         Again}},
+           .IsInferred = true});
       if (!Found)
         continue;
       const Assignment Values = Found->Values.fork();
@@ -89,7 +91,6 @@ void checkReturnInLoop(RuleContext &C) {
                         C.with(Values, Fault), C.shape(Values),
                         C.thread(Values)))
           .fix(std::move(GoOn));
-      return;
     }
   }
 }
@@ -147,7 +148,6 @@ void checkPointerDrift(RuleContext &C) {
                   "compute a new pointer in each trip, and leave '" +
                       Moved.Name + "' as it is")
           .causedAt(Each.Where);
-      return;
     }
 }
 

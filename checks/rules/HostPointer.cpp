@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "rules/Unmodelled.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace launchlint {
@@ -45,18 +46,53 @@ Expr freedBeforeGraphRuns(const RuleContext &C, const Buffer &Target) {
   return 0;
 }
 
+void checkTransfers(RuleContext &C) {
+  for (const HostEvent *Event : ownEvents(C))
+    for (const bool IsTarget : {true, false}) {
+      const Buffer *Memory = IsTarget ? Event->Target : Event->Source;
+      const Expr Freed = !Event->Moves || !Memory ? 0
+                         : IsTarget               ? Event->Moves->TargetFreed
+                                                  : Event->Moves->SourceFreed;
+      if (Freed.is(0))
+        continue;
+      const std::string Name = bufferName(*Memory);
+      if (std::optional<Witness> Found =
+              C.check({.Claim = "'" + Name + "' has not been freed",
+                       .Where = Event->Where,
+                       .Fault = Event->Condition && Freed,
+                       .About = Obligation::Host}))
+        C.report(Event->Where,
+                 formatv("this {0} '{1}', which has been freed",
+                         IsTarget ? "writes" : "reads", Name),
+                 std::move(*Found))
+            .note(Memory->Origin, "the memory comes from here")
+            .advise(Event->Where, "free the memory after its last use");
+    }
+}
+
 } // namespace
 
 void checkHostPointer(RuleContext &C) {
+  checkTransfers(C);
+  if (C.L.Body)
+    leaveEscapesOpen(C, "can reach '{0}'", [](const Escape &Each) {
+      return Each.Target->isHost() && Each.Touches == Escape::Anywhere;
+    });
   llvm::SmallPtrSet<const Buffer *, 4> Seen;
   for (const Access *Use : C.accesses()) {
     const Buffer &Target = *Use->Target;
     const bool IsNull = Target.Where == Space::Null;
     auto Passed = llvm::find_if(
         C.L.Buffers, [&](const BufferState &B) { return B.Target == &Target; });
-    if (Seen.contains(&Target) ||
-        (IsNull ? dependsOnSwitch(Use->Guard) : Passed == C.L.Buffers.end()))
+    if (Seen.contains(&Target) || (!IsNull && Passed == C.L.Buffers.end()))
       continue;
+    std::vector<Proviso> Provisos;
+    if (Target.Where == Space::Unknown)
+      Provisos.push_back(
+          {assuming("the caller passes memory that the device can reach")});
+    else if (!IsNull && Passed->IsPresumed)
+      Provisos.push_back({unknownBecause(
+          "it is freed or registered under a test that is not followed")});
     // Memory that unseen code allocated, it may allocate again.
     const Expr Unusable =
         IsNull            ? 1
@@ -68,9 +104,11 @@ void checkHostPointer(RuleContext &C) {
         {.Claim = formatv("the device can reach '{0}'",
                           IsNull ? accessText(*Use) : bufferName(Target)),
          .Fault = Unusable && Use->Guard,
-         .Assumes = Target.Where == Space::Unknown
-                        ? "assuming it is device memory"
-                        : "",
+         .Provisos = std::move(Provisos),
+         .OnlyProof = IsNull && dependsOnSwitch(Use->Guard)
+                          ? "it is null unless a switch that the caller sets "
+                            "keeps it unused"
+                          : "",
          .RestsOn = Unusable + switchesIn(Use->Guard)});
     if (!Found)
       continue;

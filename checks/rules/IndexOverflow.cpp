@@ -1,7 +1,9 @@
 #include "rules/Rules.h"
 
 #include "analysis/Footprint.h"
+#include "analysis/Linear.h"
 #include "rules/Fixes.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace launchlint {
 
@@ -142,14 +144,12 @@ std::optional<Witness> findWrap(RuleContext &C, Obligation Duty, Expr Size) {
   };
   Duty.Confirm = Confirm;
   Duty.RestsOn = Size + C.A.started(Size.node()->Contains);
-  std::optional<Ruling> Ruled = C.J.ruleOnOverflow(Duty);
-  if (!Ruled)
-    return std::nullopt;
-  C.record(Duty, *Ruled);
-  return std::move(Ruled->Found);
+  Ruling Ruled = C.J.ruleOnOverflow(Duty);
+  C.record(Duty, Ruled);
+  return std::move(Ruled.Found);
 }
 
-bool checkStoredSizes(RuleContext &C) {
+void checkStoredSizes(RuleContext &C) {
   for (const NarrowedSize &Stored : C.L.NarrowedSizes) {
     const Expr Fault =
         Stored.Value.operand(0) > Stored.Value.node()->Type.range().Hi;
@@ -165,21 +165,18 @@ bool checkStoredSizes(RuleContext &C) {
                           .Fault = Fault && Stored.Condition,
                           .Confirm = Confirm,
                           .RestsOn = Fault};
-    std::optional<Ruling> Ruled = C.J.ruleOnOverflow(Duty);
-    if (Ruled)
-      C.record(Duty, *Ruled);
-    if (!Ruled || !Ruled->Found)
+    Ruling Ruled = C.J.ruleOnOverflow(Duty);
+    C.record(Duty, Ruled);
+    if (!Ruled.Found)
       continue;
-    describe(C, "size", Stored.Value, Stored.Where, std::move(*Ruled->Found),
+    describe(C, "size", Stored.Value, Stored.Where, std::move(*Ruled.Found),
              Fault)
         .advise(Stored.Where,
                 "make the member 64 bits wide, and the kernel's indices too");
-    return true;
   }
-  return false;
 }
 
-bool checkSizes(RuleContext &C) {
+void checkSizes(RuleContext &C) {
   ExprSet Sizes;
   // A grid's y and z are rejected long before an input makes them overflow.
   for (const auto [Axis, Blocks] : llvm::enumerate(C.L.Grid))
@@ -197,34 +194,45 @@ bool checkSizes(RuleContext &C) {
     for (const Expr Step : Steps)
       Passes = Passes || Step.operand(0) > INT32_MAX;
     const Expr Fault = Passes && !equal(exactly(Size, Steps, Exact), Size);
-    std::optional<Witness> Found = findWrap(
-        C, {.Claim = "the launch's sizes fit their types", .Fault = Fault},
-        Size);
+    std::optional<Witness> Found =
+        findWrap(C,
+                 {.Claim = "the launch's sizes fit their types",
+                  .Fault = Fault,
+                  .About = Obligation::Host},
+                 Size);
     if (!Found)
       continue;
     const auto [Step, Where] = firstWrap(C, Steps, Found->Values);
-    for (const Access *Use : C.accesses())
-      if (Use->Target->isGlobal())
-        C.explain(*Use, *Found);
     describe(C, "size", Step, Where, std::move(*Found), Fault)
+        .upsets({.Is = Effects::WrappedSize, .Astray = Fault})
         .advise(Where, "compute the size as size_t, from the first factor on");
-    return true;
   }
-  return false;
 }
 
-/// Then a wider index would not mend the access.
-bool overrunsUnwrapped(RuleContext &C, const Access &Use, Expr Step) {
-  return Use.Target->Bytes.valid() &&
-         C.A.findThread(leavesAllocation(Use) &&
-                        within(Step.operand(0), {0, INT32_MAX}));
-}
-
-/// The step that was reported; none if all fit.
-Expr checkIndices(RuleContext &C) {
+/// The steps that were reported.
+ExprSet checkIndices(RuleContext &C) {
+  llvm::SmallMapVector<Expr, Span, 2> Reported;
   for (const Access *Use : C.accesses()) {
     const ExprList Steps =
         Use->Target->isGlobal() ? narrowSteps(Use->Offset) : ExprList();
+    const std::string Claim =
+        formatv("the index of '{0}' fits its type", accessText(*Use));
+    if (const auto *Same =
+            llvm::find_if(Reported,
+                          [&](const auto &Earlier) {
+                            return llvm::is_contained(Steps, Earlier.first);
+                          });
+        Same != Reported.end()) {
+      C.alsoAt(Same->second, Use->Where);
+      continue;
+    }
+    // A value that a loop carries may have been cut short on its way in.
+    if (Use->Target->isGlobal() &&
+        llvm::any_of(operandsIn(Use->Offset, kind::Opaque), [&](Expr Part) {
+          return !Part.symbol().IsData && !C.A.isOfHost(Part);
+        }))
+      C.leaveOpen(Claim, Use->Where,
+                  "it is computed from a value that is not followed");
     if (Steps.empty())
       continue;
     Substitution Exact;
@@ -234,25 +242,20 @@ Expr checkIndices(RuleContext &C) {
     const Expr Fault = Meant > INT32_MAX && Use->Guard && Meant > Use->Offset &&
                        Meant < DeviceBytes;
     std::optional<Witness> Found = findWrap(
-        C,
-        {.Claim = formatv("the index of '{0}' fits its type", accessText(*Use)),
-         .Where = Use->Where,
-         .Fault = Fault},
-        Use->Offset);
+        C, {.Claim = Claim, .Where = Use->Where, .Fault = Fault}, Use->Offset);
     const auto [Step, Where] =
         Found ? firstWrap(C, Steps, Found->Values) : std::pair<Expr, Span>();
     if (!Step.valid())
       continue;
-    for (const Access *Other : C.accesses())
-      if (contains(Other->Offset, Step) && !overrunsUnwrapped(C, *Other, Step))
-        C.explain(*Other, *Found);
-    describe(C, "index", Step, Where.valid() ? Where : Use->Where,
-             std::move(*Found), Fault)
+    Reported[Step] = Where.valid() ? Where : Use->Where;
+    describe(C, "index", Step, Reported[Step], std::move(*Found), Fault)
+        .upsets({.Is = Effects::WrappedIndex,
+                 .Astray = !equal(Step, Step.operand(0))})
         .about(*Use, Use->Target->Bytes)
+
         .fix(widen(C, Use->Offset));
-    return Step;
   }
-  return {};
+  return ExprSet(llvm::from_range, llvm::make_first_range(Reported));
 }
 
 void checkCounters(RuleContext &C) {
@@ -281,19 +284,19 @@ void checkCounters(RuleContext &C) {
         D.about(Use, Use.Target->Bytes);
       }
       D.fix(widen(C, Index.Value));
-      return;
     }
 }
 
 } // namespace
 
 void checkIndexOverflow(RuleContext &C) {
-  if (checkSizes(C) || checkStoredSizes(C) || !C.L.Body)
-    return;
+  checkSizes(C);
+  checkStoredSizes(C);
   // A counter is widened together with a thread's index, but not with a product
   // of the arguments.
-  if (const Expr Step = checkIndices(C);
-      !Step.valid() || !Step.has(kind::Varying))
+  if (C.L.Body && llvm::none_of(checkIndices(C), [](Expr Step) {
+        return Step.has(kind::Varying);
+      }))
     checkCounters(C);
 }
 

@@ -1,6 +1,7 @@
 #include "rules/Rules.h"
 
 #include "analysis/OtherThread.h"
+#include "rules/Unmodelled.h"
 
 namespace launchlint {
 
@@ -11,6 +12,15 @@ void checkInterBlockWait(RuleContext &C) {
   const Kernel &K = *L.Body;
   const char *Advice = "launch with cudaLaunchCooperativeKernel and use "
                        "grid.sync(), or split the kernel in two";
+  if (L.HasUnreadAttributes) {
+    if (K.GridBarrier.valid() ||
+        llvm::any_of(K.Accesses, [](const Access &Use) {
+          return Use.Atomic || Use.Volatile;
+        }))
+      C.leaveOpen("no block waits for another", {},
+                  "whether the launch is cooperative is not known");
+    return;
+  }
   if (K.GridBarrier.valid()) {
     C.report(L.Syntax.Whole,
              formatv("{0} synchronises the whole grid, but the launch is not "
@@ -46,6 +56,7 @@ void checkInterBlockWait(RuleContext &C) {
             C.check({.Claim = "no block waits for another",
                      .Where = Poll.Where,
                      .Fault = Fault,
+                     .Provisos = provisosOnSharing(C, Poll),
                      .IsInferred = true}); // It depends on the scheduler.
         if (!Found)
           continue;
@@ -59,7 +70,7 @@ void checkInterBlockWait(RuleContext &C) {
                                         C.thread(Values),
                                         indexText(Setter(L.BlockIdx), Values)))
             .advise(L.Syntax.Whole, Advice);
-        return;
+        break;
       }
     }
 }

@@ -3,8 +3,7 @@
 namespace launchlint {
 
 void checkLaunchBounds(RuleContext &C) {
-  if (C.reported("cuda-swapped-config") || C.reported("cuda-block-limit"))
-    return;
+
   if (!C.L.MaxThreads) {
     checkRegisterLimit(C);
     return;

@@ -1,5 +1,6 @@
 #include "analysis/Linear.h"
 #include "rules/Rules.h"
+#include "rules/Unmodelled.h"
 
 namespace launchlint {
 namespace {
@@ -36,7 +37,7 @@ Expr raggedOffset(RuleContext &C, const Access &Use) {
 
 bool checkOffsetFromData(RuleContext &C, const Access &Use) {
   const Expr Offset = Use.Target->isGlobal() ? raggedOffset(C, Use) : Expr();
-  if (!Offset.valid() || C.reported("cuda-misaligned-access"))
+  if (!Offset.valid())
     return false;
   // No access is named to the probe, whose data would hold other offsets.
   C.report(Use.Where,
@@ -46,13 +47,18 @@ bool checkOffsetFromData(RuleContext &C, const Access &Use) {
            C.suspicion())
       .advise(Use.Where, "take the wide path only when the address is aligned, "
                          "or assert that the offset is")
-      .forAllInputs();
+      .forAllInputs()
+      .causedAt(C.L.Body->Where);
   return true;
 }
 
 } // namespace
 
 void checkMisalignedAccess(RuleContext &C) {
+  if (C.L.Body)
+    leaveEscapesOpen(
+        C, "finds '{0}' aligned as it needs",
+        [](const Escape &Each) { return Each.Touches == Escape::Anywhere; });
   llvm::DenseMap<Expr, Span> Reported; // By their causes.
   for (const Access *Use : C.accesses()) {
     const Int Factor = powerOfTwoIn(Use->Offset);
@@ -71,8 +77,9 @@ void checkMisalignedAccess(RuleContext &C) {
         {.Claim = formatv("'{0}' is aligned", accessText(*Use)),
          .Where = Use->Where,
          .Fault = Fault,
-         .Assumes =
-             Use->Target->Bytes.valid() ? "" : "assuming the buffer itself is",
+         .Provisos = {{assuming("the buffer itself is aligned"),
+                       Use->Target->Where == Space::Unknown &&
+                           !Use->Target->Bytes.valid()}},
          .OnlyProof =
              Factor == 1 && !isSubset(inputsOf(Use->Offset), C.A.shapeInputs())
                  ? "a stride in bytes is the caller's to keep aligned"
@@ -84,8 +91,12 @@ void checkMisalignedAccess(RuleContext &C) {
     if (!Found)
       continue;
     // One odd stride misaligns every buffer that has it.
+    const Linear Form = linearize(Use->Offset, kind::Varying, {});
     const Expr Cause = Found->Precondition.valid() ? Found->Precondition
-                                                   : Expr(IsFixed ? 1 : 0);
+                       : Use->Offset.has(kind::Input)
+                           ? inputsOf(Use->Offset).front()
+                       : Use->Target->isGlobal() ? Form.varyingPart()
+                                                 : Use->Target->Base;
     if (const auto [Earlier, IsNew] = Reported.try_emplace(Cause, Use->Where);
         !IsNew) {
       C.alsoAt(Earlier->second, Use->Where);

@@ -5,7 +5,9 @@
 #include "analysis/SampleData.h"
 #include "analysis/SharedRace.h"
 
+#include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
+#include <set>
 
 namespace launchlint {
 
@@ -14,27 +16,15 @@ namespace {
 constexpr size_t MaxPairs = 120, MaxPairsOfWrites = 16;
 
 bool mayShareAPhase(const Access &Write, const Access &Read) {
-  const Linear Gap =
-      linearize(Write.Phase - Read.Phase, kind::Opaque | kind::Varying, {});
+  const Linear Gap = linearize(Write.Barriers - Read.Barriers,
+                               kind::Opaque | kind::Varying, {});
   return !Gap.Terms.empty() || Gap.Constant.range().contains(0) ||
-         Write.Phase.has(kind::Counter);
+         Write.Barriers.has(kind::Counter);
 }
 
 /// Regions whose sizes come from outside are kept apart by the caller.
 bool placedByInputs(const RuleContext &C, const Access &Use) {
   return !isSubset(inputsOf(Use.Offset), inputsOf(C.L.Block));
-}
-
-const char *whyNoWitness(const RuleContext &C, const Access &Write,
-                         const Access &Read) {
-  if (placedByInputs(C, Read) || placedByInputs(C, Write))
-    return "inputs decide where it lies; assert their limits";
-  if (!Read.reads() &&
-      intersects(inputsOf(volume(C.L.Block)), C.A.configuration()))
-    return "the block is handed in by callers that were not seen";
-  if (C.L.Body->MayWait && (Write.Phase + Read.Phase).has(kind::ThreadIdx))
-    return "some threads call code that was not followed, and may wait there";
-  return "";
 }
 
 /// They are the halves of `x += v`, and no barrier can come between those.
@@ -43,18 +33,44 @@ bool isUpdate(const Access &Write, const Access &Read) {
          Read.Offset == Write.Offset;
 }
 
+/// Every thread makes the store, at one address. What a thread then reads there
+/// is its own value, if they all store the same.
+bool storesAlikeFirst(const Kernel &K, const Access &Write,
+                      const Access &Read) {
+  return Read.Does == Access::Read && !Write.Atomic && !isUpdate(Write, Read) &&
+         !(Write.Offset + Write.Guard).has(kind::ThreadIdx) &&
+         llvm::all_of(givenDataIn(K, Write.Offset), isBlockWide);
+}
+
+const char *whyNoWitness(const RuleContext &C, const Access &Write,
+                         const Access &Read) {
+
+  if (storesAlikeFirst(*C.L.Body, Write, Read))
+    return "every thread stores there, and may store the same value";
+  if (placedByInputs(C, Read) || placedByInputs(C, Write))
+    return "inputs decide where it lies; assert their limits";
+  if (!Read.reads() &&
+      intersects(inputsOf(volume(C.L.Block)), C.A.configuration()))
+    return "the block is handed in by callers that were not seen";
+  if (C.L.Body->mayWait() && (Write.Phase + Read.Phase).has(kind::ThreadIdx))
+    return "some threads call code that was not followed, and may wait there";
+  return "";
+}
+
 std::string claimFor(const Access &Read) {
-  return formatv("no other thread writes '{0}' while it is {1}",
+  return formatv("no other thread changes '{0}' while it is {1}",
                  accessText(Read), Read.reads() ? "read" : "written");
 }
 
-void reportReusedStorage(RuleContext &C, const Access &Write, const Access &Own,
-                         Witness Found, Expr Fault) {
-  C.report(Write.Where,
-           formatv("'{0}' is written again while other warps may still be "
-                   "using it: a block collective does not end with a barrier",
-                   bufferName(*Write.Target)),
-           std::move(Found), Fault)
+Diagnosis &reportReusedStorage(RuleContext &C, const Access &Write,
+                               const Access &Own, Witness Found, Expr Fault) {
+  return C
+      .report(
+          Write.Where,
+          formatv("'{0}' is written again while other warps may still be "
+                  "using it: a block collective does not end with a barrier",
+                  bufferName(*Write.Target)),
+          std::move(Found), Fault)
       .fact("storage", asUtf8(bufferName(*Write.Target)))
       .note(Own.Where,
             Own.Where == Write.Where
@@ -64,8 +80,13 @@ void reportReusedStorage(RuleContext &C, const Access &Write, const Access &Own,
                            "give each its own storage");
 }
 
+struct Race {
+  Ruling Ruled;
+  Diagnosis *Reported = nullptr;
+};
+
 /// Reports it, if there is one.
-bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
+Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
   const Launch &L = C.L;
   const Access Write = withDataIndexAtStart(Theirs, Own),
                Read = withDataIndexAtStart(Own, Theirs);
@@ -73,13 +94,13 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
   const bool OwnLoops =
       !Write.Phase.has(kind::Opaque) && !Read.Phase.has(kind::Opaque);
   OtherThread Writer(C.A, kind::ThreadIdx | (OwnLoops ? kind::Counter : 0));
-  const bool TrustsWarps = trustsWarps(Read, Write);
+
   auto Meets = [&](OtherThread &Other) {
     return Read.Guard && Other.started() && Other(Write.Guard) &&
            overlap(Read, Write, Other);
   };
-  const Expr Unordered = unorderedInBlock(L, Read, Write, Writer);
-  const Expr Race = Meets(Writer) && Unordered;
+  const Expr Unordered =
+      unorderedInBlock(L, Read, Write, Writer, Trust::AnyWait);
   const Expr Reads = withoutBlockWideTests(*L.Body, Read, Write);
   const Expr Writes = withoutBlockWideTests(*L.Body, Write, Read);
   const bool IsPinned =
@@ -104,16 +125,24 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
     return Both;
   };
   OtherThread AnyTime(C.A, kind::ThreadIdx | kind::Counter);
-  std::optional<Witness> Found = C.check(
-      {.Claim = claimFor(Read),
-       .Where = Read.Where,
-       .Fault = IsPinned   ? Read.Guard && Writer.started() &&
-                                 Writer(Write.Guard) && Unordered
-                : OwnLoops ? Race
-                           : Meets(AnyTime) &&
-                                 !equal(AnyTime(threadRank(L)), threadRank(L)),
+  auto Races = [&](Trust Trusted) {
+    const bool HasPhases =
+        Trusted == Trust::AnyWait
+            ? OwnLoops
+            : !(Write.Barriers + Read.Barriers).has(kind::Opaque);
+    if (!HasPhases)
+      return (IsPinned ? Read.Guard && AnyTime.started() && AnyTime(Write.Guard)
+                       : Meets(AnyTime)) &&
+             !equal(AnyTime(threadRank(L)), threadRank(L));
+    OtherThread &Other = OwnLoops ? Writer : AnyTime;
+    return (IsPinned ? Read.Guard && Other.started() && Other(Write.Guard)
+                     : Meets(Other)) &&
+           unorderedInBlock(L, Read, Write, Other, Trusted);
+  };
+  Race Result{C.J.rule(
+      {.Fault = Races(Trust::AnyWait),
        .Confirm = Confirm,
-       .Assumes = TrustsWarps ? "assuming each warp orders its own lanes" : "",
+       .Provisos = provisosOnOrder(C, Races),
        .OnlyProof = Matters.is(0) ? "threads that share an element may all "
                                     "store the same value"
                                   : whyNoWitness(C, Write, Read),
@@ -122,49 +151,56 @@ bool findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
            !Read.reads() || IsPinned ||
            conjuncts(Reads).size() + conjuncts(Writes).size() <
                conjuncts(Read.Guard).size() + conjuncts(Write.Guard).size(),
-       .MayChooseLengths = MayChooseData});
+       .MayChooseLengths = MayChooseData})};
+  std::optional<Witness> Found = Result.Ruled.Found;
   if (!Found)
-    return false;
+    return Result;
   if (IsAssumed && Found->Sureness == Certainty::Definite)
     Found->Sureness = Certainty::Possible;
   const Assignment Values = Found->Values.fork();
   if (Own.IsInCollective || Theirs.IsInCollective) {
-    reportReusedStorage(C, Theirs, Own, std::move(*Found), Fault);
-    return true;
+    Result.Reported =
+        &reportReusedStorage(C, Theirs, Own, std::move(*Found), Fault);
+    return Result;
   }
   const char *Verb = Read.reads() ? "read" : "written";
   const bool InWarp = Values.holds(
       equal(Writer(threadRank(L)) / WarpSize, threadRank(L) / WarpSize));
   const bool IsUpdate = isUpdate(Theirs, Own);
-  C.report(
-       Read.Where,
-       formatv(IsUpdate
-                   ? "'{0}' is {1} and written back by several threads at "
-                     "once, so updates are lost"
-                   : "'{0}' is {1} while another thread may be writing it: no "
-                     "barrier lies between",
-               accessText(Read), Verb),
-       std::move(*Found), Fault)
-      .about(Own, Own.Target->Bytes)
-      .against(Theirs, L.BlockIdx)
-      .note(Write.Where,
-            formatv("thread {0} writes element {1} of '{2}' here, and thread "
-                    "{3} {4} it",
-                    indexText(Writer(L.ThreadIdx), Values),
-                    Values.at(Read.Offset) / Read.Bytes,
-                    bufferName(*Read.Target), indexText(L.ThreadIdx, Values),
-                    Read.reads() ? "reads" : "writes"))
-      .advise(
-          Read.Where,
-          IsUpdate ? "use an atomic operation, or give each thread an element "
+  Result.Reported =
+      &C.report(
+            Read.Where,
+            formatv(
+                IsUpdate
+                    ? "'{0}' is {1} and written back by several threads at "
+                      "once, so updates are lost"
+                    : "'{0}' is {1} while another thread may be writing it: no "
+                      "barrier lies between",
+                accessText(Read), Verb),
+            std::move(*Found), Fault)
+           .about(Own, Own.Target->Bytes)
+           .against(Theirs, L.BlockIdx, Writer(L.ThreadIdx))
+           .note(Write.Where,
+                 formatv(
+                     "thread {0} writes element {1} of '{2}' here, and thread "
+                     "{3} {4} it",
+                     indexText(Writer(L.ThreadIdx), Values),
+                     Values.at(Read.Offset) / Read.Bytes,
+                     bufferName(*Read.Target), indexText(L.ThreadIdx, Values),
+                     Read.reads() ? "reads" : "writes"))
+           .advise(
+               Read.Where,
+               IsUpdate
+                   ? "use an atomic operation, or give each thread an element "
                      "of its own"
-          : InWarp && L.Body->SynchronizesWarps
-              ? "put '__syncwarp();' between the two, or '__syncthreads();' "
-                "if other warps take part; a shuffle or a vote orders no "
-                "memory"
-              : "put '__syncthreads();' between the two, where every "
-                "thread reaches it");
-  return true;
+               : InWarp && L.Body->SynchronizesWarps
+                   ? "put '__syncwarp();' between the two, or "
+                     "'__syncthreads();' "
+                     "if other warps take part; a shuffle or a vote orders no "
+                     "memory"
+                   : "put '__syncthreads();' between the two, where every "
+                     "thread reaches it");
+  return Result;
 }
 
 class PairFinder {
@@ -175,72 +211,117 @@ public:
   void run(bool Reads, size_t PairsLeft) {
     for (const Access &Own : C.L.Body->Accesses)
       if (Own.Target->isShared() && Own.reads() == Reads && Own.Bytes > 0 &&
-          !C.isExplained(Own) && !Racy.contains(Own.Target) &&
-          !Unordered.contains(Own.Phase))
+          !Racy.contains(locate(Own.Where)))
         examine(Own, PairsLeft);
   }
 
 private:
+  /// Where in the log a barrier would part all the races that it stands for.
+  struct Gap {
+    Expr Earlier, Later; ///< The phases on its two sides.
+    size_t From, To;
+    Span FirstRace;
+  };
+
   bool mayConflict(const Access &Own, const Access &Write) const {
-    // Every thread storing one value reads its own store back.
-    const bool IsOneStore =
-        !Write.Atomic && !isUpdate(Write, Own) &&
-        !(Write.Offset + Write.Guard).has(kind::ThreadIdx) &&
-        llvm::all_of(givenDataIn(*C.L.Body, Write.Offset), isBlockWide);
-    const bool Redundant =
-        Own.reads() ? IsOneStore
-                    : &Write < &Own || Write.reads() || storeAlike(Own, Write);
+    // Every thread that stores one value reads its own store back.
+    const bool IsOwnValue =
+        &Write < &Own && storesAlikeFirst(*C.L.Body, Write, Own) &&
+        storeAlike(Write, Write) &&
+        isSubset(ExprSet(llvm::from_range, conjuncts(Write.Guard)),
+                 ExprSet(llvm::from_range, conjuncts(Own.Guard)));
+    const bool IsHarmless = Own.reads() ? IsOwnValue : storeAlike(Own, Write);
     return Write.Target == Own.Target && Write.writes() &&
-           !(Write.Atomic && Own.Atomic) && !Redundant &&
+           !(Write.Atomic && Own.Atomic) && !IsHarmless &&
            mayShareAPhase(Write, Own);
   }
 
   void examine(const Access &Own, size_t &PairsLeft) {
-    const Obligation Duty{.Claim = claimFor(Own), .Where = Own.Where};
-    C.record(Duty, {Verdict::Proved}); // Unless a pair below does worse.
+    const Obligation Duty{.Claim = claimFor(Own),
+                          .Where = Own.Where,
+                          .Fault = 0,
+                          .Provisos = provisosOnSharing(C, Own)};
+    C.check(Duty); // It stands, unless a pair below does worse.
     for (const Access &Write : C.L.Body->Accesses) {
       if (!mayConflict(Own, Write))
         continue;
+      // A pair with an update, or with an earlier write, was judged from there.
+      const bool IsMirrored = !Own.reads() && (&Write < &Own || Write.reads());
       const auto [Pair, IsNew] = Tried.try_emplace(
-          {Own.reads() ? Own.Target : nullptr, keyOf(Own), Own.Guard,
-           keyOf(Write), Write.Guard},
-          Ruling{.Detail = "the kernel has too many pairs of accesses to try "
-                           "them all"});
-      if (!IsNew || PairsLeft == 0) {
+          IsMirrored ? keyOf(Write, Own) : keyOf(Own, Write),
+          Ruling::unknown(
+              "the kernel has too many pairs of accesses to try them all"));
+      const bool IsTried =
+          !IsMirrored && PairsLeft > 0 && (IsNew || Pair->second.Found);
+      if (!IsTried) {
         C.record(Duty, Pair->second);
-        if (Pair->second.Result == Verdict::Proved)
-          continue;
-        return;
+        if (Pair->second.result() >= Verdict::Unknown && !IsMirrored &&
+            PairsLeft == 0)
+          return;
+        continue;
       }
       --PairsLeft;
-      const bool Races = findRace(C, Write, Own);
-      Pair->second = {C.Outcomes.back().Result, C.Outcomes.back().Detail};
-      if (Races) {
-        // One barrier mends every race between the same two phases.
-        Racy.insert(Own.Target);
-        Unordered.insert(Own.Phase);
+      Race Found = findRace(C, Write, Own);
+      C.record(Duty, Found.Ruled);
+      Pair->second = std::move(Found.Ruled);
+      if (Found.Reported) {
+        Racy.insert(locate(Own.Where));
+        Found.Reported->causedAt(gapBetween(Own, Write).FirstRace);
         return;
       }
     }
   }
 
-  static Expr keyOf(const Access &Use) {
-    return Use.Offset + Use.Phase + Use.WarpPhase;
+  /// Races that one barrier would mend have one cause.
+  const Gap &gapBetween(const Access &Own, const Access &Write) {
+    const Kernel &K = *C.L.Body;
+    const auto [Earlier, Later] = std::minmax({&Own, &Write});
+    const Gap New{Earlier->Phase, Later->Phase, K.positionOf(*Earlier),
+                  K.positionOf(*Later), Own.Where};
+    for (Gap &Known : Gaps)
+      if (Known.Earlier == New.Earlier && Known.Later == New.Later &&
+          Known.From < New.To && New.From < Known.To) {
+        Known.From = std::max(Known.From, New.From);
+        Known.To = std::min(Known.To, New.To);
+        return Known;
+      }
+    return Gaps.emplace_back(New);
+  }
+
+  using Key = std::vector<uint64_t>;
+
+  /// The same for two pairs only if the same ruling holds for both.
+  static Key keyOf(const Access &Own, const Access &Write) {
+    Key Parts{Own.Target->Id};
+    for (const Access *Use : {&Own, &Write}) {
+      for (const Expr Part : {Use->Offset, Use->Guard, Use->Phase,
+                              Use->WarpPhase, Use->Barriers, Use->WarpBarriers})
+        Parts.push_back(Part.node()->Id);
+      llvm::append_values(Parts, Use->Bytes, Use->Does, Use->Volatile,
+                          Use->Atomic);
+    }
+    return Parts;
   }
 
   RuleContext &C;
-  llvm::SmallPtrSet<const Buffer *, 4> Racy;
-  ExprSet Unordered;
-  llvm::DenseMap<std::tuple<const Buffer *, Expr, Expr, Expr, Expr>, Ruling>
-      Tried;
+  std::set<Location> Racy;
+  std::vector<Gap> Gaps;
+  std::map<Key, Ruling> Tried;
 };
 
 } // namespace
 
 void checkMissingBarrier(RuleContext &C) {
-  // Where barriers were missed or diverge, their count orders nothing.
-  if (!C.L.Body || !C.L.Gap.empty() || C.reported("cuda-divergent-barrier"))
+  if (!C.L.Body)
     return;
+  leaveEscapesOpen(C, "is ordered with all other uses of '{0}'",
+                   [](const Escape &Each) { return Each.Target->isShared(); });
+  if (!C.L.Gap.empty()) {
+    if (llvm::any_of(C.accesses(),
+                     [](const Access *Use) { return Use->Target->isShared(); }))
+      C.leaveOpen("barriers order all uses of shared memory", {}, C.L.Gap);
+    return;
+  }
   PairFinder Pairs(C);
   Pairs.run(/*Reads=*/true, MaxPairs);
   const SideBudget Own(C.A);

@@ -6,6 +6,7 @@
 #include "rules/Causes.h"
 #include "rules/Fixes.h"
 
+#include "rules/Unmodelled.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 namespace launchlint {
@@ -18,7 +19,8 @@ std::string headline(const Overrun &Past, const std::optional<Fix> &Guard) {
                                       Use.writes() ? "written" : "read");
   const std::string Name = bufferName(*Use.Target);
   if (Past.Dimension)
-    return formatv("{0} outside its row of {1} elements", Subject,
+    return formatv("{0} outside its {1} of {2} elements", Subject,
+                   Past.Dimension->OfMember ? "array" : "row",
                    Past.Dimension->Bound);
   if (Past.BeforeStart)
     return formatv("{0} before the start of '{1}'", Subject, Name);
@@ -68,6 +70,14 @@ Int meantOffset(const Overrun &Past) {
   return Meant < 0 && Actual > INT32_MAX ? Meant : Actual;
 }
 
+/// Holds for the threads that the grid has beyond the sizes it was made from.
+Expr isSurplus(RuleContext &C, const Access &Use, const Assignment &Scenario) {
+  Expr Surplus = 0;
+  for (const AxisPosition &Along : positionsOf(Use, C.A, Scenario))
+    Surplus = Surplus || Along.Position >= C.A.axis(Along.Axis)->Extent;
+  return Surplus;
+}
+
 void report(RuleContext &C, Shown<Overrun> Past, std::optional<Cause> Slip) {
   const Access &Use = *Past.Use;
   const Assignment Values = Past.Values.fork();
@@ -87,6 +97,8 @@ void report(RuleContext &C, Shown<Overrun> Past, std::optional<Cause> Slip) {
   const std::string Message = headline(Past, Guard);
   Diagnosis &D =
       C.report(Use.Where, Message, std::move(Past.Found), Past.Fault);
+  D.upsets({.Is = Effects::Overrun,
+            .Astray = isSurplus(C, Use, Values.fork(kind::Varying))});
   D.about(Use, Past.Extent).fact("index", First).fact("lastIndex", Last);
   D.note(
       C.L.Syntax.Whole,
@@ -102,7 +114,7 @@ void report(RuleContext &C, Shown<Overrun> Past, std::optional<Cause> Slip) {
   if (!Past.Allocated && !Past.Neighbour)
     D.causedAt(C.L.Body->Where);
   if (Slip)
-    blame(D, std::move(*Slip));
+    blame(C, D, std::move(*Slip));
   else if (Guard)
     D.fix(std::move(*Guard));
   else
@@ -128,8 +140,8 @@ void checkSurfaces(RuleContext &C) {
                     C.with(Values, {Past->Extent, volume(C.L.Grid)}),
                     C.shape(Values), C.thread(Values), Values.at(Use.Offset)))
         .advise(Use.Where, "test the coordinate against the surface's size, "
-                           "or pass cudaBoundaryModeZero");
-    return;
+                           "or pass cudaBoundaryModeZero")
+        .causedAt(C.L.Body->Where);
   }
 }
 
@@ -149,9 +161,7 @@ Remedy remedyOf(RuleContext &C, const Overrun &Past,
   if (Slip)
     return {locate(Slip->Where), nullptr, false};
   const Assignment Scenario = Past.Values.fork(kind::Varying);
-  Expr Inside = 1;
-  for (const AxisPosition &Along : positionsOf(Use, C.A, Scenario))
-    Inside = Inside && Along.Position < C.A.axis(Along.Axis)->Extent;
+  const Expr Inside = !isSurplus(C, Use, Scenario);
   const bool IsBuffersOwn = !Use.Target->isGlobal() ||
                             (Past.Allocated && !Inside.is(1) &&
                              C.A.findThreadIn(Scenario, Past.Fault && Inside));
@@ -161,19 +171,22 @@ Remedy remedyOf(RuleContext &C, const Overrun &Past,
 } // namespace
 
 void checkMissingBoundsCheck(RuleContext &C) {
-  if (!C.L.Body || C.reported("cuda-swapped-config"))
+  if (!C.L.Body)
     return;
+  leaveEscapesOpen(C, "stays within '{0}'", [](const Escape &Each) {
+    return Each.Touches == Escape::Anywhere;
+  });
+  for (const Span &Lost : C.L.Body->LostAccesses)
+    C.leaveOpen("the access stays within its buffer", Lost,
+                "its address is not followed");
   checkPointerDrift(C);
   std::map<Remedy, const Shown<Overrun> *> Reported;
   llvm::SmallVector<const Shown<Overrun> *> All;
   for (const Access *Use : C.accesses()) {
-    if (Use->Target->Where == Space::Null || Use->Bytes == 0 ||
-        C.isExplained(*Use))
+    if (Use->Target->Where == Space::Null || Use->Bytes == 0)
       continue;
     const std::optional<Shown<Overrun>> &Past = C.overrun(*Use);
-    if (!Past || (Use->Target->Where == Space::DynamicShared &&
-                  !Past->BeforeStart && !Past->Dimension &&
-                  C.Options.Enabled.contains("cuda-shared-memory-size")))
+    if (!Past)
       continue;
     All.push_back(&*Past);
     std::optional<Cause> Slip = findOverrunCause(C, *Past);
@@ -187,9 +200,7 @@ void checkMissingBoundsCheck(RuleContext &C) {
     Earlier = &*Past;
     report(C, *Past, std::move(Slip));
   }
-  for (const Shown<Overrun> *Past : All)
-    if (Past->Use->Target->isShared())
-      C.explain(*Past->Use, Past->Found);
+
   if (llvm::none_of(All, [](const Overrun *Past) {
         return Past->Use->Target->isGlobal();
       })) {

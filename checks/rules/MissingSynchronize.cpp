@@ -5,6 +5,8 @@
 namespace launchlint {
 namespace {
 
+constexpr size_t MaxReads = 8;
+
 /// Device work that writes memory which the host can read.
 struct Pending {
   size_t Event = 0;
@@ -40,6 +42,7 @@ Expr meets(const RuleContext &C, const Pending &Work, const Access &Read) {
 void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
   const Ordering Order(C.P, C.Options.HasPerThreadStreams);
   const HostEvent &Started = C.P.Events[Work.Event];
+  size_t Reads = 0;
   for (size_t I = Work.Event + 1; I < C.P.Events.size(); ++I) {
     const HostEvent &Event = C.P.Events[I];
     if (Event.Does != HostEvent::Accesses || Event.Target != &Target)
@@ -51,14 +54,19 @@ void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
         .Claim =
             formatv("the host waits before it reads '{0}'", bufferName(Target)),
         .Where = Read.Where,
-        .Fault = Started.Condition && Read.Guard && meets(C, Work, Read),
+        .Fault = Started.Condition && Read.Guard &&
+                 !Order.hostWaits(Work.Event, I) && meets(C, Work, Read),
+        .About = Obligation::Host,
         .IsInferred = true,
         // Such a copy returns only when it is done, though it need not.
         .IsHarmless = !isPinned(C, Target, Work.Event)};
-    // Polling a volatile flag is the wait.
+    // Polling a volatile flag may be the wait.
     if (Read.Volatile || Order.mayOrder(Work.Event, I))
-      return C.record(Duty, {Verdict::Proved,
-                             "assuming the wait between is on every path"});
+      Duty.OnlyProof = "what lies between may wait for the work, but is not "
+                       "seen to on every path";
+    if (++Reads > MaxReads && !Duty.Fault.is(0))
+      return C.leaveOpen(Duty.Claim, Read.Where,
+                         "it is read in too many places to try them all");
     std::optional<Witness> Found = C.check(Duty);
     if (!Found)
       continue;
@@ -80,9 +88,50 @@ void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
   }
 }
 
+/// A copy from pinned memory reads its source only when its turn comes.
+void checkSource(RuleContext &C, size_t Position) {
+  const HostEvent &Copy = C.P.Events[Position];
+  const Ordering Order(C.P, C.Options.HasPerThreadStreams);
+  if (Copy.Source &&
+      (Copy.Source->Where == Space::Device ||
+       (Copy.Source->isHost() && !isPinned(C, *Copy.Source, Position))))
+    return;
+  Obligation Duty{
+      .Claim = "the host leaves the copy's source alone until it is done",
+      .Where = Copy.Where,
+      .Fault = 0,
+      .About = Obligation::Host,
+      .OnlyProof =
+          "the host may write it again, and is not seen to wait first"};
+  if (!Copy.Source || Copy.Source->Where == Space::Unknown)
+    Duty.Provisos = {{assuming(
+        "the source is not pinned, or is not written again so soon")}};
+  for (const auto [I, Event] : llvm::enumerate(C.P.Events)) {
+    const bool Writes = Event.Target == Copy.Source && Copy.Source &&
+                        (Event.Does == HostEvent::Overwrites ||
+                         (Event.Does == HostEvent::Accesses &&
+                          C.P.HostAccesses[Event.Index].writes()));
+    // In a loop, what stands before the copy also comes after it.
+    if (Writes && (I > Position || (Copy.IsInLoop && Event.IsInLoop)))
+      Duty.Fault =
+          Duty.Fault ||
+          (Copy.Condition &&
+           (I > Position ? Event.Condition && !Order.hostWaits(Position, I)
+                         : 1));
+  }
+  C.check(Duty);
+}
+
 } // namespace
 
 void checkMissingSynchronize(RuleContext &C) {
+  if (C.L.Syntax.IsGraphNode || C.L.MayStartEarly || C.L.HasUnreadAttributes)
+    C.leaveOpen("it waits for the work whose results it uses", {},
+                C.L.Syntax.IsGraphNode
+                    ? "the order of a graph's nodes is not modelled"
+                : C.L.MayStartEarly ? "a launch that may start before the one "
+                                      "ahead of it ends is not modelled"
+                                    : "its attributes are not followed");
   if (!C.L.Body || C.L.FromDevice || C.L.Syntax.IsGraphNode)
     return;
   const SideBudget Own(C.A);
@@ -91,11 +140,19 @@ void checkMissingSynchronize(RuleContext &C) {
     if (Use->writes() && isPinned(C, *Use->Target, C.L.Event) &&
         Seen.insert(Use->Target).second)
       checkReads(C, {C.L.Event, Use}, *Use->Target);
-  for (size_t I = C.L.Event + 1; I < C.P.Events.size(); ++I)
-    if (const HostEvent &Copy = C.P.Events[I];
-        Copy.Does == HostEvent::Copies && Copy.Stream.valid() && !Copy.Blocks &&
-        Copy.Target && writes(*C.L.Body, Copy.Source))
+  for (const auto [I, Copy] : llvm::enumerate(C.P.Events)) {
+    if (Copy.Does != HostEvent::Copies || !Copy.Stream.valid() || Copy.Blocks)
+      continue;
+    if (I < C.L.Event && C.L.isGiven(Copy.Target))
+      checkSource(C, I);
+    if (I < C.L.Event || !writes(*C.L.Body, Copy.Source))
+      continue;
+    if (Copy.Target)
       checkReads(C, {I}, *Copy.Target);
+    else
+      C.leaveOpen("the host waits before it reads the copy", Copy.Where,
+                  "the copy's target is not followed");
+  }
 }
 
 } // namespace launchlint

@@ -63,8 +63,7 @@ bool isDeliberate(const RuleContext &C) {
 } // namespace
 
 void checkPartialWarp(RuleContext &C) {
-  if (C.reported("cuda-swapped-config") || C.reported("cuda-block-limit"))
-    return;
+
   const Expr Size = volume(C.L.Block);
   const Expr Fault = Size % WarpSize > 0 && Size <= MaxBlockThreads;
   // Past one warp first: a lone partial warp often works by luck.

@@ -5,7 +5,8 @@
 namespace launchlint {
 
 void checkPitchMisuse(RuleContext &C) {
-  std::set<bool> Reported; // Each of the two mistakes once.
+  std::map<bool, Span> Reported; // Each of the two mistakes once.
+  llvm::SmallPtrSet<const Access *, 4> Judged;
   for (const Access *Use : C.accesses()) {
     const Buffer &Target = *Use->Target;
     if (!Target.Pitch.valid())
@@ -28,7 +29,7 @@ void checkPitchMisuse(RuleContext &C) {
         const Expr Fault = Use->Guard && (Flat ? Use->Offset >= Target.RowBytes
                                                : Row.Value >= 1);
         std::optional<Witness> Found =
-            C.isExplained(*Use)
+            Judged.contains(Use)
                 ? std::nullopt
                 : C.check(
                       {.Claim = formatv("'{0}' steps by the pitch",
@@ -38,9 +39,14 @@ void checkPitchMisuse(RuleContext &C) {
                                 (Scaled ? 1 : Target.Pitch > Target.RowBytes)});
         if (!Found)
           continue;
-        C.explain(*Use, *Found);
-        if (!Reported.insert(Scaled).second)
+        Judged.insert(Use);
+        if (const auto [Earlier, IsNew] =
+                Reported.try_emplace(Scaled, Use->Where);
+            !IsNew) {
+          C.alsoAt(Earlier->second, Use->Where)
+              ->Upsets.Misplaced.push_back(Use);
           continue;
+        }
         const Assignment Values = Found->Values.fork();
         const std::string Steps = formatv(
             "{0}rows start {1} bytes apart, but the kernel steps {2} bytes",
@@ -57,6 +63,7 @@ void checkPitchMisuse(RuleContext &C) {
                            bufferName(Target))
                        .str(),
              std::move(*Found), Fault)
+            .upsets({Effects::Pitch, {Use}})
             .about(*Use, Target.Bytes)
             .note(Target.Origin.valid() ? Target.Origin : C.L.Syntax.Whole,
                   Steps)

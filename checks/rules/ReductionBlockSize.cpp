@@ -24,7 +24,7 @@ bool handlesOddSteps(llvm::ArrayRef<Access> Uses, const Loop &Halving,
 }
 
 /// A larger block is fine as long as its extra threads stay out of the call.
-bool checkCollective(RuleContext &C, const Collective &Call) {
+void checkCollective(RuleContext &C, const Collective &Call) {
   const Launch &L = C.L;
   const Expr Threads = volume(L.Block);
   const Expr Rank = L.ThreadIdx[0] +
@@ -41,7 +41,7 @@ bool checkCollective(RuleContext &C, const Collective &Call) {
                         : "",
        .IsHarmless = Call.IsPrefixOnly && C.A.always(Threads < Call.Threads)});
   if (!Found || !Found->Values[Threads])
-    return false;
+    return;
   const Int Given = Found->Values.at(Threads);
   const std::string Built =
       formatv("{0}'{1}' is built for exactly {2} threads",
@@ -56,7 +56,32 @@ bool checkCollective(RuleContext &C, const Collective &Call) {
       .advise(L.Syntax.Block, "give the launch and the collective's template "
                               "argument the same constant")
       .causedAt(Call.Where);
-  return true;
+}
+
+/// Which threads hold a reduction's result is not followed. That matters where
+/// others than those which took part go on to write.
+void checkHoldersOfResults(RuleContext &C) {
+  const Kernel &K = *C.L.Body;
+  constexpr const char *Claim = "only threads that hold its result use it";
+  for (const Collective &Call : K.Collectives)
+    if (llvm::StringRef(Call.Name).ends_with("Reduce"))
+      C.leaveOpen(Claim, Call.Where,
+                  "which threads use the result is not followed");
+  for (const WarpOperation &Exchange : K.WarpOperations) {
+    ExprList Tests = conjuncts(Exchange.Guard);
+    llvm::erase_if(Tests, [](Expr Test) {
+      return !Test.has(kind::ThreadIdx) || Test.has(kind::Counter);
+    });
+    Expr Outsider = 0;
+    for (const Access &Use : llvm::drop_begin(K.Accesses, Exchange.NextAccess))
+      if (Exchange.Source.valid() && !Tests.empty() && Use.writes() &&
+          Use.Target->isGlobal())
+        Outsider = Outsider || (Use.Guard && !allOf(Tests));
+    if (!Outsider.is(0) && !C.J.rulesOut(Outsider))
+      C.leaveOpen(Claim, Exchange.Where,
+                  "threads that took no part go on to write, and their values "
+                  "are not followed");
+  }
 }
 
 } // namespace
@@ -65,8 +90,8 @@ void checkReductionBlockSize(RuleContext &C) {
   if (!C.L.Body)
     return;
   for (const Collective &Call : C.L.Body->Collectives)
-    if (checkCollective(C, Call))
-      return;
+    checkCollective(C, Call);
+  checkHoldersOfResults(C);
   for (const Loop &Halving : C.L.Body->Loops)
     for (const Induction &Step : Halving.Inductions) {
       llvm::ArrayRef<Access> Uses =
@@ -97,7 +122,7 @@ void checkReductionBlockSize(RuleContext &C) {
              .Confirm = Confirm});
         if (!Found)
           break;
-        C.explain(*Partner, *Found);
+
         const Int Threads = Found->Values.at(Width);
         Int Odd = Threads;
         while (Odd % 2 == 0)
@@ -110,10 +135,11 @@ void checkReductionBlockSize(RuleContext &C) {
                          "is not a power of two",
                          C.kernelName(), Threads),
                  std::move(*Found), Fault)
+            .upsets({Effects::Distribution, {Partner}})
             .note(Partner->Where, Lost)
             .advise(C.L.Syntax.Block, "round the block up to a power of two, "
                                       "and let the extra threads add zero");
-        return;
+        break;
       }
     }
 }

@@ -35,19 +35,22 @@ llvm::ArrayRef<Check> allChecks() {
 }
 
 std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint) {
+  if (C.A.scenarios().empty())
+    return {};
+  for (const Check &Rule : allChecks())
+    if (C.Options.Enabled.contains(Rule.Name))
+      C.run(Rule);
+  traceConsequences(C);
+
   std::vector<Finding> Found;
-  for (const Check &Rule : allChecks()) {
-    if (C.A.scenarios().empty() || !C.Options.Enabled.contains(Rule.Name))
-      continue;
-    for (Diagnosis &D : C.run(Rule)) {
-      for (Fix &Remedy : D.Found.Fixes)
-        noteKernelEdits(C.L, Remedy);
-      if (const Planning *Wanted = C.Options.PlanExperiments)
-        D.Found.Plan = Wanted->Plan->ForFinding(D.Found, D.Why, C.A, *Wanted);
-      if (D.NeedsInputs || Rule.Rule == checkUncheckedLaunch)
-        D.Found.EntryPoint = EntryPoint;
-      Found.push_back(D.Found);
-    }
+  for (Diagnosis &D : C.diagnoses()) {
+    for (Fix &Remedy : D.Found.Fixes)
+      noteKernelEdits(C.L, Remedy);
+    if (const Planning *Wanted = C.Options.PlanExperiments)
+      D.Found.Plan = Wanted->Plan->ForFinding(D.Found, D.Why, C.A, *Wanted);
+    if (D.NeedsInputs || D.Found.Check == "cuda-unchecked-launch")
+      D.Found.EntryPoint = EntryPoint;
+    Found.push_back(D.Found);
   }
   return Found;
 }

@@ -18,7 +18,6 @@ struct Check {
   bool OnByDefault = true;
 };
 
-/// In the order that they run: a cause comes before its symptoms.
 llvm::ArrayRef<Check> allChecks();
 
 struct RuleOptions {
@@ -32,6 +31,8 @@ struct RuleOptions {
   bool UsesPyTorch = false;
   /// Compiled with --default-stream per-thread.
   bool HasPerThreadStreams = false;
+  /// The oldest that the build is for; null if it names none.
+  const Architecture *OldestArch = nullptr;
 };
 
 /// The findings for one launch in one calling context.

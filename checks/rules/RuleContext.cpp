@@ -34,6 +34,11 @@ Diagnosis &Diagnosis::causedAt(const Span &Where) {
   return *this;
 }
 
+Diagnosis &Diagnosis::upsets(Effects What) {
+  Upsets = std::move(What);
+  return *this;
+}
+
 Diagnosis &Diagnosis::remark() {
   Found.Level = Severity::Remark;
   return *this;
@@ -58,7 +63,9 @@ Diagnosis &Diagnosis::about(const Access &Use, Expr Extent) {
   return *this;
 }
 
-Diagnosis &Diagnosis::against(const Access &Theirs, const Dim3 &Block) {
+Diagnosis &Diagnosis::against(const Access &Theirs, const Dim3 &Block,
+                              const Dim3 &Thread) {
+  Why.TheirThread = Thread;
   Why.Theirs = &Theirs;
   Why.TheirBlock = Block;
   return *this;
@@ -100,14 +107,13 @@ llvm::ArrayRef<const Access *> RuleContext::accesses() {
   return *Accesses;
 }
 
-void RuleContext::record(const Obligation &Duty, const Ruling &Ruled,
-                         llvm::StringRef CheckName) {
+void RuleContext::record(const Obligation &Duty, const Ruling &Ruled) {
   Outcomes.push_back(
-      {.Check = (CheckName.empty() ? Running : CheckName).str(),
+      {.Check = Running.str(),
        .Claim = Duty.Claim,
        .Line = locate(Duty.Where.valid() ? Duty.Where : L.Syntax.Whole).Line,
-       .Result = Ruled.Result,
-       .Detail = Ruled.Detail});
+       .Result = Ruled.result(),
+       .Detail = Ruled.detail()});
 }
 
 std::optional<Witness> RuleContext::check(const Obligation &Duty) {
@@ -122,11 +128,6 @@ Witness RuleContext::anyInputs(Expr RestsOn) const {
 
 Witness RuleContext::suspicion() const {
   return Judge::suspect(A.scenarios().front().fork());
-}
-
-void RuleContext::explain(const Access &Use, const Witness &Found) {
-  if (Found.Sureness != Certainty::Extreme)
-    Explained.insert(Use.Target);
 }
 
 Diagnosis &RuleContext::report(const Span &Where, const std::string &Message,
@@ -150,25 +151,32 @@ Diagnosis &RuleContext::report(const Span &Where, const std::string &Message,
   return D;
 }
 
-void RuleContext::alsoAt(const Span &Reported, const Span &Where) {
+Diagnosis *RuleContext::alsoAt(const Span &Reported, const Span &Where) {
   const Location First = locate(Reported), Other = locate(Where);
-  for (Diagnosis &D : Made)
-    if (D.Found.Check == Running && D.Found.Where == First && Other != First &&
-        !llvm::is_contained(D.Found.AlsoAt, Other))
-      D.Found.AlsoAt.push_back(Other);
-}
-
-bool RuleContext::reported(llvm::StringRef CheckName) const {
-  // What only an extreme input causes explains no ordinary fault.
-  return llvm::any_of(Made, [&](const Diagnosis &D) {
-    return D.Found.Check == CheckName && D.Found.Sureness != Certainty::Extreme;
+  const auto Found = llvm::find_if(Made, [&](const Diagnosis &D) {
+    return D.Found.Check == Running && D.Found.Where == First;
   });
+  if (Found == Made.end())
+    return nullptr;
+  if (Other != First && !llvm::is_contained(Found->Found.AlsoAt, Other))
+    Found->Found.AlsoAt.push_back(Other);
+  return &*Found;
 }
 
-llvm::MutableArrayRef<Diagnosis> RuleContext::run(const Check &Rule) {
-  const size_t First = Made.size();
+void RuleContext::spend(Budget &Work, llvm::function_ref<void()> Search) {
+  const llvm::SaveAndRestore Own(A.budget(), Work);
+  Search();
+  SearchWork += Work.Left - A.budget().Left;
+  IsOverBudget |= A.budget().spent();
+  Work = A.budget();
+}
+
+void RuleContext::run(const Check &Rule) {
+  const auto First = std::ssize(Made);
   Running = Rule.Name;
-  Rule.Rule(*this);
+  Budget Work;
+  spend(Work, [&] { Rule.Rule(*this); });
+
   // The judge has turned away the faults; this turns away the remarks.
   Made.erase(std::remove_if(Made.begin() + First, Made.end(),
                             [&](const Diagnosis &D) {
@@ -188,7 +196,6 @@ llvm::MutableArrayRef<Diagnosis> RuleContext::run(const Check &Rule) {
                           .Line = D.Found.Where.Line,
                           .Result = Verdict::Violated});
   }
-  return llvm::MutableArrayRef(Made).drop_front(First);
 }
 
 } // namespace launchlint

@@ -12,6 +12,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "rules/Consequences.h"
+#include <deque>
 #include <map>
 
 template <> struct llvm::format_provider<launchlint::Int> {
@@ -41,7 +43,8 @@ public:
   Diagnosis &about(const Access &Use, Expr Extent = {});
 
   /// Names the other thread's access in a race, and that thread.
-  Diagnosis &against(const Access &Theirs, const Dim3 &Block);
+  Diagnosis &against(const Access &Theirs, const Dim3 &Block,
+                     const Dim3 &Thread);
   Diagnosis &during(const WarpOperation &Exchange);
   Diagnosis &during(const HostEvent &Event);
   Diagnosis &during(const Barrier &Waits, const Dim3 &Absent);
@@ -51,9 +54,12 @@ public:
   Diagnosis &forAllInputs();
   /// Findings of one check with the same cause are shown as one.
   Diagnosis &causedAt(const Span &Where);
+  /// Says what else goes wrong because of it.
+  Diagnosis &upsets(Effects What);
 
   Finding Found;
   Evidence Why;
+  Effects Upsets;
   Expr Precondition;
   bool NeedsInputs = false;
 };
@@ -82,31 +88,33 @@ public:
 
   /// Puts it to the judge and records the outcome. A witness if it is violated.
   std::optional<Witness> check(const Obligation &Duty);
-  void record(const Obligation &Duty, const Ruling &Ruled,
-              llvm::StringRef CheckName = "");
+  void record(const Obligation &Duty, const Ruling &Ruled);
+  /// For a claim that the model cannot put to the judge.
+  void leaveOpen(std::string Claim, const Span &Where, std::string Reason) {
+    record({.Claim = std::move(Claim), .Where = Where},
+           Ruling::unknown(std::move(Reason)));
+  }
   /// The first scenario, as the witness of something that holds in all.
   Witness anyInputs(Expr RestsOn) const;
   /// The same for a fault that is inferred from how the code is written.
   Witness suspicion() const;
 
-  // Extents.cpp: obligations that several checks diagnose.
+  // Extents.cpp: questions that several checks diagnose. Each is answered once,
+  // on a budget of its own, so it does not matter which check asks first.
   const std::optional<Shown<Overrun>> &overrun(const Access &Use);
   const std::optional<Shown<Shortfall>> &shortfall();
 
   Diagnosis &report(const Span &Where, const std::string &Message,
                     Witness Found, Expr Fault = {});
   /// The place shows the fault of this check's finding at \p Reported too.
-  void alsoAt(const Span &Reported, const Span &Where);
-  /// Whether an earlier check has reported this launch.
-  bool reported(llvm::StringRef CheckName) const;
-  /// Later checks leave this buffer alone: its other faults follow from this
-  /// one.
-  void explain(const Access &Use, const Witness &Found);
-  bool isExplained(const Access &Use) const {
-    return Explained.contains(Use.Target);
-  }
-  /// Runs one check, and returns its findings.
-  llvm::MutableArrayRef<Diagnosis> run(const Check &Rule);
+  Diagnosis *alsoAt(const Span &Reported, const Span &Where);
+
+  /// Runs one check, on a budget of its own.
+  void run(const Check &Rule);
+  std::deque<Diagnosis> &diagnoses() { return Made; }
+  /// The work of all searches so far, and whether any check ran out.
+  int64_t SearchWork = 0;
+  bool IsOverBudget = false;
 
   // Wording.cpp
   /// \p Value as the code around the launch, or the kernel, would write it.
@@ -129,16 +137,22 @@ public:
   const Variable *kernelVariable(Expr Value) const;
 
 private:
-  std::vector<Diagnosis> Made;
+  /// Runs \p Search on \p Work, and counts what it takes.
+  void spend(Budget &Work, llvm::function_ref<void()> Search);
+  std::optional<Shown<Overrun>> ruleOnBounds(const Access &Use);
+  std::optional<Shown<Shortfall>> ruleOnCoverage();
+
+  std::deque<Diagnosis> Made;
   llvm::StringRef Running;
   std::optional<std::vector<const Access *>> Accesses;
-  llvm::SmallPtrSet<const Buffer *, 4> Explained;
+  Budget ForBounds;
+  llvm::SmallDenseMap<const Buffer *, bool> Divided;
   std::map<const Access *, std::optional<Shown<Overrun>>> Overruns;
   std::optional<std::optional<Shown<Shortfall>>> Missed;
 };
 
-/// While it lives, searches draw on a small budget of their own. A check that
-/// tries many pairs of threads then cannot starve the others.
+/// While it lives, searches draw on a smaller budget, for a check that tries
+/// many pairs of threads.
 class SideBudget {
 public:
   explicit SideBudget(LaunchAnalysis &A)

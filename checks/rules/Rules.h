@@ -9,12 +9,18 @@ namespace launchlint {
   void Function(RuleContext &C);
 #include "rules/Checks.def"
 
+/// The host's transfers and accesses that are judged with this launch: the
+/// first that shares a buffer with them.
+std::vector<const HostEvent *> ownEvents(const RuleContext &C);
+
 /// The part of checkLaunchBounds for a bound that registers impose.
 void checkRegisterLimit(RuleContext &C);
-/// The part of checkSwappedStride that compares a kernel with other code.
-void checkSilentTranspose(RuleContext &C);
+/// The part of checkSwappedStride that compares a kernel with other code. A
+/// buffer that is \p Misplaced has no layout to compare.
+using Buffers = llvm::SmallPtrSet<const Buffer *, 8>;
+void checkSilentTranspose(RuleContext &C, const Buffers &Misplaced);
 /// The part that compares the accesses to one buffer.
-void checkTwoStrides(RuleContext &C);
+void checkTwoStrides(RuleContext &C, Buffers &Misplaced);
 /// The parts of checkGridCoverage and checkMissingBoundsCheck for what goes
 /// wrong once a grid-stride loop comes round again.
 void checkReturnInLoop(RuleContext &C);

@@ -11,6 +11,9 @@ void checkLimit(RuleContext &C) {
   const Expr Total = L.SharedBytes + (L.Body ? L.Body->StaticSharedBytes : 0);
   // With no architecture named, only what no device offers is too much.
   const Int Available = Int(C.arch().OptInKiB) * 1024;
+  const Int Everywhere = C.Options.OldestArch
+                             ? Int(C.Options.OldestArch->OptInKiB) * 1024
+                             : DefaultSharedBytes;
   const Expr Unavailable = Total > Available;
   const Expr NotAllowed =
       Total > DefaultSharedBytes && L.SharedBytes > L.SharedOptIn;
@@ -26,11 +29,18 @@ void checkLimit(RuleContext &C) {
                                              : AskedTooLittle || AskedTooMuch);
   if (Total.is(0))
     return;
-  std::optional<Witness> Found =
-      C.check({.Claim = "the shared memory is within the limit",
-               .Where = L.Syntax.SharedBytes,
-               .Fault = Fault,
-               .About = Obligation::SizeLimit});
+  std::optional<Witness> Found = C.check(
+      {.Claim = "the shared memory is within the limit",
+       .Where = L.Syntax.SharedBytes,
+       .Fault = Fault,
+       .About = Obligation::SizeLimit,
+       .Provisos = {
+           {unknownBecause("the kernel's own shared memory is not known"),
+            !L.Body || !L.Body->Gap.empty()},
+           {assuming("the call that opts in is made for this kernel"),
+            L.OptInIsPresumed && Total > DefaultSharedBytes},
+           {assuming(formatv("the device is an sm_{0}", C.arch().Capability)),
+            Total > Everywhere}}});
   if (!Found)
     return;
   const Assignment &Values = Found->Values;
@@ -74,12 +84,13 @@ void checkIndexing(RuleContext &C) {
     if (std::optional<Assignment> Top = findGreatest(
             Use->Offset, C.A.started() && Use->Guard, Scenario, C.A.budget()))
       Needed = std::max(Needed, Top->at(Use->Offset) + Use->Bytes);
-    C.explain(*Use, Past->Found);
+
     C.report(C.L.Syntax.SharedBytes,
              formatv("the launch gives {0} bytes of dynamic shared memory, but "
                      "{1} uses at least {2}",
                      Values.at(C.L.SharedBytes), C.kernelName(), Needed),
              Past->Found, Past->Fault)
+        .upsets({Effects::SharedSize})
         .about(*Use, C.L.SharedBytes)
         .note(Use->Where,
               formatv("{0}{1} reaches byte {2} here",

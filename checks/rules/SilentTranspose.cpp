@@ -35,7 +35,7 @@ std::optional<Matrix> lastWriter(const RuleContext &C, const Buffer *Data,
       if (llvm::none_of(Earlier.Buffers,
                         [&](const BufferState &B) { return B.Target == Data; }))
         continue;
-      if (!Earlier.Body || llvm::is_contained(Earlier.Body->Escaped, Data))
+      if (!Earlier.Body || Earlier.Body->escapes(Data))
         return std::nullopt;
       for (const Access &Use : Earlier.Body->Accesses)
         if (Use.Target == Data && Use.writes())
@@ -74,23 +74,25 @@ bool reportIfTransposed(RuleContext &C, const Matrix &Written,
                    accessText(Own), Here.Columns, Reads ? "written" : "read",
                    There.Columns),
            Judge::suspect(std::move(*Found)), Own.Guard)
+      .upsets({Effects::Stride, {&Own}})
       .about(Own, Here.Columns * Here.Rows * Own.Bytes)
       .note(There.Use->Where,
             formatv("here it is {0} rows of {1}; every index is in bounds, so "
                     "only the values are wrong",
                     There.Rows, There.Columns))
-      .advise(Own.Where, "index the buffer the same way in both places");
+      .advise(Own.Where, "index the buffer the same way in both places")
+      .causedAt(C.L.Body->Where);
   return true;
 }
 
 } // namespace
 
-void checkSilentTranspose(RuleContext &C) {
+void checkSilentTranspose(RuleContext &C, const Buffers &Misplaced) {
   const Assignment Values = C.A.scenarios().front().fork(kind::HostCounter);
   llvm::ArrayRef<HostEvent> Events = C.P.Events;
   const size_t Own = C.L.Event;
   for (const Access *Use : C.accesses()) {
-    if (!Use->Target->isGlobal() || C.isExplained(*Use))
+    if (!Use->Target->isGlobal() || Misplaced.contains(Use->Target))
       continue;
     std::optional<Matrix> Here =
         asMatrix(*Use, layoutOf(*Use, C.A, Values), Values);
@@ -106,7 +108,7 @@ void checkSilentTranspose(RuleContext &C) {
     if (std::optional<Matrix> Written =
             Reads ? lastWriter(C, Use->Target, Own, Values) : std::nullopt;
         Written && reportIfTransposed(C, *Written, *Here, *Use))
-      return;
+      continue;
     // The host reading the result back.
     for (size_t Later = Own + 1; Use->writes() && Later < Events.size();
          ++Later) {
@@ -121,7 +123,7 @@ void checkSilentTranspose(RuleContext &C) {
       std::optional<Matrix> Written = lastWriter(C, Host.Target, Later, Values);
       if (Written && Written->Use == Use &&
           reportIfTransposed(C, *Written, *Read, *Use))
-        return;
+        break;
     }
   }
 }

@@ -98,6 +98,7 @@ void checkBlockAsGrid(RuleContext &C) {
            formatv("the block size '{0}' is given as the grid too",
                    L.Syntax.Block.text()),
            Missed.Found)
+      .upsets({Effects::GridForBlock})
       .about(*Missed.Use, Missed.Extent)
       .note(Missed.Use->Where,
             formatv("{0}the launch starts {1}, which is too few",
@@ -121,6 +122,7 @@ void checkSwappedConfig(RuleContext &C) {
     if (const std::string Sign = signInValues(C); !Sign.empty())
       C.report(L.Syntax.Whole, "grid and block are exchanged: " + Sign,
                C.suspicion())
+          .upsets({Effects::GridForBlock})
           .forAllInputs()
           .fix(exchange(L.Syntax));
     return checkBlockAsGrid(C);
@@ -150,9 +152,11 @@ void checkSwappedConfig(RuleContext &C) {
                                   C.hostText(Divided.Extent),
                                   C.hostText(Divided.PerBlock)),
                           std::move(*Found), Fails ? Rejected : Expr())
+                     .upsets({Effects::GridForBlock})
                      .forAllInputs()
                      .note(L.Syntax.Block, Launched);
   if (Twice) {
+    D.Upsets.Misplaced = placedInGrid(C);
     D.advise(L.Syntax.Block, formatv("pass {0} as the block size",
                                      C.hostText(Divided.PerBlock)));
     return;

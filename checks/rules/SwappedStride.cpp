@@ -92,13 +92,13 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
   if (C.J.rulesOut(Guard && Inner.Value < Ratio))
     return std::nullopt;
   Obligation Duty{
-      .Claim = formatv("the rows of '{0}' lie as far apart as they are long",
-                       accessText(Use)),
+      .Claim = formatv("the rows of '{0}' do not overlap", accessText(Use)),
       .Where = Use.Where,
       .Fault = Guard && Inner.Value >= Ratio && Outer.Value >= 1,
       .IsInferred = Use.Guard.has(kind::Opaque),
       .AtAnySize = true};
   Ruling Ruled = C.J.rule(Duty);
+  C.record(Duty, Ruled);
   const bool Overlaps = Ruled.Found.has_value();
   Expr Elements = Shape.Coordinates.front().Stride;
   for (const Coordinate &Each : Shape.Coordinates)
@@ -111,10 +111,13 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
                         Needed.op() == Op::Label))) {
     Duty.Fault =
         Guard && Outer.Value >= 1 && (Bytes.valid() ? Use.Offset >= Bytes : 1);
+    Duty.Claim =
+        formatv("the rows of '{0}' lie no further apart than its size allows",
+                accessText(Use));
     Duty.IsInferred |= !Bytes.valid();
     Ruled = C.J.rule(Duty);
+    C.record(Duty, Ruled);
   }
-  C.record(Duty, Ruled);
   if (!Ruled.Found)
     return std::nullopt;
   return WrongStride{Inner,      Outer,    Wrong,    std::move(*Ruled.Found),
@@ -144,6 +147,7 @@ Diagnosis &report(RuleContext &C, const Access &Use, const WrongStride &S) {
                       accessText(Use), C.kernelText(S.Wrong), Row, Column,
                       C.kernelText(S.needed())),
               S.Found, S.Fault)
+      .upsets({Effects::Stride, {&Use}})
       .note(C.L.Syntax.Whole, With + Effect);
 }
 
@@ -157,11 +161,11 @@ bool checkExtents(RuleContext &C, const Access &Use, const Assignment &Scenario,
     const std::optional<WrongStride> S = findInPair(C, Use, Shape, I);
     if (!S)
       continue;
-    C.explain(Use, S->Found);
+
     if (const auto [Earlier, IsNew] =
             Reported.try_emplace({S->needed(), S->Wrong}, Use.Where);
         !IsNew) {
-      C.alsoAt(Earlier->second, Use.Where);
+      C.alsoAt(Earlier->second, Use.Where)->Upsets.Misplaced.push_back(&Use);
       return true;
     }
     report(C, Use, *S)
@@ -204,13 +208,14 @@ bool checkCountFromData(RuleContext &C, const Access &Use,
           findInPair(C, Supposed, Shape, I - 1);
       if (!S || !S->Overlaps)
         continue;
-      C.explain(Use, S->Found);
+
       // No access is named to the probe, whose data would hold another count.
       report(C, Use, *S)
           .note(Use.Where,
                 formatv("'{0}' is read from data; this takes it as {1}", Name,
                         FewRows))
-          .advise(Use.Where, "multiply by '" + C.kernelText(S->needed()) + "'");
+          .advise(Use.Where, "multiply by '" + C.kernelText(S->needed()) + "'")
+          .causedAt(C.L.Body->Where);
       return true;
     }
   }
@@ -236,13 +241,14 @@ void checkSwappedStride(RuleContext &C) {
       });
 
   Mistakes Reported;
+  Buffers Misplaced;
   for (const Access *Use : C.accesses())
     if ((Use->Target->isGlobal() || Use->Target->isShared()) &&
-        !C.isExplained(*Use) && !checkExtents(C, *Use, Roomy, Reported) &&
-        !C.reported("cuda-swapped-stride"))
-      checkCountFromData(C, *Use, Roomy);
-  checkTwoStrides(C);
-  checkSilentTranspose(C);
+        (checkExtents(C, *Use, Roomy, Reported) ||
+         checkCountFromData(C, *Use, Roomy)))
+      Misplaced.insert(Use->Target);
+  checkTwoStrides(C, Misplaced);
+  checkSilentTranspose(C, Misplaced);
 }
 
 } // namespace launchlint

@@ -21,24 +21,31 @@ std::optional<bool> isOnDevice(const Buffer *Memory) {
   return std::nullopt;
 }
 
-bool checkDirection(RuleContext &C, const HostEvent &Copy) {
+void checkDirection(RuleContext &C, const HostEvent &Copy) {
   const Transfer &Moved = *Copy.Moves;
   if (Moved.Way == Transfer::Inferred)
-    return false;
+    return;
   const bool SaysFrom = Moved.Way >= Transfer::DeviceToHost,
              SaysTo = Moved.Way % 2 != 0;
   const bool From = isOnDevice(Copy.Source).value_or(SaysFrom),
              To = isOnDevice(Copy.Target).value_or(SaysTo);
+  auto IsUnplaced = [](const Buffer *Memory) {
+    return !Memory || Memory->Where == Space::Unknown;
+  };
   const char *Right = Directions[2 * int{From} + int{To}];
   std::optional<Witness> Found = C.check(
       {.Claim = "the copy's direction is that of its buffers",
        .Where = Moved.WaySpelling,
        .Fault = Copy.Condition && (From != SaysFrom || To != SaysTo),
+       .About = Obligation::Host,
+       .Provisos = {{assuming(
+                         "memory from elsewhere is where the direction says"),
+                     IsUnplaced(Copy.Source) || IsUnplaced(Copy.Target)}},
        .RestsOn = 0,
        // The runtime can tell from the addresses, unless they are exchanged.
        .IsInferred = From == SaysFrom || To == SaysTo});
   if (!Found)
-    return false;
+    return;
   const Buffer &Odd = To != SaysTo ? *Copy.Target : *Copy.Source;
   Fix Mended{.Where = locate(Moved.WaySpelling),
              .Message = formatv("write '{0}'{1}", Right,
@@ -56,23 +63,37 @@ bool checkDirection(RuleContext &C, const HostEvent &Copy) {
       .note(Odd.Origin, "the memory comes from here")
       .fix(std::move(Mended))
       .forAllInputs();
-  return true;
 }
 
 bool checkEnd(RuleContext &C, const HostEvent &Event, const Buffer *Memory,
               Expr Offset) {
-  if (!Memory || !Memory->Bytes.valid())
+  if (!Memory)
     return false;
+  const std::string Name = bufferName(*Memory);
+  const std::string Claim =
+      formatv("the {0} stays within '{1}'", nameOf(Event), Name);
+  if (!Memory->Bytes.valid())
+    return C
+        .check({.Claim = Claim,
+                .Where = Event.Where,
+                .Fault = 0,
+                .About = Obligation::Host,
+                .Provisos = {{assuming(
+                    "'" + Name +
+                    "', which is allocated out of sight, is long enough")}}})
+        .has_value();
   const Expr End = Offset + Event.Moves->Bytes;
   const Expr Fault = Event.Condition && End > Memory->Bytes;
   const ExprSet Own = inputsOf(Memory->Bytes), Driving = inputsOf(End);
   const bool AreApart =
       !isSubset(Driving, Own) || Driving.empty() != Own.empty();
-  const std::string Name = bufferName(*Memory);
   std::optional<Witness> Found = C.check(
-      {.Claim = formatv("the {0} stays within '{1}'", nameOf(Event), Name),
+      {.Claim = Claim,
        .Where = Event.Where,
        .Fault = Fault,
+       .About = Obligation::Host,
+       .Provisos = {{unknownBecause("it may start before the buffer"),
+                     Event.Condition && Offset < 0}},
        .OnlyProof = AreApart ? "its size and that of '" + Name +
                                    "' come from separate inputs; assert how "
                                    "they relate"
@@ -155,7 +176,8 @@ void checkHostAccess(RuleContext &C, const HostEvent &Event) {
   if (std::optional<Witness> Found =
           C.check({.Claim = "the host leaves device memory alone",
                    .Where = Use.Where,
-                   .Fault = Use.Guard}))
+                   .Fault = Use.Guard,
+                   .About = Obligation::Host}))
     C.report(Use.Where,
              formatv("the host {0} '{1}', which is device memory",
                      Use.writes() ? "writes" : "reads", accessText(Use)),
@@ -168,24 +190,39 @@ void checkHostAccess(RuleContext &C, const HostEvent &Event) {
 
 } // namespace
 
+std::vector<const HostEvent *> ownEvents(const RuleContext &C) {
+  std::vector<const HostEvent *> Own;
+  for (const HostEvent &Event : C.P.Events) {
+    auto Shares = [&](const Launch &L) {
+      // Which buffers such a call names is not known.
+      return (!Event.Target && !Event.Source &&
+              !Event.UnknownTransfer.empty()) ||
+             L.isGiven(Event.Target) || L.isGiven(Event.Source);
+    };
+    if ((Event.Moves || !Event.UnknownTransfer.empty() ||
+         Event.Does == HostEvent::Accesses) &&
+        Shares(C.L) && &*llvm::find_if(C.P.Launches, Shares) == &C.L)
+      Own.push_back(&Event);
+  }
+  return Own;
+}
+
 void checkTransferSize(RuleContext &C) {
   const SideBudget Own(C.A);
-  // An event is judged with the first launch that shares a buffer with it.
-  auto IsOwn = [&](const HostEvent &Event) {
-    auto Shares = [&](const Launch &L) {
-      return L.isGiven(Event.Target) || L.isGiven(Event.Source);
-    };
-    return Shares(C.L) && &*llvm::find_if(C.P.Launches, Shares) == &C.L;
-  };
-  for (const HostEvent &Event : C.P.Events) {
-    if ((!Event.Moves && Event.Does != HostEvent::Accesses) || !IsOwn(Event))
-      continue;
-    if (!Event.Moves)
-      checkHostAccess(C, Event);
-    else if (!checkDirection(C, Event) &&
-             !checkEnd(C, Event, Event.Target, Event.Moves->TargetOffset) &&
-             !checkEnd(C, Event, Event.Source, Event.Moves->SourceOffset))
-      checkUnit(C, Event);
+  for (const HostEvent *Event : ownEvents(C)) {
+    if (!Event->UnknownTransfer.empty()) {
+      C.leaveOpen("the sizes given to '" + Event->UnknownTransfer +
+                      "' fit its buffers",
+                  Event->Where, "it is not modelled");
+    } else if (!Event->Moves) {
+      checkHostAccess(C, *Event);
+    } else {
+      checkDirection(C, *Event);
+      // One size is one fault.
+      if (!checkEnd(C, *Event, Event->Target, Event->Moves->TargetOffset) &&
+          !checkEnd(C, *Event, Event->Source, Event->Moves->SourceOffset))
+        checkUnit(C, *Event);
+    }
   }
 }
 

@@ -43,7 +43,7 @@ std::vector<Strided> stridesIn(RuleContext &C) {
 
 } // namespace
 
-void checkTwoStrides(RuleContext &C) {
+void checkTwoStrides(RuleContext &C, Buffers &Misplaced) {
   const std::vector<Strided> All = stridesIn(C);
   auto ElsewhereWith = [&](const Strided &Own) {
     return llvm::find_if(All, [&](const Strided &Other) {
@@ -55,7 +55,8 @@ void checkTwoStrides(RuleContext &C) {
       if (Right.Use->Target != Wrong.Use->Target ||
           Right.Stride == Wrong.Stride ||
           baseOf(*Right.Use) != baseOf(*Wrong.Use) ||
-          C.isExplained(*Wrong.Use) || ElsewhereWith(Right) != All.end() ||
+          Misplaced.contains(Wrong.Use->Target) ||
+          ElsewhereWith(Right) != All.end() ||
           ElsewhereWith(Wrong) == All.end())
         continue;
       const std::string Name = bufferName(*Wrong.Use->Target);
@@ -69,7 +70,7 @@ void checkTwoStrides(RuleContext &C) {
       if (!Found)
         continue;
       const std::string Own = C.kernelText(Right.Stride);
-      C.explain(*Wrong.Use, *Found);
+      Misplaced.insert(Wrong.Use->Target);
       C.report(Wrong.Use->Where,
                formatv("'{0}' steps by '{1}', the stride of '{2}'; elsewhere "
                        "'{3}' steps by '{4}'",
@@ -77,11 +78,11 @@ void checkTwoStrides(RuleContext &C) {
                        bufferName(*ElsewhereWith(Wrong)->Use->Target), Name,
                        Own),
                std::move(*Found), Fault)
+          .upsets({Effects::Stride, {Wrong.Use}})
           .about(*Wrong.Use)
           .note(Right.Use->Where, "it has its own stride here")
           .fix(correctStride(C, *Wrong.Use, Wrong.Stride, Right.Stride,
                              /*Certain=*/false));
-      return;
     }
 }
 

@@ -64,18 +64,19 @@ Fix addCheck(const RuleContext &C) {
 } // namespace
 
 void checkUncheckedLaunch(RuleContext &C) {
-  const Obligation Duty{.Claim = "its error status is looked at"};
-  Ruling Ruled{Verdict::Proved};
+  Obligation Duty{.Claim = "its error status is looked at",
+                  .Fault = 0,
+                  .About = Obligation::Host};
+  if (C.L.CheckCaveat)
+    Duty.Provisos = {{*C.L.CheckCaveat}};
+  if (C.L.Unchecked.empty())
+    C.check(Duty);
   for (const UncheckedPath &Path : C.L.Unchecked) {
-    const SearchResult Taken = decide(Path.Condition, {}, C.A.budget());
-    if (!Taken.Witness) {
-      if (!Taken.Impossible)
-        Ruled = {
-            .Detail =
-                "it is not known whether a path without a check can be taken"};
+    Duty.Fault = Path.Condition;
+    const Ruling Ruled = C.J.ruleOnPath(Duty);
+    C.record(Duty, Ruled);
+    if (!Ruled.Found)
       continue;
-    }
-    C.record(Duty, {Verdict::Violated});
     Diagnosis &D = C.report(
         C.L.Syntax.Whole,
         C.L.Syntax.IsApiCall
@@ -85,7 +86,7 @@ void checkUncheckedLaunch(RuleContext &C) {
             : formatv("the launch of {0} is not checked for errors",
                       C.kernelName())
                   .str(),
-        C.suspicion());
+        *Ruled.Found);
     D.forAllInputs();
     if (Path.Discarded.valid() && !C.L.Syntax.IsApiCall &&
         Path.Discarded.Begin < Path.Exit.Begin)
@@ -99,7 +100,6 @@ void checkUncheckedLaunch(RuleContext &C) {
     D.fix(addCheck(C));
     return;
   }
-  C.record(Duty, Ruled);
 }
 
 } // namespace launchlint

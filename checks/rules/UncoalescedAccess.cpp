@@ -60,8 +60,7 @@ Fix exchangeAxes(const RuleContext &C) {
 } // namespace
 
 void checkUncoalescedAccess(RuleContext &C) {
-  if ((volume(C.L.Grid) * volume(C.L.Block)).range().Hi <= FewThreads ||
-      C.reported("cuda-swapped-stride"))
+  if ((volume(C.L.Grid) * volume(C.L.Block)).range().Hi <= FewThreads)
     return;
   std::optional<WarpSample> Worst;
   SectorCount Sectors;

@@ -4,6 +4,7 @@
 #include "analysis/SampleData.h"
 #include "analysis/Writers.h"
 
+#include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace launchlint {
@@ -19,7 +20,9 @@ bool mayWrite(const Launch &Earlier, const Buffer &Target) {
     return Other == &Target ||
            (Other->Where == Space::Unknown && !Earlier.isGiven(Other));
   };
-  return llvm::any_of(Earlier.Body->Escaped, MayBe) ||
+  return !Earlier.Body->LostAccesses.empty() ||
+         llvm::any_of(Earlier.Body->Escapes,
+                      [&](const Escape &Each) { return MayBe(Each.Target); }) ||
          llvm::any_of(Earlier.Body->Accesses, [&](const Access &Use) {
            return Use.writes() && MayBe(Use.Target);
          });
@@ -104,7 +107,7 @@ bool isStoredTo(const Kernel &K, const Buffer &Target) {
 
 const char *whyNoWitness(const RuleContext &C, const Access &Read) {
   const Kernel &K = *C.L.Body;
-  if (!C.L.Gap.empty() || llvm::is_contained(K.Escaped, Read.Target))
+  if (!C.L.Gap.empty() || K.escapes(Read.Target) || !K.LostAccesses.empty())
     return "code that was not followed may write it";
   if (Read.Target->isShared() &&
       !isSubset(inputsOf(Read.Offset), inputsOf(C.L.Block)))
@@ -147,20 +150,33 @@ void report(RuleContext &C, const Access &Read, Witness Found, Expr Fault) {
 } // namespace
 
 void checkUninitializedMemory(RuleContext &C) {
-  if (!C.L.Body || C.reported("cuda-swapped-config") ||
-      C.reported("cuda-reduction-block-size") ||
-      C.reported("cuda-divergent-barrier"))
+  if (!C.L.Body)
     return;
   const SideBudget Own(C.A);
+  leaveEscapesOpen(C, "reads only what has been written of '{0}'",
+                   [&](const Escape &Each) {
+                     return Each.Touches == Escape::Anywhere &&
+                            (Each.Target->isShared() ||
+                             (!Each.MayWrite && isFresh(C, *Each.Target)));
+                   });
+  for (const SideBudget ForLocals(C.A);
+       const UnsetLocal &Local : C.L.Body->UnsetLocals) {
+    C.check({.Claim = "'" + Local.Name + "' is set before it is read",
+             .Where = Local.Where,
+             .Fault = Local.When,
+             .OnlyProof = "some path may not set it, and where its value goes "
+                          "is not followed"});
+  }
   llvm::DenseMap<const Buffer *, bool> IsOpen;
-  llvm::DenseMap<Expr, Ruling> Tried;
+  llvm::DenseMap<std::tuple<const Buffer *, Expr, Expr>, Ruling> Tried;
+  llvm::DenseMap<std::pair<const Buffer *, unsigned>, Span> Reported;
+  size_t Searches = 0;
   for (const Access &Read : C.L.Body->Accesses) {
     const Buffer &Target = *Read.Target;
     if (!IsOpen.contains(&Target))
       IsOpen[&Target] = Target.isShared() ||
                         (isFresh(C, Target) && !isUnfilledForTiming(C, Target));
-    if (!IsOpen[&Target] || !Read.reads() || Read.Bytes == 0 ||
-        C.isExplained(Read))
+    if (!IsOpen[&Target] || !Read.reads() || Read.Bytes == 0)
       continue;
     // Beyond its end, it is a matter of bounds.
     const Expr Fault = Read.Guard && !wasWritten(Read, C.A) &&
@@ -172,30 +188,48 @@ void checkUninitializedMemory(RuleContext &C) {
     auto Confirm = [&](const Assignment &S) {
       return findUnwritten(Read, Fault, C.A, withSampleIndices(S, Indices));
     };
+    // Such a write is logged where it starts.
+    const auto Pending =
+        llvm::find_if(C.L.Body->Escapes, [&](const Escape &Each) {
+          return Each.Target == &Target && Each.MayWrite;
+        });
+    const Expr Unshown = Read.Guard && !isWhollyWritten(Read, C.A);
     const Obligation Duty{
         .Claim =
             formatv("'{0}' is written before it is read", accessText(Read)),
         .Where = Read.Where,
         .Fault = Fault,
         .Confirm = Confirm,
+        .Provisos =
+            {Pending == C.L.Body->Escapes.end()
+                 ? Proviso{unknownBecause(
+                               "some of its bytes may not be written, or only "
+                               "by a thread that nothing waits for"),
+                           Unshown}
+                 : Proviso{unknownBecause(
+                       notModelled(Pending->By, Pending->Where))}},
         .OnlyProof = whyNoWitness(C, Read),
         .IsInferred = true,
         .MayRelateInputs = Target.isShared(),
         .MayChooseLengths = Target.isShared() && !Read.Offset.has(kind::Opaque),
         .IsHarmless = !Fault.is(0) && feedsPrefixScan(C, Read)};
-    if (Fault.is(0)) {
-      C.record(Duty, {Verdict::Proved});
-      continue;
-    }
     const auto [Known, IsNew] = Tried.try_emplace(
-        Fault, Ruling{.Detail = "the kernel has too many reads to try them "
-                                "all"});
-    if (IsNew && Tried.size() <= MaxReads)
+        {&Target, Fault, Unshown},
+        Ruling::unknown("the kernel has too many reads to try them all"));
+    if (IsNew && ((Fault.is(0) && Unshown.is(0)) || ++Searches <= MaxReads))
       Known->second = C.J.rule(Duty);
     C.record(Duty, Known->second);
-    if (IsNew && Known->second.Found)
+    if (!Known->second.Found)
+      continue;
+    // That a buffer was not filled is one fault, however often it is read.
+    if (const auto [First, IsFirst] = Reported.try_emplace(
+            {&Target,
+             unsigned{Known->second.Found->Sureness == Certainty::Extreme}},
+            Read.Where);
+        IsFirst)
       report(C, Read, *Known->second.Found, Fault);
-    IsOpen[&Target] = !Known->second.Found;
+    else
+      C.alsoAt(First->second, Read.Where);
   }
 }
 

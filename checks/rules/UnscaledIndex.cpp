@@ -22,10 +22,11 @@ Int elementsPerThread(const RuleContext &C, const Access &Use) {
 
 void checkUnscaledIndex(RuleContext &C) {
   const Expr Thread = C.L.ThreadIdx[0];
+  Buffers Reported;
   for (const Access *Use : C.accesses()) {
     const Int Each = elementsPerThread(C, *Use);
     if (Each < 2 || Use->Does != Access::Write || !Use->Target->isGlobal() ||
-        Use->Offset.has(kind::Counter) || C.isExplained(*Use))
+        Use->Offset.has(kind::Counter) || Reported.contains(Use->Target))
       continue;
     const Linear Own = linearize(Use->Offset, kind::Varying, {});
     if (!Own.coefficientOf(Thread).is(Use->Bytes))
@@ -50,7 +51,7 @@ void checkUnscaledIndex(RuleContext &C) {
          .IsInferred = true});
     if (!Found)
       continue;
-    C.explain(*Use, *Found);
+    Reported.insert(Use->Target);
     C.report(
          Use->Where,
          formatv(
@@ -58,11 +59,12 @@ void checkUnscaledIndex(RuleContext &C) {
              "but the next thread starts only one further",
              bufferName(*Use->Target), Each),
          std::move(*Found), Fault)
+        .upsets({Effects::Distribution, {Use}})
+        .causedAt(C.L.Body->Where)
         .note(C.L.Syntax.Whole,
               formatv("this starts one thread for every {0} elements", Each))
         .advise(Use->Where,
                 formatv("multiply the thread's index by {0}", Each));
-    return;
   }
 }
 

@@ -114,7 +114,7 @@ public:
     Box Narrowed = Start;
     if (T.narrow(Narrowed) == Tape::Outcome::Fails)
       return {.Witness = std::nullopt, .Impossible = true};
-    const SmtAnswer Answer = SmtSession::ask(T, Work.SolverLeft);
+    const SmtAnswer Answer = SmtSession::ask(T, Work.SolverLeft, Work.IsBrief);
     Solution = Answer.Point;
     // Z3 is told less than all about some operations on bits.
     if (!Solution.empty() && T.narrow(Solution) == Tape::Outcome::Holds)

@@ -14,6 +14,10 @@ struct Budget {
   int64_t Left = 6'000'000;
   /// For Z3, in its own units.
   int64_t SolverLeft = 600'000;
+  /// Z3 gets the least work for each question, and a failure does not make it
+  /// give up sooner on later ones.
+  bool IsBrief = false;
+
   bool spent() const { return Left <= 0; }
 };
 

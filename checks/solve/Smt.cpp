@@ -120,10 +120,11 @@ SmtSession::~SmtSession() {
 
 void SmtSession::turnTo(unsigned Subject) { Owned->Subject = Subject; }
 
-SmtAnswer SmtSession::ask(const Tape &Narrowed, int64_t &WorkLeft) {
+SmtAnswer SmtSession::ask(const Tape &Narrowed, int64_t &WorkLeft,
+                          bool IsBrief) {
   if (!Current) {
     const SmtSession Own;
-    return ask(Narrowed, WorkLeft);
+    return ask(Narrowed, WorkLeft, IsBrief);
   }
   if (Narrowed.size() > MaxSteps)
     return {};
@@ -135,9 +136,9 @@ SmtAnswer SmtSession::ask(const Tape &Narrowed, int64_t &WorkLeft) {
     return {};
   const int64_t Before = Current->WorkSoFar;
   unsigned &Failures = Current->FailuresBySubject[Current->Subject];
-  const SmtAnswer Answer = Current->Answers[Key] =
-      check(*Current, Narrowed, workAfter(Failures));
-  const bool HasFailed = !Answer.Impossible && Answer.Point.empty();
+  const SmtAnswer Answer = Current->Answers[Key] = check(
+      *Current, Narrowed, IsBrief ? LeastWorkPerQuestion : workAfter(Failures));
+  const bool HasFailed = !IsBrief && !Answer.Impossible && Answer.Point.empty();
   Failures += HasFailed ? 1 : 0;
   // What an early failure saves is not spent on more of the same.
   const int64_t Used =

@@ -25,7 +25,8 @@ public:
   void turnTo(unsigned Subject);
 
   /// \p Narrowed has just been narrowed. Z3's work is taken from \p WorkLeft.
-  static SmtAnswer ask(const Tape &Narrowed, int64_t &WorkLeft);
+  static SmtAnswer ask(const Tape &Narrowed, int64_t &WorkLeft,
+                       bool IsBrief = false);
 
   struct State;
 

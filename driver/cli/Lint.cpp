@@ -42,7 +42,7 @@ ExitStatus reportUnread(const Results &Run, const Options &Given) {
     if (!File.Failure.empty())
       Status =
           fail(createStringError(displayPath(File.Path) + ": " + File.Failure));
-  size_t Met = 0, Skipped = 0, Partial = 0, Unknown = 0;
+  size_t Met = 0, Skipped = 0, Partial = 0, Unknown = 0, Assumed = 0;
   for (const LaunchRow &Row : Run.Launches) {
     // No flag could bring that one back.
     if (Row.Inactive == "#if 0")
@@ -51,6 +51,7 @@ ExitStatus reportUnread(const Results &Run, const Options &Given) {
     Skipped += Row.Status == Coverage::Skipped;
     Partial += Row.Status == Coverage::Partial;
     Unknown += Row.count(Verdict::Unknown);
+    Assumed += Row.count(Verdict::Assumed);
   }
   if (Status == Clean && Met > 0 && Skipped == Met)
     return fail(createStringError("none of the launches could be read"));
@@ -61,6 +62,9 @@ ExitStatus reportUnread(const Results &Run, const Options &Given) {
   if (Given.FailOn >= Gap::Unknown && Unknown > 0)
     return fail(createStringError(
         "obligations were not decided; 'launchlint inspect FILE' lists them"));
+  if (Given.FailOn >= Gap::Assumed && Assumed > 0)
+    return fail(createStringError("obligations rest on assumptions; "
+                                  "'launchlint inspect FILE' names them"));
   return Status;
 }
 

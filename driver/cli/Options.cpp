@@ -63,14 +63,15 @@ cl::opt<std::string> Shard("shard", cl::init("1/1"), cl::value_desc("I/N"),
                            Listed, cl::desc("Lint part I of N of the files"));
 cl::opt<bool> NoCache("no-cache", Listed,
                       cl::desc("Neither read nor write the cache"));
-cl::opt<bool> FailOnSkipped("fail-on-skipped", Listed,
-                            cl::desc("The same as --fail-on=skipped"));
+
 cl::opt<Gap> FailOn(
     "fail-on", cl::desc("Exit with 2 at this level or worse"), Listed,
     cl::values(clEnumValN(Gap::Skipped, "skipped", "a launch was not read"),
                clEnumValN(Gap::Partial, "partial", "a launch was read in part"),
                clEnumValN(Gap::Unknown, "unknown",
-                          "an obligation was not decided")));
+                          "an obligation was not decided"),
+               clEnumValN(Gap::Assumed, "assumed",
+                          "an obligation rests on an assumption")));
 cl::opt<bool>
     Statistics("statistics", Listed,
                cl::desc("Count findings by check, and gaps by reason"));
@@ -192,8 +193,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   Parsed.Quiet = Quiet;
   Parsed.Verbose = Verbose;
   Parsed.ListChecks = ListChecks;
-  Parsed.FailOn =
-      std::max<Gap>(FailOn, FailOnSkipped ? Gap::Skipped : Gap::None);
+  Parsed.FailOn = FailOn;
   Parsed.Statistics = Statistics;
   Parsed.Folds = !NoFold && !Verbose;
   Parsed.PrintsIr = PrintsIr;

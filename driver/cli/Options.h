@@ -13,7 +13,7 @@ namespace launchlint {
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
 
 /// What --fail-on does not tolerate. Each includes those before it.
-enum class Gap : uint8_t { None, Skipped, Partial, Unknown };
+enum class Gap : uint8_t { None, Skipped, Partial, Unknown, Assumed };
 
 struct Options {
   /// The word that chose a command, such as "explain"; empty to lint.

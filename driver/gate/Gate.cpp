@@ -7,6 +7,7 @@
 #include "project/Project.h"
 #include "run/LintPaths.h"
 
+#include "gate/Folding.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -23,29 +24,6 @@ StringSet<> filesRead(const Results &Run) {
   for (const LaunchRow &Row : Run.Launches)
     Files.insert(Row.KernelBody.File);
   return Files;
-}
-
-/// Comes last, so that a finding that is excused hides none that is not.
-void mergeByCause(std::vector<Finding> &Findings) {
-  std::vector<Finding> Kept;
-  for (Finding &F : Findings) {
-    const auto Same = find_if(Kept, [&](const Finding &Earlier) {
-      // One precondition may stand behind findings of several checks.
-      return F.Cause && Earlier.Cause == F.Cause &&
-             (Earlier.Check == F.Check || !F.Cause->Message.empty());
-    });
-    if (Same == Kept.end()) {
-      Kept.push_back(std::move(F));
-      continue;
-    }
-    Note Also{F.Where, SameCauseNote.str()};
-    if (F.Level < Same->Level) {
-      Also.Where = Same->Where;
-      *Same = std::move(F);
-    }
-    Same->Notes.push_back(std::move(Also));
-  }
-  Findings = std::move(Kept);
 }
 
 class GatedRun {
@@ -65,6 +43,7 @@ public:
       return E;
     if (Error E = lintPaths(Paths, Given, Unsaved).moveInto<Results>(Run))
       return E;
+    Consequences = takeConsequences(Run.Findings);
     if (Error E = applyComments())
       return E;
     for (const Finding &F : Run.Findings)
@@ -73,7 +52,7 @@ public:
     assignFingerprints(Run.Findings, Texts);
     if (Error E = Gate.WriteBaseline.empty() ? keepNew(Paths) : writeBaseline())
       return E;
-    mergeByCause(Run.Findings);
+    fold(Run.Findings, Consequences);
     return std::move(Run);
   }
 
@@ -128,10 +107,15 @@ private:
 
   Error applyComments() {
     Suppressions Comments(Texts);
-    const size_t Before = Run.Findings.size();
-    erase_if(Run.Findings,
+    std::vector<Finding> Silenced;
+    erase_if(Run.Findings, [&](const Finding &F) {
+      return Comments.silences(F) && (Silenced.push_back(F), true);
+    });
+    erase_if(Consequences,
              [&](const Finding &F) { return Comments.silences(F); });
-    account(Before - Run.Findings.size(), "silenced by NOLINT");
+    keepOnePerPlace(Run.Findings);
+    keepOnePerPlace(Silenced);
+    account(Silenced.size(), "silenced by NOLINT");
 
     for (const StringSet<> Files = filesRead(Run);
          const StringRef File : Files.keys()) {
@@ -224,6 +208,7 @@ private:
   std::set<std::string> ConfiguredBaselines;
   std::optional<Changes> Diff;
   GatedResults Run;
+  std::vector<Finding> Consequences;
 };
 
 } // namespace

@@ -76,12 +76,12 @@ private:
     Out << formatv(
         "<p>Errors: {0}. Warnings: {1}. Remarks: {2}. Files: {3}.</p>\n"
         "<p>Launches: {4} analysed, {5} partial, {6} skipped. "
-        "Obligations: {7} proved, {8} violated, {9} unknown.</p>\n",
+        "Obligations: {7}.</p>\n",
         Findings(Severity::Error), Findings(Severity::Warning),
         Findings(Severity::Remark), Run.Files.size(),
         Launches(Coverage::Analysed), Launches(Coverage::Partial),
-        Launches(Coverage::Skipped), Run.count(Verdict::Proved),
-        Run.count(Verdict::Violated), Run.count(Verdict::Unknown));
+        Launches(Coverage::Skipped),
+        tally([&](Verdict Each) { return Run.count(Each); }));
     for (const LintedFile &File : Run.Files)
       if (!File.Failure.empty())
         Out << formatv("<p>{0} <code>{1}</code>: {2}</p>\n", tag("error"),
@@ -159,10 +159,8 @@ private:
 
   void launch(const LaunchRow &Row) {
     std::vector<std::string> Lines = Row.Shape;
-    Lines.push_back(
-        formatv("obligations: {0} proved, {1} violated, {2} unknown",
-                Row.count(Verdict::Proved), Row.count(Verdict::Violated),
-                Row.count(Verdict::Unknown)));
+    Lines.push_back("obligations: " +
+                    tally([&](Verdict Each) { return Row.count(Each); }));
     if (!Row.Reason.empty())
       Lines.push_back(Row.Reason);
     if (Row.Probe)

@@ -6,6 +6,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
+#include <map>
 
 using namespace llvm;
 
@@ -252,28 +253,32 @@ private:
                 Depth + 1);
   }
 
-  /// Of several architectures the newest is kept: it enables the most code.
+  /// Of several architectures the newest leads: it enables the most code.
   void addArchitecture(StringRef Value) {
     StringRef Digits = Value.split('_').second;
     unsigned Capability = 0;
-    if (Digits.consumeInteger(10, Capability) || Capability < Newest)
+    if (Digits.consumeInteger(10, Capability))
       return;
     const StringRef Features = Digits.take_front().take_while(
         [](char Suffix) { return Suffix == 'a' || Suffix == 'f'; });
     // PTX is compiled again for whatever newer device it meets.
     const bool IsPtx = Value.contains("compute_") &&
                        !Value.starts_with("arch=") && Features.empty();
-    if (Capability == Newest && Features.empty() && !IsPtx)
+    if (Named.contains(Capability) && Features.empty() && !IsPtx)
       return;
-    Newest = Capability;
-    Flags.Arch =
+    Named[Capability] =
         (IsPtx ? "compute_" : "sm_") + utostr(Capability) + Features.str();
+    Flags.OlderArchs.clear();
+    append_range(Flags.OlderArchs, make_second_range(Named));
+    Flags.Arch = Flags.OlderArchs.back();
+    Flags.OlderArchs.pop_back();
   }
 
   StringRef Folder;
   CompileFlags &Flags;
   vfs::FileSystem &Disk;
-  unsigned Newest = 0, ResponseFiles = 0;
+  std::map<unsigned, std::string> Named; ///< By compute capability.
+  unsigned ResponseFiles = 0;
 };
 
 } // namespace

@@ -84,12 +84,17 @@ Expected<Job> Project::jobFor(StringRef File) {
     return E;
   if (Error E = readCompilerArguments(Given.ExtraArgs, "", Result.Flags))
     return E;
-  if (!Config.Arch.empty())
+  if (!Config.Arch.empty()) {
     Result.Flags.Arch = Config.Arch;
+    Result.Flags.OlderArchs.clear();
+  }
   if (const std::string Device = "sm_" + utostr(Given.DeviceCapability);
       Given.Arch.empty() && findArchitecture(Device) &&
       StringRef(Result.Flags.Arch).rtrim("af") != Device)
     Result.Flags.Arch = Device;
+  // The probe has one device.
+  if (Given.DeviceCapability != 0)
+    Result.Flags.OlderArchs.clear();
   addFoldersFrom("CPATH", Result.Flags.IncludeFolders);
   addFoldersFrom("CPLUS_INCLUDE_PATH", Result.Flags.SystemFolders);
   moveInstalledToSystem(Result.Flags);

@@ -1,6 +1,8 @@
 #include "project/Selection.h"
 
+#include "project/UnreadKernels.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -22,10 +24,19 @@ public:
       return E;
     if (!sys::fs::is_directory(Path))
       return addNamedFile(Path);
-    for (const std::string &File : Tree.filesBelow(Path))
-      if (kindOf(File) != FileKind::Other && sys::fs::is_regular_file(File))
+    for (const std::string &File : Tree.filesBelow(Path)) {
+      if (kindOf(File) != FileKind::Other && sys::fs::is_regular_file(File)) {
         if (Error E = add(canonicalPath(File), /*Named=*/false))
           return E;
+      } else if (Given.Shard == 0 && holdsUnreadKernels(File, Path)) {
+        Expected<const Configuration *> Config =
+            Sources.configurationFor(sys::path::parent_path(File));
+        if (!Config)
+          return Config.takeError();
+        if (!(*Config)->excludes(File))
+          Unread.insert(File);
+      }
+    }
     for (const std::string &Folder : Tree.unreadable())
       if (isWithin(Folder, Path))
         Jobs[Folder] = {.File = Folder, .Failure = "cannot list this folder"};
@@ -42,7 +53,7 @@ public:
              !Tree.facts(Read).MayDefineMain))
           Included.insert(Read);
 
-    Selection Result;
+    Selection Result{.Unread = {Unread.begin(), Unread.end()}};
     unsigned Index = 0;
     for (auto &[File, Unit] : Jobs)
       if (!Included.contains(File) && Index++ % Given.ShardCount == Given.Shard)
@@ -90,8 +101,9 @@ private:
     Expected<Job> Unit = Sources.jobFor(File);
     if (!Unit)
       return Unit.takeError();
-    if ((Unit->Reads.MayLaunch || (Named && Kind == FileKind::Cuda &&
-                                   Tree.facts(File).MayDefineKernel)) &&
+    // A kernel may be handed to a launcher that the text does not show.
+    if ((Unit->Reads.MayLaunch ||
+         (Kind == FileKind::Cuda && Unit->Reads.MayDefineKernel)) &&
         !Unit->Config->excludes(File))
       Jobs[File] = std::move(*Unit);
     return Error::success();
@@ -101,6 +113,7 @@ private:
   Project &Sources;
   SourceTree &Tree;
   std::map<std::string, Job> Jobs;
+  std::set<std::string> Unread;
 };
 
 } // namespace

@@ -10,6 +10,9 @@ struct Selection {
   /// Files with launches that a job includes. They are linted on their own
   /// only if the preprocessor turns out to pass them by.
   std::vector<Job> Included;
+  /// The files and linked folders below the paths that are not taken for CUDA
+  /// C++, and hold kernels all the same.
+  std::vector<std::string> Unread;
 };
 
 llvm::Expected<Selection> selectJobs(llvm::ArrayRef<std::string> Paths,

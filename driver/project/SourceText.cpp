@@ -71,11 +71,27 @@ void scanDirective(StringRef Line, TextFacts &Facts) {
     Facts.Opaque = true;
 }
 
-/// Every file of a project is scanned, and few have the word in all the names.
+/// Every file of a project is scanned, and few have a part that the names
+/// share.
 bool namesLaunchFunction(StringRef Text) {
-  return Text.contains("Kernel") &&
+  return any_of(std::array{"Launch", "Node"},
+                [&](const char *Part) { return Text.contains(Part); }) &&
          any_of(launchFunctions(),
                 [&](StringRef Name) { return Text.contains(Name); });
+}
+
+/// `#ifdef __CUDA_ARCH__` only tells the device from the host.
+bool testsArchitecture(StringRef Text) {
+  constexpr StringLiteral Macro = "__CUDA_ARCH_";
+  for (size_t At = Text.find(Macro); At != None;
+       At = Text.find(Macro, At + 1)) {
+    const StringRef Before = Text.take_front(At).rtrim(" \t(");
+    if (!Text.substr(At).starts_with("__CUDA_ARCH__") ||
+        none_of(std::array{"defined", "ifdef", "ifndef", "//", "/*"},
+                [&](const char *Word) { return Before.ends_with(Word); }))
+      return true;
+  }
+  return false;
 }
 
 /// `void main()` is a shader's, which a host file may hold as text.
@@ -99,6 +115,7 @@ TextFacts scanText(StringRef Text) {
   Facts.MayLaunch =
       Text.contains("<<<") || findLaunch(Text, 0) || namesLaunchFunction(Text);
   Facts.MayDefineKernel = Text.contains("__global__");
+  Facts.TestsArchitecture = testsArchitecture(Text);
   Facts.MayDefineMain = mayDefineMain(Text);
   return Facts;
 }

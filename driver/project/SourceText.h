@@ -20,6 +20,7 @@ struct TextFacts {
   bool MayLaunch = false;
   bool MayDefineKernel = false;
   bool MayDefineMain = false;
+  bool TestsArchitecture = false;
 };
 
 TextFacts scanText(llvm::StringRef Text);

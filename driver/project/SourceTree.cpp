@@ -142,6 +142,22 @@ std::string SourceTree::guessFolder(StringRef Name, StringRef Root,
   return Best.value_or("").str();
 }
 
+/// Another file of the project could be meant by \p Name, and reads
+/// differently.
+bool SourceTree::hasRival(StringRef Name, StringRef Root, StringRef Taken) {
+  const auto [Known, IsNew] =
+      Rivalled.try_emplace((Name + Twine('\0') + Taken).str());
+  const std::string Suffix =
+      "/" + sys::path::remove_leading_dotslash(Name).str();
+  if (IsNew)
+    Known->second = any_of(
+        ByName[Root].lookup(sys::path::filename(Name)), [&](StringRef Other) {
+          return Other.ends_with(Suffix) && Other != Taken &&
+                 hashOfFile(Other, Unsaved) != hashOfFile(Taken, Unsaved);
+        });
+  return Known->second;
+}
+
 std::string SourceTree::nearestFile(StringRef Name, StringRef Root,
                                     StringRef Includer) {
   if (const std::string &Beside = fileIn(parent_path(Includer), Name);
@@ -174,9 +190,18 @@ std::string SourceTree::resolve(const IncludeLine &Line, StringRef Includer,
     File = search(Flags.QuoteFolders, Line.Name);
   if (File.empty())
     File = search(Flags.IncludeFolders, Line.Name);
-  if (!File.empty())
+  if (!File.empty()) {
+    // A folder that was guessed for one header is searched for the next too.
+    if (!Line.Angled && File != fileIn(parent_path(Includer), Line.Name) &&
+        search(
+            ArrayRef(Flags.QuoteFolders).take_front(Closure.GivenQuoteFolders),
+            Line.Name)
+            .empty() &&
+        File != search(Flags.IncludeFolders, Line.Name) &&
+        hasRival(Line.Name, Root, File))
+      Closure.Guessed.emplace(Line.Name, File);
     return File;
-
+  }
   // A project's "error.h" is meant before the C library's, its <error.h> not.
   const bool IsSystem = !search(Flags.SystemFolders, Line.Name).empty() ||
                         !search(SystemFolders, Line.Name).empty() ||
@@ -192,12 +217,15 @@ std::string SourceTree::resolve(const IncludeLine &Line, StringRef Includer,
   auto &Guessed = Line.Angled ? Flags.LateFolders : Flags.QuoteFolders;
   if (!is_contained(Guessed, Folder))
     Guessed.push_back(Folder);
-  return search(Guessed, Line.Name);
+  File = search(Guessed, Line.Name);
+  if (hasRival(Line.Name, Root, File))
+    Closure.Guessed.emplace(Line.Name, File);
+  return File;
 }
 
 IncludeClosure SourceTree::followIncludes(StringRef File, CompileFlags &Flags) {
   const std::string Root = projectRoot(File);
-  IncludeClosure Closure;
+  IncludeClosure Closure{.GivenQuoteFolders = Flags.QuoteFolders.size()};
   std::vector<std::string> Pending{File.str()};
   for (const std::string &Forced : Flags.ForcedIncludes)
     Pending.push_back(resolve({Forced}, File, Root, Flags, Closure));
@@ -207,6 +235,8 @@ IncludeClosure SourceTree::followIncludes(StringRef File, CompileFlags &Flags) {
       continue;
     const TextFacts &Facts = facts(Includer);
     Closure.MayLaunch |= Facts.MayLaunch || Facts.Opaque;
+    Closure.MayDefineKernel |= Facts.MayDefineKernel;
+    Closure.TestsArchitecture |= Facts.TestsArchitecture;
     for (const IncludeLine &Line : Facts.Includes)
       Pending.push_back(resolve(Line, Includer, Root, Flags, Closure));
   }

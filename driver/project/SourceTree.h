@@ -25,7 +25,12 @@ struct IncludeClosure {
   std::set<std::string> Files;
   /// As spelled: the system's or toolkit's headers, and those found nowhere.
   std::set<std::string> SystemHeaders, Unresolved;
-  bool MayLaunch = false;
+  /// For a header that several folders of the project have, with no flag to
+  /// choose among them: the one that was taken.
+  std::map<std::string, std::string> Guessed;
+  /// The quote folders after these were guessed.
+  size_t GivenQuoteFolders = 0;
+  bool MayLaunch = false, MayDefineKernel = false, TestsArchitecture = false;
 };
 
 class SourceTree {
@@ -58,6 +63,8 @@ private:
   std::string search(llvm::ArrayRef<std::string> Folders, llvm::StringRef Name);
   std::string guessFolder(llvm::StringRef Name, llvm::StringRef Root,
                           llvm::StringRef Includer);
+  bool hasRival(llvm::StringRef Name, llvm::StringRef Root,
+                llvm::StringRef Taken);
   bool addInstalled(llvm::StringRef Header, llvm::StringRef Root,
                     CompileFlags &Flags);
   std::string resolve(const IncludeLine &Line, llvm::StringRef Includer,
@@ -72,6 +79,7 @@ private:
   llvm::StringMap<llvm::StringMap<std::vector<llvm::StringRef>>> ByName;
   llvm::StringMap<std::vector<std::string>> Listings;
   llvm::StringMap<TextFacts> Scanned;
+  llvm::StringMap<bool> Rivalled;
   /// A path as composed, to the canonical path; empty if there is no such file.
   llvm::StringMap<std::string> Lookups;
   std::set<std::string> Unreadable;

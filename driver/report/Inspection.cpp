@@ -45,10 +45,8 @@ std::vector<std::string> describeLaunch(const LaunchRow &Row) {
       for (const std::string &Line : drop_begin(Row.Shape, 2))
         Lines.push_back("  " + Line);
   }
-  Lines.push_back(formatv("obligations: {0} proved, {1} violated, {2} unknown",
-                          Row.count(Verdict::Proved),
-                          Row.count(Verdict::Violated),
-                          Row.count(Verdict::Unknown)));
+  Lines.push_back("obligations: " +
+                  tally([&](Verdict Each) { return Row.count(Each); }));
   return Lines;
 }
 

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include "llvm/Support/FileSystem.h"
 #include <set>
 
 using namespace llvm;
@@ -17,6 +18,14 @@ constexpr size_t FewItems = 8;
 
 std::string counted(size_t Count, StringRef Noun, StringRef Plural = "s") {
   return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : Plural);
+}
+
+std::string shortList(std::vector<std::string> Items, bool Full) {
+  if (Items.size() > FewItems && !Full) {
+    Items.resize(FewItems);
+    Items.emplace_back("...");
+  }
+  return join(Items, ", ");
 }
 
 void listGaps(const Results &Run, bool Full, raw_ostream &Out) {
@@ -32,7 +41,7 @@ void listGaps(const Results &Run, bool Full, raw_ostream &Out) {
 }
 
 void listMissingHeaders(const Results &Run, bool Full, raw_ostream &Out) {
-  std::map<std::string, std::set<StringRef>> ByRemedy;
+  std::map<std::string, std::set<std::string>> ByRemedy;
   for (const LintedFile &File : Run.Files)
     for (const std::string &Header : File.MissingHeaders) {
       const auto Known = File.Remedies.find(Header);
@@ -40,16 +49,40 @@ void listMissingHeaders(const Results &Run, bool Full, raw_ostream &Out) {
           Header);
     }
   for (const auto &[Remedy, Missing] : ByRemedy) {
-    SmallVector<StringRef> Shown(Missing.begin(), Missing.end());
-    if (Shown.size() > FewItems && !Full) {
-      Shown.truncate(FewItems);
-      Shown.push_back("...");
-    }
+
     Out << counted(Missing.size(), "header") << " not found ("
-        << join(Shown, ", ") << "); "
+        << shortList({Missing.begin(), Missing.end()}, Full) << "); "
         << (Remedy.empty() ? "give their folders as '-- -IFOLDER'" : Remedy)
         << '\n';
   }
+}
+
+void listGuessedHeaders(const Results &Run, bool Full, raw_ostream &Out) {
+  std::set<std::string> Taken;
+  for (const LintedFile &File : Run.Files)
+    for (const std::string &Header : make_second_range(File.GuessedHeaders))
+      Taken.insert(displayPath(Header));
+  if (!Taken.empty())
+    Out << counted(Taken.size(), "header")
+        << " guessed among several of one name ("
+        << shortList({Taken.begin(), Taken.end()}, Full)
+        << "); give the right folders as '-- -IFOLDER'\n";
+}
+
+void listUnread(const Results &Run, bool Full, raw_ostream &Out) {
+  std::vector<std::string> Files, Folders;
+  for (const std::string &Path : Run.Unread)
+    (sys::fs::is_directory(Path) ? Folders : Files)
+        .push_back(displayPath(Path));
+  if (!Files.empty())
+    Out << counted(Files.size(), "file") << " with kernels not read ("
+        << shortList(Files, Full)
+        << "); only CUDA C++ is, and a file with another suffix only if you "
+           "name it\n";
+  if (!Folders.empty())
+    Out << counted(Folders.size(), "linked folder")
+        << " that may hold kernels not read (" << shortList(Folders, Full)
+        << "); name a folder to lint it\n";
 }
 
 void listUnknownArchitectures(const Results &Run, raw_ostream &Out) {
@@ -85,6 +118,8 @@ void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
         Out << "parse error: " << displayPath(Message) << '\n';
   listGaps(Run, Full, Out);
   listMissingHeaders(Run, Full, Out);
+  listGuessedHeaders(Run, Full, Out);
+  listUnread(Run, Full, Out);
   listUnknownArchitectures(Run, Out);
   hintAtCentralCheck(Run, Out);
   auto Findings = [&](Severity Level) {
@@ -95,12 +130,11 @@ void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
     return std::ranges::count(Run.Launches, Status, &LaunchRow::Status);
   };
   if (!Run.Launches.empty())
-    Out << formatv("obligations: {0} proved, {1} violated, {2} unknown{3}\n",
-                   Run.count(Verdict::Proved), Run.count(Verdict::Violated),
-                   Run.count(Verdict::Unknown),
-                   Run.count(Verdict::Unknown) > 0
-                       ? "; 'launchlint inspect FILE' says why"
-                       : "");
+    Out << "obligations: "
+        << tally([&](Verdict Each) { return Run.count(Each); })
+        << (Run.count(Verdict::Unknown) + Run.count(Verdict::Assumed) > 0
+                ? "; 'launchlint inspect FILE' says why\n"
+                : "\n");
   Out << formatv(
       "{0}, {1}, {2}; {3} in {4}: {5} analysed, {6} partial, {7} "
       "skipped\n",

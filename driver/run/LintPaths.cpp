@@ -49,7 +49,16 @@ public:
         return E;
 
     Results Merged = mergeReports(Reports);
+    for (auto &[Path, Why] : LinkFailures)
+      if (std::ranges::count(Files, Path, &LintedFile::Path) == 0)
+        Files.push_back(
+            {.Path = Path,
+             .Failure =
+                 "it was read for its callers and definitions, and " + Why});
+    erase_if(Chosen->Unread,
+             [&](StringRef Path) { return wasRead(canonicalPath(Path)); });
     Merged.Files = std::move(Files);
+    Merged.Unread = std::move(Chosen->Unread);
     if (Error E = configure(Merged))
       return E;
     return Merged;
@@ -84,6 +93,13 @@ private:
           losesAllLaunches(Unit.File, Result.Report.Launches))
         File.Failure = "none of its launches could be read";
       File.Remedies = Unit.Remedies;
+      for (const auto &[Name, Taken] : Unit.Reads.Guessed)
+        if (is_contained(File.Sources, Taken)) {
+          File.GuessedHeaders.emplace(Name, Taken);
+          for (LaunchRow &Row : Result.Report.Launches)
+            Row.qualify(assuming("'" + Name + "' is " + displayPath(Taken)));
+        }
+      LinkFailures.merge(Result.LinkFailures);
       append_range(File.Flags.Macros, Result.Parsed.GuessedMacros);
       for (const LinkedUnit &Other : Result.Linked)
         File.Linked.push_back({Other.File, flagsOf(Other), Other.Sources});
@@ -165,6 +181,7 @@ private:
   UnitRunner Runner;
   std::vector<FileReport> Reports;
   std::vector<LintedFile> Files;
+  std::map<std::string, std::string> LinkFailures;
 };
 
 } // namespace

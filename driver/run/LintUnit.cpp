@@ -34,10 +34,13 @@ UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
       any_of(Unit.Flags.Macros, [](StringRef Macro) {
         return Macro.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
       });
-  const LintOptions Options{{Config.Checks, Config.Strict,
-                             deviceFor(Unit.Flags.Arch), PlanExperiments,
-                             UsesPyTorch, HasPerThreadStreams},
-                            Config.ErrorHandlers};
+  const LintOptions Options{
+      {Config.Checks, Config.Strict, deviceFor(Unit.Flags.Arch),
+       PlanExperiments, UsesPyTorch, HasPerThreadStreams,
+       findArchitecture(Unit.Flags.OlderArchs.empty()
+                            ? Unit.Flags.Arch
+                            : Unit.Flags.OlderArchs.front())},
+      Config.ErrorHandlers};
   Around.Inputs.merge(Own.Inputs);
   UnitResult Result{.Parsed = Own.Notes};
   if (!Own.Module.empty())
@@ -46,6 +49,10 @@ UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
     Result.Report.Failure = Own.Failure;
   Result.Linked = Around.Linked;
   Result.Answers = Around.Given;
+  Result.LinkFailures = Around.Failures;
+  for (const std::string &File : make_first_range(Around.Failures))
+    for (LaunchRow &Row : Result.Report.Launches)
+      Row.qualify(unknownBecause(displayPath(File) + " could not be read"));
   return Result;
 }
 
@@ -67,7 +74,11 @@ json::Value toJSON(const UnitResult &Result) {
   json::Object Answers;
   for (const auto &[Question, Hash] : Result.Answers)
     Answers[asUtf8(Question)] = Hash;
+  json::Object Failures;
+  for (const auto &[File, Why] : Result.LinkFailures)
+    Failures[asUtf8(File)] = asUtf8(Why);
   return json::Object{{"report", Result.Report},
+                      {"linkFailures", std::move(Failures)},
                       {"parsed", Result.Parsed},
                       {"linked", Result.Linked},
                       {"answers", std::move(Answers)}};
@@ -78,6 +89,7 @@ bool fromJSON(const json::Value &Json, UnitResult &Result, json::Path Path) {
   return Fields && Fields.map("report", Result.Report) &&
          Fields.map("parsed", Result.Parsed) &&
          Fields.map("linked", Result.Linked) &&
+         Fields.map("linkFailures", Result.LinkFailures) &&
          Fields.map("answers", Result.Answers);
 }
 

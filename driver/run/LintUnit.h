@@ -11,6 +11,8 @@ struct UnitResult {
   ParseNotes Parsed;
   std::vector<LinkedUnit> Linked;
   Surroundings::Answers Answers;
+  /// The other files that it needed and that could not be read, and why.
+  std::map<std::string, std::string> LinkFailures;
 };
 
 llvm::json::Value toJSON(const UnitResult &Result);

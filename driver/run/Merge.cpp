@@ -7,15 +7,17 @@ using namespace llvm;
 namespace launchlint {
 
 Results mergeReports(ArrayRef<FileReport> Reports) {
-  std::map<std::tuple<StringRef, int64_t, int64_t, StringRef>, const Finding *>
+  std::map<std::tuple<StringRef, int64_t, int64_t, StringRef, Location, bool>,
+           const Finding *>
       Findings;
   // A macro may put several launches at one place; they are told by their
   // order.
-  std::map<std::pair<Location, unsigned>, const LaunchRow *> Launches;
+  std::map<std::pair<Location, unsigned>, LaunchRow> Launches;
   for (const FileReport &Report : Reports) {
     for (const Finding &F : Report.Findings) {
       const Finding *&Kept =
-          Findings[{F.Where.File, F.Where.Line, F.Where.Column, F.Check}];
+          Findings[{F.Where.File, F.Where.Line, F.Where.Column, F.Check,
+                    F.Launch, F.FollowsFrom.has_value()}];
       if (!Kept || std::pair(F.Level, F.Sureness) <
                        std::pair(Kept->Level, Kept->Sureness))
         Kept = &F;
@@ -24,17 +26,17 @@ Results mergeReports(ArrayRef<FileReport> Reports) {
     for (const LaunchRow &Row : Report.Launches) {
       // Of an inactive launch, only the start is known.
       const Location Start{Row.Where.File, Row.Where.Line, Row.Where.Column};
-      const LaunchRow *&Kept = Launches[{Start, Seen[Start]++}];
-      if (!Kept || std::pair(Row.Status, !Row.Inactive.empty()) <
-                       std::pair(Kept->Status, !Kept->Inactive.empty()))
-        Kept = &Row;
+      if (const auto [Kept, IsNew] =
+              Launches.try_emplace({Start, Seen[Start]++}, Row);
+          !IsNew)
+        Kept->second.merge(Row);
     }
   }
   Results Merged;
   for (const Finding *F : make_second_range(Findings))
     Merged.Findings.push_back(*F);
-  for (const LaunchRow *Row : make_second_range(Launches))
-    Merged.Launches.push_back(*Row);
+  for (LaunchRow &Row : make_second_range(Launches))
+    Merged.Launches.push_back(std::move(Row));
   return Merged;
 }
 

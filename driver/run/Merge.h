@@ -5,8 +5,8 @@
 
 namespace launchlint {
 
-/// One finding per check and place, the most certain; one row per launch site,
-/// the best analysed.
+/// One finding per check, place and launch, the most certain; one row per
+/// launch.
 Results mergeReports(llvm::ArrayRef<FileReport> Reports);
 
 } // namespace launchlint

@@ -1,6 +1,9 @@
 #include "run/Readings.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -9,7 +12,7 @@ namespace {
 
 using Macros = std::set<std::string>;
 
-constexpr unsigned MaxOtherReadings = 4;
+constexpr unsigned MaxOtherReadings = 4, MaxOtherArchitectures = 4;
 
 class Readings {
 public:
@@ -23,6 +26,8 @@ public:
       return {.Failure = toString(First.takeError())};
     Around.GuessedMacros = Own.Notes.GuessedMacros;
     Report = lint(**First, Around, Options);
+    if (Unit.Reads.TestsArchitecture)
+      readForOtherArchitectures();
     settle(Report.Launches);
     if ((*First)->ForDevice)
       addLaunchesOf(*(*First)->ForDevice, {});
@@ -34,6 +39,11 @@ public:
     for (const InactiveLaunch &Launch : Own.Inactive)
       if (!isRead(Launch) && Launch.Line > 0)
         listUnread(Launch);
+    if (Unit.Reads.TestsArchitecture && Unit.Flags.Arch.empty())
+      qualifyAll(
+          assuming(formatv("the build is for sm_{0} alone: the code tests "
+                           "__CUDA_ARCH__, and no flag names an architecture",
+                           defaultArchitecture().Capability)));
     return std::move(Report);
   }
 
@@ -41,6 +51,52 @@ private:
   static Location placeOf(const InactiveLaunch &Launch) {
     return {Launch.File, Launch.Line, Launch.Column, Launch.Line,
             Launch.Column};
+  }
+
+  void qualifyAll(const Caveat &Limit) {
+    for (LaunchRow &Row : Report.Launches)
+      Row.qualify(Limit);
+  }
+
+  void readForOtherArchitectures() {
+    std::set<uint64_t> Seen{xxh3_64bits(Own.Module)};
+    for (const auto [Position, Arch] : enumerate(Unit.Flags.OlderArchs)) {
+      const SaveAndRestore Older(Around.Arch, Arch);
+      const LoweredUnit Other = Position < MaxOtherArchitectures
+                                    ? Around.lowerWith(Own.Notes.GuessedMacros)
+                                    : LoweredUnit{.Failure = "too many"};
+      const auto Decoded = Other.Failure.empty()
+                               ? expectedToOptional(Around.decode(Other))
+                               : std::nullopt;
+      if (!Decoded)
+        qualifyAll(unknownBecause("the code for " + Arch + " was not read"));
+      else if (Seen.insert(xxh3_64bits(Other.Module)).second)
+        addArchitecture(lint(**Decoded, Around, Options), Arch);
+    }
+  }
+
+  void addArchitecture(FileReport More, const std::string &Arch) {
+    for (Finding &F : More.Findings) {
+      if (any_of(Report.Findings, [&](const Finding &Known) {
+            return std::tie(Known.Check, Known.Where, Known.Launch) ==
+                       std::tie(F.Check, F.Where, F.Launch) &&
+                   Known.Level <= F.Level;
+          }))
+        continue;
+      for (Fix &Remedy : F.Fixes)
+        Remedy.Safe = false;
+      F.Notes.push_back({F.Launch, "this is the code for " + Arch});
+      Report.Findings.push_back(std::move(F));
+    }
+    for (LaunchRow &Row : More.Launches) {
+      distrustEditsOf(Row.Kernel);
+      if (const auto Same =
+              std::ranges::find(Report.Launches, Row.Where, &LaunchRow::Where);
+          Same != Report.Launches.end())
+        Same->merge(Row);
+      else
+        Report.Launches.push_back(std::move(Row));
+    }
   }
 
   void settle(ArrayRef<LaunchRow> Rows) {
@@ -158,18 +214,14 @@ private:
   }
 
   void listUnread(const InactiveLaunch &Launch) {
-    LaunchRow Row{.Where = placeOf(Launch),
-                  .Kernel = Launch.Kernel,
-                  .Reason = "it is left out by " + Launch.Condition,
-                  .Inactive = Launch.Condition};
+    std::string Reason = "it is left out by " + Launch.Condition;
     const Macros Needed(Launch.Macros.begin(), Launch.Macros.end());
     if (Objections.contains(Needed))
-      Row.Reason += "; with " + join(Needed, " ") + ", " + Objections[Needed];
+      Reason += "; with " + join(Needed, " ") + ", " + Objections[Needed];
     else if (isWanted(Launch))
-      Row.Reason += "; to lint it, add '-- " + join(Needed, " ") + "'";
-    Row.Outcomes = {{.Claim = "the launch is right",
-                     .Line = Launch.Line,
-                     .Detail = Row.Reason}};
+      Reason += "; to lint it, add '-- " + join(Needed, " ") + "'";
+    LaunchRow Row = skippedRow(placeOf(Launch), Launch.Kernel, Reason);
+    Row.Inactive = Launch.Condition;
     distrustEditsOf(Launch.Kernel);
     settle(Row);
     Report.Launches.push_back(std::move(Row));

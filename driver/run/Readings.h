@@ -1,5 +1,6 @@
 // A file reads differently for the host and the device, and under other macros.
-// This lints each launch in the first reading that has it.
+// This lints each launch in the first reading that has it, and again for each
+// other architecture of the build that may read it differently.
 #pragma once
 
 #include "lint/Lint.h"

@@ -120,9 +120,13 @@ Expected<const ir::Module *> Surroundings::decode(const LoweredUnit &Done) {
 LoweredUnit Surroundings::lowerWith(Job Variant, ArrayRef<std::string> Macros) {
   Variant.Flags.Macros.insert(Variant.Flags.Macros.begin(), Macros.begin(),
                               Macros.end());
+  if (!Arch.empty())
+    Variant.Flags.Arch = Arch;
   LoweredUnit Done = Lowered.get(Variant, /*IsLinked=*/true);
   Inputs.merge(Done.Inputs);
   AnyFailure |= !Done.Failure.empty();
+  if (!Done.Failure.empty() && Variant.File != Unit.File)
+    Failures.emplace(Variant.File, Done.Failure);
   return Done;
 }
 

@@ -39,11 +39,15 @@ public:
 
   /// The macros that were guessed for the linted file hold for the others too.
   std::vector<std::string> GuessedMacros;
+  /// If set, every file is read for this architecture.
+  std::string Arch;
   Answers Given;
   FileHashes Inputs;
   std::vector<LinkedUnit> Linked;
   /// A file could not be lowered, which may go differently next time.
   bool AnyFailure = false;
+  /// The other files among those, and why.
+  std::map<std::string, std::string> Failures;
 
 private:
   enum Question : char {

@@ -62,8 +62,9 @@ void UnitRunner::precompileFor(ArrayRef<const Job *> Jobs) {
 std::string UnitRunner::entryFor(const Job &Unit) const {
   const Configuration &Config = *Unit.Config;
   std::vector<std::string> Key = Lowered.keyOf(Unit);
-  append_values(Key, Unit.Flags.Arch, join(Config.Checks, "\n"),
-                join(Config.ErrorHandlers, "\n"), utostr(Config.Strict));
+  append_values(Key, Unit.Flags.Arch, join(Unit.Flags.OlderArchs, " "),
+                join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),
+                utostr(Config.Strict));
   return Given.PlanExperiments ? "" : Stored.pathFor(Key);
 }
 

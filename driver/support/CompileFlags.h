@@ -21,6 +21,8 @@ struct CompileFlags {
   std::vector<std::string> DeviceOptions;
   std::string Standard; ///< "c++17"; empty if not given.
   std::string Arch; ///< "sm_90a", or "compute_90" for PTX; empty if not given.
+  /// The other architectures of the build, oldest first.
+  std::vector<std::string> OlderArchs;
 };
 
 } // namespace launchlint

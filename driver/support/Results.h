@@ -25,6 +25,8 @@ struct LintedFile {
   std::map<std::string, std::string> Remedies;
   /// How many parse errors there were in all.
   int64_t ErrorCount = 0;
+  /// As IncludeClosure::Guessed.
+  std::map<std::string, std::string> GuessedHeaders;
 
   /// This unit or the first linked one that is or includes \p Source.
   const LintedFile *readerOf(llvm::StringRef Source) const {
@@ -42,6 +44,8 @@ struct Results {
   std::vector<Finding> Findings;
   std::vector<LaunchRow> Launches;
   std::vector<LintedFile> Files;
+  /// Files and linked folders that may hold kernels, and were not read.
+  std::vector<std::string> Unread;
 
   int64_t count(Verdict Result) const {
     int64_t Obligations = 0;

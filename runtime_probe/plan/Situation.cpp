@@ -175,8 +175,7 @@ Region Situation::regionFor(const Buffer &Target) {
     Narrowest = std::min(Narrowest, Use.Bytes);
   }
 
-  const bool Escapes =
-      llvm::is_contained(Body.Escaped, &Target) || !launch().Gap.empty();
+  const bool Escapes = Body.escapes(&Target) || !launch().Gap.empty();
   R.Read |= Escapes;
   R.Written |= Escapes;
   if (Escapes || Unbounded.contains(&Target))

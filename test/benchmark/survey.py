@@ -48,8 +48,8 @@ def print_reach(reports: Mapping[str, Json], lists_each: bool) -> None:
                 print(f"failed: {name}/{file['file']}: {file['failure']}")
     print(f"analysed: {share(statuses['analysed'], statuses.total())}", end="; ")
     print(f"the mean of {len(shares)} projects is {statistics.mean(shares or [0]):.1%}")
-    decided = share(outcomes.total() - outcomes["unknown"], outcomes.total())
-    print(f"obligations: {decided} decided", dict(outcomes))
+    for outcome, count in outcomes.most_common():
+        print(f"obligations {outcome}: {share(count, outcomes.total())}")
 
 
 def print_labels(reports: Mapping[str, Json], seed: int) -> None:

@@ -48,7 +48,7 @@ __global__ void okHalvesOnTheDevice(float *a, int n) { work<<<1, n / 2>>>(a, n /
 void okThrows(float *a, int n) { if (n > 1024) throw std::length_error("n"); work<<<1, n>>>(a, n); }
 void okClamped(float *a, int n) { work<<<1, std::min(n, 1024)>>>(a, n); }
 void okCallersChoice(float *a, int n, int threads) { work<<<(n + threads - 1) / threads, threads>>>(a, n); }
-void okUnseenHelper(float *a, int n) { work<<<1, pickBlock(n)>>>(a, n); }
+void partlyUnseenHelper(float *a, int n) { work<<<1, pickBlock(n)>>>(a, n); }
 // A call without a body may only log its argument.
 // EXPECT: :[[@LINE+1]]:{{.*}} warning: the block can be 1025 threads
 void badUnseenCall(float *a, int n) { require(n <= 512, "n"); work<<<1, n>>>(a, n); }

@@ -3,7 +3,7 @@
 // DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
 // RUN: %{lint} 2>&1 | %{check}
 // RUN: %{lint} --cuda-path=none 2>&1 | %{check}
-// RUN: cp %s %t.cu && not launchlint --checks=-*,cuda-data-race --fix --unsafe-fixes %t.cu
+// RUN: cp %s %t.cu && %exits 1 launchlint --checks=-*,cuda-data-race --fix --unsafe-fixes %t.cu
 // RUN: grep '^  if (int i = X; i < n) atomicAdd(sum, x\[i\]);' %t.cu | count 2
 #define X (blockIdx.x * blockDim.x + threadIdx.x)
 

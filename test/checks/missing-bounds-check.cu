@@ -76,7 +76,7 @@ void badStencilRow(float *in, float *out, int w, int h) {
 
 __global__ void plain(float *a) { a[GLOBAL_X] = 0; }
 void okTestedWithIf(float *a, int n) { if (n % 256 != 0) return; plain<<<(n + 255) / 256, 256>>>(a); }
-void okRoundedElsewhere(float *a, int n) { plain<<<(padded(n) + 255) / 256, 256>>>(a); }
+void partlyRoundedElsewhere(float *a, int n) { plain<<<(padded(n) + 255) / 256, 256>>>(a); }
 void okRoundedDown(float *a, int n) { plain<<<n / 256, 256>>>(a); }
 
 __global__ void clamped(const float *in, float *out, int n) {

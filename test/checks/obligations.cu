@@ -2,7 +2,7 @@
 // RUN: %exits 1 launchlint --checks=-cuda-unchecked-launch %s 2> %t | FileCheck %s --implicit-check-not='{{ (error|warning|remark): }}'
 // RUN: FileCheck %s --check-prefix=SUMMARY < %t && grep "partial 'mirror'" %t
 // RUN: launchlint inspect --checks=-cuda-unchecked-launch %s | FileCheck %s --check-prefix=INSPECT
-// SUMMARY: obligations: {{[0-9]+}} proved, {{[0-9]+}} violated, {{[0-9]+}} unknown
+// SUMMARY: obligations: {{[0-9]+}} proved, {{[0-9]+}} assumed, {{[0-9]+}} violated, {{[0-9]+}} unknown
 // SUMMARY: 22 analysed, 1 partial, 0 skipped
 #include <cstdio>
 #include <cstdlib>
@@ -10,7 +10,7 @@
 
 __global__ void fill(float *a, int n) { int i = X; if (i < n) a[i] = 1; }
 // INSPECT:      :[[@LINE+3]]: launch of fill: analysed
-// INSPECT:      obligations: {{[0-9]+}} proved, 0 violated, 0 unknown
+// INSPECT:      obligations: {{[0-9]+}} proved, {{[0-9]+}} assumed, 0 violated, 0 unknown
 // INSPECT:      proved: 'a[i]' stays within 'a' (line 11){{$}}
 void okProved(int n) { float *a; cudaMalloc(&a, n * sizeof(float)); fill<<<(n + 255) / 256, 256>>>(a, n); }
 

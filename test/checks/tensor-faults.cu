@@ -26,4 +26,4 @@ void okPermuted(torch::Tensor planes) {
 }
 // RUN: launchlint inspect %s | FileCheck %s --check-prefix=PERMUTED
 // PERMUTED: launch of pixels: analysed
-// PERMUTED: proved: 'image[blockIdx.x][blockIdx.y][threadIdx.x]' stays within
+// PERMUTED: unknown: 'image[blockIdx.x][blockIdx.y][threadIdx.x]' stays within {{.*}} separate inputs

@@ -11,13 +11,13 @@ __global__ void guarded(float *a, int n) { int i = X; if (i < n) a[i] = 0; }
 // CHECK-DAG: :[[@LINE+2]]:{{.*}} warning: 'a[i]' is written past the size
 // CHECK-DAG: note: with cellsOf(side) = 1000 this launch
 __global__ void inclusive(float *a, int n) { int i = X; if (i <= n) a[i] = 0; }
-__global__ void okEnds(float *a, int n) { int i = X; if (i <= n) a[i] = 0; }
+__global__ void partlyEnds(float *a, int n) { int i = X; if (i <= n) a[i] = 0; }
 __global__ void planes(float *a, int n, int count) {
   int i = X;
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: 'a[p * count + i]' steps by 'count'
   if (i < n) for (int p = 0; p < count; ++p) a[p * count + i] = 0;
 }
-__global__ void okTiles(float *a, int n) {
+__global__ void partlyTiles(float *a, int n) {
   for (int first = blockIdx.x * 64; first < n; first += gridDim.x * 64)
     for (int row = 0; row < 8; ++row) a[row * n + first + threadIdx.x % 64] = 0;
 }
@@ -26,10 +26,10 @@ struct Mesh {
   int cells;
   static int cellsOf(int side);
   explicit Mesh(int side) : cells(cellsOf(side)) {}
-  void okPadded(float *a) { unguarded<<<(cells + 255) / 256, 256>>>(a); }
-  void okExact(float *a) { guarded<<<cells / 256, 256>>>(a, cells); }
-  void okOneMore(float *a) { okEnds<<<(cells + 256) / 256, 256>>>(a, cells); }
-  void okTiled(float *a) { okTiles<<<(cells + 63) / 64, 128>>>(a, cells); }
+  void partlyPadded(float *a) { unguarded<<<(cells + 255) / 256, 256>>>(a); }
+  void partlyExact(float *a) { guarded<<<cells / 256, 256>>>(a, cells); }
+  void partlyOneMore(float *a) { partlyEnds<<<(cells + 256) / 256, 256>>>(a, cells); }
+  void partlyTiled(float *a) { partlyTiles<<<(cells + 63) / 64, 128>>>(a, cells); }
   void badGuard(float *a) { inclusive<<<(cells + 255) / 256, 256>>>(a, cells); }
   void badStride(float *a, int count) { planes<<<(cells + 255) / 256, 256>>>(a, cells, count); }
   // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: grid and block are exchanged: the block size is 'cellsOf(side)' divided by 256

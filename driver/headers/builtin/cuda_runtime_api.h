@@ -256,6 +256,24 @@ struct cudaKernelNodeParams {
   unsigned sharedMemBytes;
   void **kernelParams, **extra;
 };
+enum cudaGraphNodeType {
+  cudaGraphNodeTypeKernel,
+  cudaGraphNodeTypeMemcpy,
+  cudaGraphNodeTypeMemset,
+  cudaGraphNodeTypeHost,
+  cudaGraphNodeTypeGraph,
+  cudaGraphNodeTypeEmpty,
+  cudaGraphNodeTypeConditional = 13
+};
+struct cudaGraphEdgeData;
+struct cudaGraphNodeParams {
+  cudaGraphNodeType type;
+  int reserved0[3];
+  union {
+    long long reserved1[29];
+    cudaKernelNodeParams kernel;
+  };
+};
 struct cudaLaunchAttribute {
   cudaLaunchAttributeID id;
   union {
@@ -297,6 +315,15 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *, const void *,
 cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *, cudaGraph_t,
                                    const cudaGraphNode_t *, size_t,
                                    const cudaKernelNodeParams *);
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *, cudaGraph_t,
+                             const cudaGraphNode_t *, size_t,
+                             cudaGraphNodeParams *);
+cudaError_t cudaGraphAddNode(cudaGraphNode_t *, cudaGraph_t,
+                             const cudaGraphNode_t *, const cudaGraphEdgeData *,
+                             size_t, cudaGraphNodeParams *);
+cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t, cudaGraphNodeParams *);
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t, cudaGraphNode_t,
+                                       cudaGraphNodeParams *);
 cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t,
                                          const cudaKernelNodeParams *);
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t, cudaGraphNode_t,

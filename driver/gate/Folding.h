@@ -1,0 +1,20 @@
+// Several findings can be one fault, or have one cause. Folding them comes
+// after the comments and the baseline, so that what is excused hides nothing
+// else.
+#pragma once
+
+#include "model/Finding.h"
+
+namespace launchlint {
+
+/// Takes out the findings that only show what another of \p Findings leads to.
+/// They are that same fault, and share its fate.
+std::vector<Finding> takeConsequences(std::vector<Finding> &Findings);
+
+/// Several launches may show one fault of their kernel. Keeps the most certain.
+void keepOnePerPlace(std::vector<Finding> &Findings);
+
+/// Turns consequences, and findings with one cause, into notes.
+void fold(std::vector<Finding> &Findings, llvm::ArrayRef<Finding> Consequences);
+
+} // namespace launchlint
