@@ -65,6 +65,7 @@ void Launcher::evalLaunch(const Node &N) {
   if (M.onDevice()) {
     for (const Node &Argument : Arguments)
       M.Device.escape(M.Eval.eval(Argument), N);
+    M.Device.kernel().HasSideEffects = true;
     return;
   }
   auto Sizes = [&](const Node &Part) {

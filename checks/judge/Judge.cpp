@@ -227,7 +227,13 @@ Ruling Judge::ruleOnOverflow(const Obligation &Duty) {
 
 Ruling Judge::ruleOnPath(const Obligation &Duty) {
   const SearchResult Taken = decide(Duty.Fault, {}, A.budget());
-  if (Taken.Witness)
+  // The launch is reached, so only the rest of the path is in question.
+  ExprList Rest = conjuncts(Duty.Fault);
+  llvm::erase_if(Rest, [Known = conjuncts(L.Condition)](Expr Test) {
+    return llvm::is_contained(Known, Test);
+  });
+  if (Taken.Witness ||
+      (!Taken.Impossible && decide(allOf(Rest), {}, A.budget()).Witness))
     return Ruling(suspect(A.scenarios().front().fork()));
   return Taken.Impossible
              ? upheld(

@@ -146,7 +146,7 @@ private:
       return M.Device.mayWait(Asm);
     if (Name == "wgmma" || Name == "tcgen05")
       return M.Device.mayWait(Asm);
-    if (Opcode.contains(".sync"))
+    if (Opcode.contains(".sync") || Name == "shfl" || Name == "vote")
       M.Device.mayWaitInWarp(Asm);
   }
 
@@ -215,6 +215,7 @@ void runAssembly(Machine &M, const ir::Node &Asm,
   if (!M.onDevice())
     return;
   const StringRef Text = Asm.Name;
+  M.Device.kernel().HasSideEffects = true;
   llvm::SmallBitVector Seen(Operands.size());
   Predicates Known;
   for (const StringRef Each : llvm::split(Text, ';'))

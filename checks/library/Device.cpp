@@ -63,6 +63,11 @@ Expr readImage(Machine &M, const Call & /*C*/) {
   return {};
 }
 
+template <Meaning Means> Expr withSideEffect(Machine &M, const Call &C) {
+  M.Device.kernel().HasSideEffects = true;
+  return Means(M, C);
+}
+
 /// surf2Dwrite(value, surface, x, y, mode) and its kin.
 template <unsigned Dimensions, Access::Action Does>
 Expr accessSurface(Machine &M, const Call &C) {
@@ -95,7 +100,7 @@ constexpr Row Rows[] = {
     {"nvcuda::wmma::*_sync", mayWaitInWarp},
     {"nvcuda::wmma::fill_fragment", fillFragment},
     {"{__trap,__brkpt}", trap},
-    {"printf", giveUnknown},
+    {"printf", withSideEffect<giveUnknown>},
     {"__shfl_sync", exchange<Exchange::Direct>},
     {"__shfl_up_sync", exchange<Exchange::Up>},
     {"__shfl_down_sync", exchange<Exchange::Down>},
@@ -110,11 +115,13 @@ constexpr Row Rows[] = {
     {"surf1Dread", accessSurface<1, Access::Read>},
     {"surf2Dread", accessSurface<2, Access::Read>},
     {"surf3Dread", accessSurface<3, Access::Read>},
-    {"surf1Dwrite", accessSurface<1, Access::Write>},
-    {"surf2Dwrite", accessSurface<2, Access::Write>},
-    {"surf3Dwrite", accessSurface<3, Access::Write>},
+    {"surf1Dwrite", withSideEffect<accessSurface<1, Access::Write>>},
+    {"surf2Dwrite", withSideEffect<accessSurface<2, Access::Write>>},
+    {"surf3Dwrite", withSideEffect<accessSurface<3, Access::Write>>},
     {"tex[23]D{,Layered,gather}{,Lod,Grad}", readImage},
-    {"surf2DLayered{read,write}", readImage},
+    {"surf2DLayeredread", readImage},
+    {"surf{2DLayered,Cubemap*}write", withSideEffect<readImage>},
+    {"surf1DLayeredwrite", withSideEffect<giveUnknown>},
 };
 
 } // namespace

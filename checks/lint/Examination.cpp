@@ -63,10 +63,17 @@ std::vector<Caveat> caveatsOnTheWay(const LaunchOrigin &Origin) {
   return All;
 }
 
-llvm::StringRef entryName(const LaunchOrigin &Origin) {
+std::vector<Finding> findingsOf(RuleContext &C, const LaunchOrigin &Origin) {
   const ir::Function &Entry = *Origin.Stack.front();
-  return Entry.has(ir::Function::IsMain) ? llvm::StringRef()
-                                         : Entry.QualifiedName;
+  std::vector<Finding> Found =
+      runRules(C, Entry.has(ir::Function::IsMain) ? "" : Entry.QualifiedName);
+  for (Finding &Each : Found)
+    for (const ir::Function *Caller : Origin.Stack)
+      if (const std::string File = locate(Caller->Where).File;
+          !File.empty() && File != Each.Launch.File &&
+          !llvm::is_contained(Each.CallerFiles, File))
+        Each.CallerFiles.push_back(File);
+  return Found;
 }
 
 } // namespace
@@ -81,7 +88,7 @@ Examination examineStatus(const Program &P, const Launch &L,
     return Result;
   LaunchAnalysis A(L);
   RuleContext C(P, A, Options);
-  Result.Findings = runRules(C, entryName(Origin));
+  Result.Findings = findingsOf(C, Origin);
   Result.Outcomes = std::move(C.Outcomes);
   return Result;
 }
@@ -91,11 +98,15 @@ Examination examine(const Program &P, const Launch &L,
   LaunchAnalysis A(L);
   RuleContext C(P, A, Options);
   Examination Result{.Stack = Origin.Stack};
-  Result.Findings = runRules(C, entryName(Origin));
-  for (const Finding &F : Result.Findings)
-    for (const Fix &Each : F.Fixes)
+  Result.Findings = findingsOf(C, Origin);
+  const std::vector<Caveat> Caveats = caveatsOnTheWay(Origin);
+  for (Finding &F : Result.Findings)
+    for (Fix &Each : F.Fixes) {
+      for (const Caveat &Limit : Caveats)
+        Each.require(Each.KeepsMeaning, Limit.Text);
       if (Each.Safe)
         Result.SafeEdits.push_back(Each.Edits);
+    }
   Result.Gap = L.Gap;
   Result.SearchWork = Budget().Left - A.budget().Left + C.SearchWork;
   Result.OverBudget = A.budget().spent() || C.IsOverBudget;
@@ -110,7 +121,7 @@ Examination examine(const Program &P, const Launch &L,
   std::erase_if(Result.Outcomes, [&](const Outcome &Each) {
     return !Options.Enabled.contains(Each.Check);
   });
-  for (const Caveat &Limit : caveatsOnTheWay(Origin))
+  for (const Caveat &Limit : Caveats)
     for (Outcome &Each : Result.Outcomes)
       Each.qualify(Limit);
   Result.Unexplored = A.unexplored();

@@ -9,17 +9,30 @@ namespace {
 constexpr size_t MaxContextsShown = 8;
 
 /// One finding for each check, place and launch: the most certain. One that
-/// only follows from another does not stand in for one that does not.
+/// only follows from another does not stand in for one that does not. Errors
+/// with other values are other faults, which a baseline must tell apart.
 void keep(Finding New, std::vector<Finding> &All) {
   const auto Same = llvm::find_if(All, [&](const Finding &Old) {
     return Old.Check == New.Check && Old.Where == New.Where &&
-           Old.Launch == New.Launch && Old.FollowsFrom == New.FollowsFrom;
+           Old.Launch == New.Launch && Old.FollowsFrom == New.FollowsFrom &&
+           (!Old.isCertainError() || !New.isCertainError() ||
+            Old.Message == New.Message);
   });
   if (Same == All.end())
-    All.push_back(std::move(New));
-  else if (std::pair(New.Level, New.Sureness) <
-           std::pair(Same->Level, Same->Sureness))
+    return All.push_back(std::move(New));
+  const std::pair NewRank(New.Level, New.Sureness),
+      OldRank(Same->Level, Same->Sureness);
+  if (NewRank < OldRank) {
     *Same = std::move(New);
+    return;
+  }
+  // What is unsafe for one caller is unsafe.
+  for (auto [Kept, Other] : llvm::zip(Same->Fixes, New.Fixes))
+    Kept.require(Other.Safe || Other.Edits != Kept.Edits, Other.WhyUnsafe);
+  if (NewRank == OldRank && !Same->CallerFiles.empty())
+    for (std::string &File : New.CallerFiles)
+      if (!llvm::is_contained(Same->CallerFiles, File))
+        Same->CallerFiles.push_back(std::move(File));
 }
 
 bool passesThrough(const Examination &Context, const ir::Function &F) {
@@ -235,8 +248,9 @@ bool Ledger::isSafeForAll(const Finding &F, const Fix &Remedy) const {
 FileReport Ledger::report() {
   for (Finding &F : Findings)
     for (Fix &Remedy : F.Fixes)
-      Remedy.Safe =
-          Remedy.Safe && (Remedy.KeepsMeaning || isSafeForAll(F, Remedy));
+      Remedy.require(
+          !Remedy.Safe || Remedy.KeepsMeaning || isSafeForAll(F, Remedy),
+          "it is not shown to suit every launch and caller that it affects");
   FileReport Report{.Findings = std::move(Findings), .Sources = Own.Sources};
   for (unsigned Site = 0; Site < Sites.size(); ++Site)
     if (!Sites[Site].IsNoLaunch)

@@ -6,7 +6,9 @@
 #include "solve/Smt.h"
 
 #include "lint/Handovers.h"
+#include "lint/ToleratedFailures.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 namespace launchlint {
 namespace {
@@ -130,7 +132,7 @@ private:
         Env.StepsElsewhere +=
             IsElsewhere ? Shown.SearchWork / SearchWorkPerStep : 0;
         Results.supersede(L.Site, F);
-        Results.add(L.Site, std::move(Shown));
+        Results.add(L.Site, allowForEarlierErrors(std::move(Shown)));
       }
     }
   }
@@ -141,8 +143,28 @@ private:
     allowForCallers(Entry, {{Site, Why}}, *Run);
     for (const auto [L, Origin] : llvm::zip(Run->Model.Launches, Run->Origins))
       if (L.Site == Site)
-        Results.addStatus(Site,
-                          examineStatus(Run->Model, L, Origin, Options.Rules));
+        Results.addStatus(Site, allowForEarlierErrors(examineStatus(
+                                    Run->Model, L, Origin, Options.Rules)));
+  }
+
+  Examination allowForEarlierErrors(Examination Shown) {
+    for (Finding &F : Shown.Findings) {
+      if (F.Check != "cuda-unchecked-launch")
+        continue;
+      for (const ir::Function *Caller : Shown.Stack) {
+        const auto [Known, IsNew] = Tolerated.try_emplace(Caller->In);
+        if (IsNew)
+          Known->second = locate(findToleratedFailure(*Caller->In));
+        const Location &Place = Known->second;
+        for (Fix &Remedy : F.Fixes)
+          Remedy.require(
+              Place.File.empty(),
+              llvm::formatv("the program goes on after a CUDA call fails at "
+                            "{0}:{1}, and the check would stop at that error",
+                            llvm::sys::path::filename(Place.File), Place.Line));
+      }
+    }
+    return Shown;
   }
 
   void allowForCallers(const Ancestor &Entry, const Motives &Wanted,
@@ -214,6 +236,7 @@ private:
   Ledger Results;
   EntryPoints Entries;
   std::map<unsigned, unsigned> FreshStarts;
+  std::map<const ir::Module *, Location> Tolerated;
   bool AnyCutShort = false;
 };
 

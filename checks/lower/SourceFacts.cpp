@@ -234,6 +234,11 @@ void SourceFacts::watch(Preprocessor &PP,
 void SourceFacts::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                    const Diagnostic &Info) {
   if (Level != DiagnosticsEngine::Note)
+    LastWasInLibrary = false;
+  else if (Info.hasSourceManager() && Info.getLocation().isValid() &&
+           !Info.getSourceManager().isInSystemHeader(Info.getLocation()))
+    LibraryErrorCount += std::exchange(LastWasInLibrary, false) ? 1 : 0;
+  if (Level != DiagnosticsEngine::Note)
     LastWasClash =
         isClash(Info.getID()) && Info.hasSourceManager() &&
         !Info.getSourceManager().isInSystemHeader(Info.getLocation());
@@ -248,8 +253,9 @@ void SourceFacts::HandleDiagnostic(DiagnosticsEngine::Level Level,
   const bool InSource = At.isValid() && Info.hasSourceManager();
   if (InSource)
     At = Info.getSourceManager().getExpansionLoc(At);
-  if (InSource && Level != DiagnosticsEngine::Fatal &&
-      Info.getSourceManager().isInSystemHeader(At))
+  LastWasInLibrary = InSource && Level != DiagnosticsEngine::Fatal &&
+                     Info.getSourceManager().isInSystemHeader(At);
+  if (LastWasInLibrary)
     return;
   Info.FormatDiagnostic(Message);
   if (InSource && (Info.getLocation() == LastStandIn.first ||

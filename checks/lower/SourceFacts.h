@@ -54,6 +54,8 @@ public:
 
   std::vector<LexedLaunch> Launches;
   std::vector<SourceError> Errors; ///< Outside system headers.
+  /// Errors in system headers, in what the project's code has instantiated.
+  int64_t LibraryErrorCount = 0;
   std::vector<MissingHeader> MissingHeaders;
   /// Where the last error would be checked in a build with other macros.
   std::vector<clang::SourceLocation> DisabledChecks;
@@ -73,7 +75,7 @@ public:
 
 private:
   std::pair<clang::SourceLocation, std::string> LastStandIn;
-  bool LastWasClash = false;
+  bool LastWasClash = false, LastWasInLibrary = false;
 };
 
 } // namespace launchlint

@@ -58,9 +58,9 @@ Span SourceMap::span(const Stmt *S) {
 }
 
 Span SourceMap::statement(const Stmt *S) {
-  // Text added after a macro's argument would land inside the macro's use.
-  return SM.isMacroArgExpansion(S->getEndLoc()) ? Span()
-                                                : span(S).withSemicolon();
+  // Text may follow a macro's argument only if the `;` is part of the argument
+  // too, as in the lambda that a dispatch macro is given.
+  return span(S).withSemicolon();
 }
 
 bool SourceMap::isSystem(const Decl *D) const {

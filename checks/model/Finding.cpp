@@ -98,12 +98,19 @@ static bool fromJSON(const Value &Json, Edit &E, Path At) {
 static Value toJSON(const Fix &F) {
   return withLocation(F.Where, Object{{"message", asUtf8(F.Message)},
                                       {"safe", F.Safe},
+                                      {"whyUnsafe", asUtf8(F.WhyUnsafe)},
+
+                                      {"keepsMeaning", F.KeepsMeaning},
                                       {"edits", F.Edits}});
 }
 static bool fromJSON(const Value &Json, Fix &F, Path At) {
   ObjectMapper Fields(Json, At);
   return mapLocation(Fields, F.Where) && Fields.map("message", F.Message) &&
-         Fields.map("safe", F.Safe) && Fields.map("edits", F.Edits);
+         Fields.map("safe", F.Safe) &&
+         Fields.mapOptional("whyUnsafe", F.WhyUnsafe) &&
+
+         Fields.mapOptional("keepsMeaning", F.KeepsMeaning) &&
+         Fields.map("edits", F.Edits);
 }
 
 static llvm::json::Array textsOf(llvm::ArrayRef<std::string> Texts) {
@@ -157,6 +164,10 @@ Value toJSON(const Finding &F) {
                                    {"launch", F.Launch},
                                    {"kernel", asUtf8(F.Kernel)},
                                    {"kernelBody", F.KernelBody}});
+  if (!F.CallerFiles.empty())
+    Fields["callerFiles"] = packed(F.CallerFiles);
+  if (!F.Fallbacks.empty())
+    Fields["fallbacks"] = F.Fallbacks;
   if (!F.EntryPoint.empty())
     Fields["entryPoint"] = asUtf8(F.EntryPoint);
   if (!F.AlsoAt.empty())
@@ -188,6 +199,9 @@ static bool fromJSON(const Value &Json, Finding &F, Path At) {
          Fields.map("kernel", F.Kernel) &&
          Fields.map("kernelBody", F.KernelBody) &&
          Fields.mapOptional("entryPoint", F.EntryPoint) &&
+         (!Json.getAsObject()->get("callerFiles") ||
+          mapPacked(Fields, "callerFiles", F.CallerFiles)) &&
+         Fields.mapOptional("fallbacks", F.Fallbacks) &&
          Fields.mapOptional("alsoAt", F.AlsoAt) &&
          Fields.mapOptional("cause", F.Cause) &&
          Fields.mapOptional("followsFrom", F.FollowsFrom) &&
@@ -258,6 +272,32 @@ void LaunchRow::merge(const LaunchRow &Other) {
   // One of them has no kernel.
   if (!Gap.empty() && !KernelBody.File.empty())
     qualify(unknownBecause(Gap));
+}
+
+bool Finding::blamesLaunch() const {
+  const bool IsAtLaunch = Where.File == Launch.File &&
+                          Launch.Line <= Where.Line &&
+                          Where.Line <= Launch.EndLine;
+  const bool IsInKernel = Where.File == KernelBody.File &&
+                          KernelBody.Line <= Where.Line &&
+                          Where.Line <= KernelBody.EndLine;
+  return (IsAtLaunch && !IsInKernel) ||
+         llvm::is_contained(
+             {"cuda-failed-assertion", "cuda-grid-coverage",
+              "cuda-host-pointer", "cuda-index-overflow",
+              "cuda-misaligned-access", "cuda-missing-bounds-check",
+              "cuda-missing-synchronize", "cuda-reduction-block-size",
+              "cuda-shared-memory-size", "cuda-transfer-size",
+              "cuda-uninitialized-memory"},
+             Check);
+}
+
+void FileReport::qualify(const Caveat &Limit) {
+  for (LaunchRow &Row : Launches)
+    Row.qualify(Limit);
+  for (Finding &F : Findings)
+    for (Fix &Remedy : F.Fixes)
+      Remedy.require(Remedy.KeepsMeaning, Limit.Text);
 }
 
 void LaunchRow::qualify(const Caveat &Limit) {

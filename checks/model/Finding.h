@@ -54,9 +54,17 @@ struct Fix {
   std::string Message;
   bool Safe = false;       ///< Cannot break code that was correct.
   std::vector<Edit> Edits; ///< Empty for advice that needs a person.
-  /// Its safety does not rest on the values of one launch. Not stored.
+  /// Its safety does not rest on the values of one launch.
   bool KeepsMeaning = false;
   bool EditsKernel = false; ///< Not stored.
+  std::string WhyUnsafe;
+
+  /// It stays safe only if \p Holds.
+  void require(bool Holds, const llvm::Twine &Otherwise) {
+    if (Safe && !Holds)
+      WhyUnsafe = Otherwise.str();
+    Safe &= Holds;
+  }
 };
 
 struct Finding {
@@ -67,12 +75,16 @@ struct Finding {
   std::string Message;
   std::vector<Note> Notes;
   std::vector<Fix> Fixes;
+  /// Not shown, and tried only if those do not compile.
+  std::vector<Fix> Fallbacks;
   llvm::json::Object Witness;
   Location Launch;
   std::string Kernel;
   Location KernelBody;
   /// The entry point whose inputs or callers the finding rests on, if any.
   std::string EntryPoint;
+  /// The other files through whose calls the launch shows this fault.
+  std::vector<std::string> CallerFiles;
   /// Where the mistake is written, if several findings can share it. For an
   /// unstated precondition, the launcher and the condition.
   std::optional<Note> Cause;
@@ -85,6 +97,12 @@ struct Finding {
   std::string Fingerprint;
   std::optional<Experiment> Plan;
   std::optional<llvm::json::Object> Probe;
+
+  /// The launch's values are at fault, and not the kernel whatever they are.
+  bool blamesLaunch() const;
+  bool isCertainError() const {
+    return Level == Severity::Error && Sureness == Certainty::Definite;
+  }
 };
 
 /// What is known of a launch on one way to it, in the source's own names.
@@ -160,6 +178,9 @@ struct FileReport {
   std::vector<std::string> Kernels;
   /// Why the file could not be read at all; empty if it was.
   std::string Failure;
+
+  /// Holds for every obligation, and for each fix that rests on values.
+  void qualify(const Caveat &Limit);
 };
 
 llvm::json::Value toJSON(const Finding &Value);

@@ -234,6 +234,8 @@ struct Kernel {
   /// What its premises say of the arguments.
   Expr Requires = 1;
   bool SynchronizesWarps = false;
+  /// It prints, writes to a surface, launches a kernel or has inline PTX.
+  bool HasSideEffects = false;
   bool UsesImage = false; ///< A texture or a surface with rows.
 
   unsigned Cost = 0; ///< As in Branch.

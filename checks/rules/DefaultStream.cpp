@@ -87,8 +87,6 @@ bool isInScope(llvm::StringRef Name, const LaunchSyntax &Syntax) {
       });
 }
 
-/// Never safe: work on the default stream, here or in a caller, may count on
-/// being ordered with this launch.
 Fix passStream(const RuleContext &C, const std::string &Name) {
   const LaunchSyntax &Syntax = C.L.Syntax;
   const Span &Last =
@@ -100,14 +98,16 @@ Fix passStream(const RuleContext &C, const std::string &Name) {
       (!Syntax.OmitsStream && !Syntax.Stream.Exact))
     return {.Message = "pass the stream as the fourth launch argument"};
   Fix Passed{.Where = locate(Syntax.Whole),
-             .Message = "launch on '" + Name + "'"};
+             .Message = "launch on '" + Name + "'",
+             .WhyUnsafe = "work on the default stream may count on being "
+                          "ordered with this launch"};
   Passed.Edits = {
       Syntax.OmitsStream
           ? replaceWith(Last.back(),
                         (Syntax.SharedBytes.valid() ? ", " : ", 0, ") + Name)
           : replaceWith(Syntax.Stream, Name)};
   if (Name == CurrentStream)
-    addInclude(Passed, Syntax.Whole, "ATen/cuda/CUDAContext");
+    addIncludes(Passed, Syntax.Whole, {"ATen/cuda/CUDAContext"});
   return Passed;
 }
 

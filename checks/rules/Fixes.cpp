@@ -105,9 +105,14 @@ std::string operandText(const Span &Where) {
 
 bool threadsCooperate(const Kernel &K) {
   return !K.Barriers.empty() || K.SynchronizesWarps ||
-         !K.UnknownWaits.empty() ||
+         !K.WarpOperations.empty() || !K.UnknownWaits.empty() ||
          llvm::any_of(K.Accesses,
                       [](const Access &Use) { return Use.Target->isShared(); });
+}
+
+bool hasOtherEffects(const Kernel &K) {
+  return !K.Gap.empty() || !K.Escapes.empty() || !K.LostAccesses.empty() ||
+         K.HasSideEffects || !K.Assertions.empty();
 }
 
 std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
@@ -138,26 +143,28 @@ std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
     return std::nullopt;
   const std::string Guard = "if (" + llvm::join(Tests, " || ") + ") return;";
   // The threads that leave must have had nothing else to do.
-  const bool Safe =
-      !threadsCooperate(K) && C.L.Gap.empty() && K.Escapes.empty() &&
-      K.LostAccesses.empty() &&
-      llvm::all_of(K.Accesses, [&](const Access &Other) {
-        // A buffer that is not seen may be padded, and the padding meant to be
-        // written.
-        const Expr Bytes = Other.Target->Bytes;
-        return !Other.writes() || !Other.Target->isGlobal() ||
-               C.J.rulesOut(Other.Guard && Surplus &&
-                            (Bytes.valid() ? Other.Offset < Bytes : 1)) ||
-               isFilledByOthers(C, Other, Surplus);
-      });
+  const bool AreIdle = llvm::all_of(K.Accesses, [&](const Access &Other) {
+    // A buffer that is not seen may be padded, and the padding meant to be
+    // written.
+    const Expr Bytes = Other.Target->Bytes;
+    return !Other.writes() || !Other.Target->isGlobal() ||
+           C.J.rulesOut(Other.Guard && Surplus &&
+                        (Bytes.valid() ? Other.Offset < Bytes : 1)) ||
+           isFilledByOthers(C, Other, Surplus);
+  });
   if (!K.Barriers.empty())
     return Fix{.Where = locate(Use.Where),
                .Message = "skip the access when '" + llvm::join(Tests, " || ") +
                           "'; returning early would leave the barrier waiting"};
-  return Fix{locate(Use.Where),
-             "add '" + Guard + "' before the first access",
-             Safe,
-             {statementAfter(After, Guard)}};
+  Fix Added{locate(Use.Where),
+            "add '" + Guard + "' before the first access",
+            true,
+            {statementAfter(After, Guard)}};
+  Added.require(!threadsCooperate(K),
+                "the other threads may need those that would leave");
+  Added.require(AreIdle && !hasOtherEffects(K),
+                "the threads that would leave may have other work to do");
+  return Added;
 }
 
 Fix changeBlockSize(const RuleContext &C, Int Threads,

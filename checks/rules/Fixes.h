@@ -17,8 +17,9 @@ using Lines = llvm::SmallVector<std::string, 4>;
 /// where the launch is the lone body of an `if` or a loop.
 std::vector<Edit> insertBeside(const LaunchSyntax &Syntax, const Lines &Before,
                                const Lines &After);
-/// Includes a header of the C library, such as "stdio", unless the file has it.
-void addInclude(Fix &Remedy, const Span &InFile, const std::string &Header);
+/// Includes headers such as "stdio", unless the file has them.
+void addIncludes(Fix &Remedy, const Span &InFile,
+                 llvm::ArrayRef<std::string> Headers);
 /// The file defines this macro or function only further down.
 bool isDefinedAfter(const std::string &Name, const Span &Place);
 /// The text, in parentheses unless it is a single name or number.
@@ -33,16 +34,22 @@ llvm::StringRef indentUnit(const Span &Function);
 /// and their number matters.
 bool threadsCooperate(const Kernel &K);
 
+/// It does something besides its accesses, or may.
+bool hasOtherEffects(const Kernel &K);
+
 /// An early return for the threads past each extent that the grid was divided
 /// from. None if the kernel has no names for the index and the extent.
 std::optional<Fix> addGuard(RuleContext &C, const Access &Use,
                             const Assignment &Values);
+/// The ways to check the launch for errors, the best first.
+std::vector<Fix> checkLaunch(const RuleContext &C);
 Fix correctStride(const RuleContext &C, const Access &Use, Expr Wrong,
                   Expr Right, bool Certain);
 Fix changeBlockSize(const RuleContext &C, Int Threads,
                     const std::string &Message);
 
-/// Whether the file includes `<Header.h>` itself, above that place.
+/// Whether the file includes `<Header.h>` itself, above that place and in every
+/// build.
 bool includes(const Span &InFile, const std::string &Header);
 
 } // namespace launchlint

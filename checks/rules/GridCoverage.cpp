@@ -38,6 +38,51 @@ bool takesAnotherBlock(RuleContext &C, unsigned Axis) {
          });
 }
 
+/// The host or another launch changes the results afterwards, or works out
+/// where the last whole block ends.
+bool mayFinishElsewhere(const RuleContext &C, Expr Quotient) {
+  auto FindsTail = [&](Expr Value) {
+    bool Does = false;
+    if (Value.valid())
+      walk(Value, [&](Expr E) {
+        Does |= E == Quotient ||
+                ((E.op() == Op::Rem || E.op() == Op::BitAnd) &&
+                 E.operand(0).bare() == Quotient.operand(0).bare());
+        return !Does;
+      });
+    return Does;
+  };
+  Buffers Results;
+  for (const Access &Use : C.L.Body->Accesses)
+    if (Use.writes() && Use.Target->isGlobal())
+      Results.insert(Use.Target);
+  for (const auto [Position, Event] : llvm::enumerate(C.P.Events)) {
+    const bool IsLater = Position > C.L.Event;
+    auto Finishes = [&](const Access &Use) {
+      return Use.writes() && ((IsLater && Results.contains(Use.Target)) ||
+                              FindsTail(Use.Offset) || FindsTail(Use.Guard));
+    };
+    if (Event.Does == HostEvent::Launches) {
+      const Launch &Other = C.P.Launches[Event.Index];
+      if (Other.Site != C.L.Site &&
+          (Other.Body ? llvm::any_of(Other.Body->Accesses, Finishes) : IsLater))
+        return true;
+    } else if (Event.Does == HostEvent::Accesses) {
+      if (Finishes(C.P.HostAccesses[Event.Index]))
+        return true;
+    } else if (IsLater && Event.Does == HostEvent::Copies &&
+               Results.contains(Event.Source)) {
+      Results.insert(Event.Target);
+    } else if (IsLater && Event.Does != HostEvent::Frees &&
+               (Event.Does == HostEvent::RunsUnseen ||
+                Event.Does == HostEvent::Enqueues ||
+                Results.contains(Event.Target))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Fix roundUp(RuleContext &C, const Shortfall &Missed) {
   const std::optional<GridAxis> &Axis = C.A.axis(Missed.Axis);
   if (Missed.Why == Shortfall::VectorTail)
@@ -73,12 +118,17 @@ Fix roundUp(RuleContext &C, const Shortfall &Missed) {
   Rounded.Where = locate(Division->Whole);
   Rounded.Message += ": '" + Text + "'";
   Rounded.Edits = {replaceWith(Division->Whole, Text)};
-  // The new block must be stopped by a guard, and the count used for nothing
-  // else.
-  Rounded.Safe =
-      servesOnlyGrid(C.L.Syntax, Division->Whole) && !C.A.isPassed(Blocks) &&
-      !Division->Right.text().contains("++") && C.L.Body->Barriers.empty() &&
-      takesAnotherBlock(C, Missed.Axis);
+  Rounded.Safe = true;
+  Rounded.require(servesOnlyGrid(C.L.Syntax, Division->Whole) &&
+                      !C.A.isPassed(Blocks) &&
+                      !Division->Right.text().contains("++"),
+                  "the count of blocks is used for more than the grid");
+  Rounded.require(C.L.Body->Barriers.empty() && !hasOtherEffects(*C.L.Body) &&
+                      takesAnotherBlock(C, Missed.Axis),
+                  "a guard may not stop all that a further block would do");
+  Rounded.require(!mayFinishElsewhere(C, Axis->Quotient),
+                  "other code may handle the remaining elements, which would "
+                  "then be done twice");
   return Rounded;
 }
 

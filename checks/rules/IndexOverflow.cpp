@@ -3,93 +3,12 @@
 #include "analysis/Footprint.h"
 #include "analysis/Linear.h"
 #include "rules/Fixes.h"
+#include "rules/Widening.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace launchlint {
 
 namespace {
-
-bool isSum(Expr E) {
-  return E.op() == Op::Add || E.op() == Op::Sub || E.op() == Op::Mul ||
-         E.op() == Op::Shl || E.op() == Op::Label || E.op() == Op::Wrap ||
-         E.op() == Op::Div;
-}
-
-/// The 32-bit results within an index or size, innermost first. What goes
-/// through a remainder or a mask, as a hash does, may wrap on purpose.
-ExprList narrowSteps(Expr Value) {
-  ExprList Steps;
-  walk(Value, [&](Expr E) {
-    if (E.op() == Op::Wrap && E.node()->Type.Bits == 32)
-      Steps.push_back(E);
-    return isSum(E);
-  });
-  llvm::sort(Steps, [](Expr A, Expr B) { return A.node()->Id < B.node()->Id; });
-  return Steps;
-}
-
-/// \p Value as it would be with no limit on its steps.
-Expr exactly(Expr Value, llvm::ArrayRef<Expr> Steps, Substitution &Exact) {
-  for (Expr Step : Steps)
-    Exact.replace(Step, Exact(Step.operand(0)));
-  return Exact(Value);
-}
-
-/// A variable passed to a function may pick another overload once it is wider.
-bool isArgument(llvm::StringRef Body, const std::string &Name) {
-  return llvm::any_of(
-      std::array{"(" + Name + ",", "(" + Name + ")", ", " + Name + ",",
-                 ", " + Name + ")", "&" + Name},
-      [&](const std::string &Use) { return Body.contains(Use); });
-}
-
-Fix widen(const RuleContext &C, Expr Index) {
-  Fix Widened{.Message = "compute the index in 64 bits",
-              .Safe = true,
-              .KeepsMeaning = true};
-  const Kernel &K = *C.L.Body;
-  std::set<Edit> Edits;
-  ExprList Products;
-  for (Expr Step : narrowSteps(Index)) {
-    const Spelling *Product =
-        Step.operand(0).op() == Op::Mul ? C.spelling(Step.operand(0)) : nullptr;
-    if (!Product || !Product->InKernel)
-      continue;
-    if (!Product->Left.Exact || !K.Where.covers(Product->Whole))
-      return {.Message = Widened.Message};
-    // A product that starts with a widened one is wide already.
-    if (llvm::none_of(Products, [&](Expr Earlier) {
-          return contains(Step.operand(0).operand(0), Earlier);
-        }))
-      Edits.insert(replaceWith(Product->Left, "static_cast<long long>(" +
-                                                  Product->Left.text().str() +
-                                                  ")"));
-    Products.push_back(Step);
-  }
-  for (const Variable &V : K.Variables) {
-    if (V.Type.text() == "auto" ||
-        !Int32.range().join(UInt32.range()).contains(V.Value.range()) ||
-        !contains(Index, V.Value) || llvm::none_of(Products, [&](Expr Step) {
-          return contains(V.Value, Step);
-        }))
-      continue;
-    if (!V.Type.Exact || !K.Where.covers(V.Type))
-      return {.Message = Widened.Message};
-    if (llvm::is_contained(
-            {"int", "unsigned", "unsigned int", "uint", "int32_t", "uint32_t"},
-            V.Type.text())) {
-      Edits.insert(replaceWith(V.Type, "long long"));
-      // The type may be that of further variables, as in `int i = ..., hash =
-      // ...`.
-      Widened.Safe &= !isArgument(K.Where.text(), V.Name) &&
-                      llvm::none_of(K.Variables, [&](const Variable &Other) {
-                        return Other.Type == V.Type && Other.Name != V.Name;
-                      });
-    }
-  }
-  Widened.Edits.assign(Edits.begin(), Edits.end());
-  return Widened;
-}
 
 /// The first step that wraps under \p Values, and where it was written.
 std::pair<Expr, Span> firstWrap(const RuleContext &C,

@@ -1,5 +1,6 @@
 // Adds statements beside a launch, laid out as the file lays out its own.
 #include "rules/Fixes.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace launchlint {
 namespace {
@@ -15,6 +16,35 @@ std::string layOut(const Lines &Code, const LaunchSyntax &Syntax,
     Text += Line;
   }
   return Text;
+}
+
+/// After the includes that a file begins with, since one of them, or a macro
+/// before them, may have to come first. Without any, at the top.
+unsigned placeForIncludes(const SourceFile &File, unsigned Before) {
+  llvm::StringRef Rest = File.Text.take_front(Before).substr(File.firstLine());
+  size_t Place = File.firstLine();
+  int Depth = 0;
+  while (true) {
+    Rest = Rest.ltrim();
+    if (Rest.consume_front("/*")) {
+      Rest = Rest.split("*/").second;
+      continue;
+    }
+    const auto [Line, Next] = Rest.split('\n');
+    if ((!Line.starts_with("#") && !Line.starts_with("//")) ||
+        Line.rtrim().ends_with("\\") ||
+        Line.contains("/*") != Line.contains("*/") || Next.empty())
+      break;
+    const llvm::StringRef Directive =
+        Line.starts_with("#") ? Line.ltrim("# \t") : "";
+    Depth +=
+        int{Directive.starts_with("if")} - int{Directive.starts_with("endif")};
+    if (Depth == 0 && (Directive.starts_with("include") ||
+                       Directive.starts_with("pragma once")))
+      Place = Next.data() - File.Text.data();
+    Rest = Next;
+  }
+  return Place;
 }
 
 } // namespace
@@ -69,20 +99,37 @@ std::vector<Edit> insertBeside(const LaunchSyntax &Syntax, const Lines &Before,
 }
 
 bool includes(const Span &InFile, const std::string &Header) {
-  const llvm::StringRef Before = InFile.File->Text.take_front(InFile.Begin);
-  return Before.contains("<c" + Header + ">") ||
-         Before.contains("<" + Header + ".h>") ||
-         Before.contains('"' + Header + ".h\"");
+  // An include counts only while the `#if` around it is still open.
+  std::optional<int> IncludedAt;
+  int Depth = 0;
+  for (llvm::StringRef Line :
+       llvm::split(InFile.File->Text.take_front(InFile.Begin)
+                       .substr(InFile.File->firstLine()),
+                   '\n')) {
+    if (Line = Line.ltrim(); !Line.consume_front("#"))
+      continue;
+    Line = Line.ltrim();
+    if (IncludedAt == Depth &&
+        (Line.starts_with("el") || Line.starts_with("endif")))
+      IncludedAt.reset();
+    Depth += int{Line.starts_with("if")} - int{Line.starts_with("endif")};
+    if (!IncludedAt && (Line.contains("<c" + Header + ">") ||
+                        Line.contains("<" + Header + ".h>") ||
+                        Line.contains('"' + Header + ".h\"")))
+      IncludedAt = Depth;
+  }
+  return IncludedAt.has_value();
 }
 
-void addInclude(Fix &Remedy, const Span &InFile, const std::string &Header) {
-  const SourceFile &File = *InFile.File;
-  if (includes(InFile, Header))
-    return;
-  const unsigned Top = File.firstLine();
-  Remedy.Edits.push_back(
-      replaceWith({&File, Top, Top},
-                  "#include <" + Header + ".h>" + InFile.lineEnd().str()));
+void addIncludes(Fix &Remedy, const Span &InFile,
+                 llvm::ArrayRef<std::string> Headers) {
+  std::string Text;
+  for (const std::string &Header : Headers)
+    if (!includes(InFile, Header))
+      Text += "#include <" + Header + ".h>" + InFile.lineEnd().str();
+  if (const unsigned Top = placeForIncludes(*InFile.File, InFile.Begin);
+      !Text.empty())
+    Remedy.Edits.push_back(replaceWith({InFile.File, Top, Top}, Text));
 }
 
 bool isDefinedAfter(const std::string &Name, const Span &Place) {

@@ -5,7 +5,6 @@
 namespace launchlint {
 namespace {
 
-/// Never safe: a caller that breaks the condition stops the program.
 Fix addAssertion(const RuleContext &C, const std::string &Condition) {
   const LaunchSyntax &Syntax = C.L.Syntax;
   const std::string &Own = C.P.AssertionMacro;
@@ -15,12 +14,14 @@ Fix addAssertion(const RuleContext &C, const std::string &Condition) {
                                                     : "assert";
   const std::string Statement = Macro + "(" + Condition + ");";
   Fix Added{.Where = locate(Syntax.Whole),
-            .Message = "add '" + Statement + "' before the launch"};
+            .Message = "add '" + Statement + "' before the launch",
+            .WhyUnsafe =
+                "a caller that breaks the condition would stop the program"};
   if (!Syntax.Statement.valid())
     return Added;
   Added.Edits = insertBeside(Syntax, {Statement}, {});
   if (Macro == "assert")
-    addInclude(Added, Syntax.Whole, "assert");
+    addIncludes(Added, Syntax.Whole, {"assert"});
   return Added;
 }
 

@@ -20,7 +20,7 @@ void noteKernelEdits(const Launch &L, Fix &Remedy) {
         return Line.ltrim().starts_with("#") &&
                Line.ltrim("# \t").starts_with("if");
       }))
-    Remedy.Safe = false;
+    Remedy.require(false, "the kernel has an '#if'");
 }
 
 } // namespace

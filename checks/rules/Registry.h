@@ -33,6 +33,8 @@ struct RuleOptions {
   bool HasPerThreadStreams = false;
   /// The oldest that the build is for; null if it names none.
   const Architecture *OldestArch = nullptr;
+  /// The statement that calls a handler which the configuration names.
+  std::string LaunchCheck;
 };
 
 /// The findings for one launch in one calling context.

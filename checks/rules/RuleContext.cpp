@@ -19,6 +19,11 @@ Diagnosis &Diagnosis::fix(Fix Suggested) {
   if (Suggested.Where.File.empty())
     Suggested.Where = Found.Where;
   Suggested.Safe &= !Suggested.Edits.empty();
+  if (Suggested.Edits.empty())
+    Suggested.WhyUnsafe.clear();
+  else if (!Suggested.Safe && Suggested.WhyUnsafe.empty())
+    Suggested.WhyUnsafe =
+        "it changes what the code does, and rests on a guess at what was meant";
   Found.Fixes.push_back(std::move(Suggested));
   return *this;
 }

@@ -53,7 +53,8 @@ Fix correctStride(const RuleContext &C, const Access &Use, Expr Wrong,
     return true;
   });
   Corrected.Edits.assign(Edits.begin(), Edits.end());
-  Corrected.Safe &= Edits.size() == 1;
+  Corrected.require(Edits.size() == 1,
+                    "the same product is used in several places");
   return Corrected;
 }
 

@@ -107,6 +107,21 @@ void checkBlockAsGrid(RuleContext &C) {
               formatv("size the grid from '{0}'", C.hostText(Missed.Limit)));
 }
 
+/// Then any grid and block with as many threads give the same results.
+bool usesOnlyGlobalIndex(const Kernel &K) {
+  auto IsFlat = [](Expr Value) {
+    return !Value.valid() ||
+           Value.has(kind::ThreadIdx) == Value.has(kind::BlockIdx);
+  };
+  // Indices that go into floating-point values are not followed.
+  return !threadsCooperate(K) && !hasOtherEffects(K) &&
+         occurrences("threadIdx", K.Where).size() <= 1 &&
+         occurrences("blockIdx", K.Where).size() <= 1 &&
+         llvm::all_of(K.Accesses, [&](const Access &Use) {
+           return IsFlat(Use.Offset) && IsFlat(Use.Guard) && IsFlat(Use.Value);
+         });
+}
+
 } // namespace
 
 void checkSwappedConfig(RuleContext &C) {
@@ -167,9 +182,12 @@ void checkSwappedConfig(RuleContext &C) {
   const Spelling *Division = C.spelling(Divided.Quotient);
   const bool Named = L.Grid[0].op() == Op::Label && C.spelling(L.Grid[0]) &&
                      L.Syntax.Function.covers(C.spelling(L.Grid[0])->Whole);
-  Exchange.Safe =
-      L.Body && !threadsCooperate(*L.Body) && Divided.RoundsUp &&
-      (Named || (Division && L.Syntax.Function.covers(Division->Whole)));
+  Exchange.Safe = L.Body && Divided.RoundsUp;
+  Exchange.require(Named ||
+                       (Division && L.Syntax.Function.covers(Division->Whole)),
+                   "other callers may have the sizes right");
+  Exchange.require(L.Body && usesOnlyGlobalIndex(*L.Body),
+                   "the kernel may depend on how its threads are grouped");
   D.fix(std::move(Exchange));
 }
 

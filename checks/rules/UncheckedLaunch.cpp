@@ -2,66 +2,7 @@
 
 #include "rules/Fixes.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace launchlint {
-
-namespace {
-
-constexpr const char *PyTorchHandler = "C10_CUDA_CHECK";
-
-/// The file's own habit comes first, unless that is PyTorch's by another name.
-std::string handlerFor(const RuleContext &C) {
-  const std::string &Own = C.P.ErrorHandler;
-  const bool CanUseOwn = !Own.empty() && !isDefinedAfter(Own, C.L.Syntax.Whole);
-  if (C.Options.UsesPyTorch && (!CanUseOwn || Own == "AT_CUDA_CHECK"))
-    return PyTorchHandler;
-  return CanUseOwn ? Own : "";
-}
-
-Lines checkWith(const std::string &Handler) {
-  if (Handler == PyTorchHandler)
-    return {"C10_CUDA_KERNEL_LAUNCH_CHECK();"};
-  if (!Handler.empty())
-    return {Handler + "(cudaGetLastError());"};
-  return {"if (cudaError_t launchError = cudaGetLastError()) {",
-          "\tfprintf(stderr, \"launch failed: %s\\n\", "
-          "cudaGetErrorString(launchError));",
-          "\tabort();", "}"};
-}
-
-Fix addCheck(const RuleContext &C) {
-  const LaunchSyntax &Syntax = C.L.Syntax;
-  if (Syntax.IsDriverCall)
-    return {.Where = locate(Syntax.Whole),
-            .Message = "compare the result with 'CUDA_SUCCESS'"};
-  const std::string Handler = handlerFor(C);
-  const Lines Check = checkWith(Handler);
-  Fix Added{.Where = locate(Syntax.Whole),
-            .Message =
-                Handler.empty()
-                    ? "test the result of 'cudaGetLastError()' after the launch"
-                    : "add '" + Check.front() + "' after the launch",
-            .Safe = true,
-            .KeepsMeaning = true};
-  if (!Syntax.Statement.valid() || C.L.FromDevice)
-    return Added;
-  if (Syntax.IsApiCall && !Handler.empty()) {
-    Added.Message = "pass the result to '" + Handler + "'";
-    Added.Edits = {replaceWith(Syntax.Whole.front(), Handler + "("),
-                   replaceWith(Syntax.Whole.back(), ")")};
-  } else {
-    Added.Edits = insertBeside(Syntax, {}, Check);
-  }
-  if (Handler.empty())
-    addInclude(Added, Syntax.Whole, "stdio");
-  else if (Handler == PyTorchHandler &&
-           !includes(Syntax.Whole, "ATen/cuda/CUDAContext"))
-    addInclude(Added, Syntax.Whole, "c10/cuda/CUDAException");
-  return Added;
-}
-
-} // namespace
 
 void checkUncheckedLaunch(RuleContext &C) {
   Obligation Duty{.Claim = "its error status is looked at",
@@ -97,7 +38,11 @@ void checkUncheckedLaunch(RuleContext &C) {
              "a synchronize does not report a launch that was rejected");
     if (!C.L.Syntax.IsDriverCall)
       D.note(Path.Exit, "this is reached without a look at cudaGetLastError()");
-    D.fix(addCheck(C));
+    for (Fix &Way : checkLaunch(C))
+      if (D.Found.Fixes.empty())
+        D.fix(std::move(Way));
+      else
+        D.Found.Fallbacks.push_back(std::move(Way));
     return;
   }
 }

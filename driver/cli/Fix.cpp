@@ -1,6 +1,7 @@
 #include "cli/Fix.h"
 
 #include "fix/FixFiles.h"
+#include "fix/Fixer.h"
 #include "support/Command.h"
 
 using namespace llvm;
@@ -8,58 +9,67 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-/// A fix may overlap another, or bring the next fault to light.
-constexpr int MaxRounds = 8;
-
 cl::opt<bool> Apply("fix", cl::cat(optionCategory()),
                     cl::desc("Apply the safe fixes and report what is left"));
 cl::opt<bool> Unsafe("unsafe-fixes", cl::cat(optionCategory()),
                      cl::desc("Also apply or export fixes that need a review"));
+
 cl::opt<std::string>
     Export("export-fixes", cl::value_desc("file"), cl::cat(optionCategory()),
            cl::desc("Write the fixes for clang-apply-replacements"));
 
-/// Tells a finding from the others although its line has moved.
-std::string identityOf(const Finding &F) {
-  return F.Check + F.Where.File + F.Kernel + F.Message;
+Error checkOptions(const Options &Given) {
+  if (Unsafe && !Apply && Export.empty())
+    return createStringError("--unsafe-fixes needs --fix or --export-fixes");
+  if (Given.DryRun && !Apply && Given.Command != "probe")
+    return createStringError(
+        "--dry-run belongs to --fix or 'launchlint probe'");
+  if (printsDiff(Given) &&
+      (!Export.empty() || !Given.Gate.WriteBaseline.empty()))
+    return createStringError("--dry-run writes nothing, so it takes neither "
+                             "--export-fixes nor --write-baseline");
+  return checkExportTarget(Export);
 }
 
 } // namespace
 
-Expected<GatedResults> lintAndFix(Linting Lint, Linting Last) {
-  if (Unsafe && !Apply && Export.empty())
-    return createStringError("--unsafe-fixes needs --fix or --export-fixes");
-  if (Error E = checkExportTarget(Export))
-    return E;
-  std::set<std::string> Fixed;
-  for (int Round = 0;; ++Round) {
-    const auto Started = std::chrono::system_clock::now();
-    Expected<GatedResults> Run = Last && !Apply ? Last() : Lint();
-    if (Run && Round == 0 && !Export.empty())
-      if (Error E = exportFixes(*Run, Unsafe, Export))
-        return E;
-    if (!Run || !Apply)
-      return Run;
+bool printsDiff(const Options &Given) { return Apply && Given.DryRun; }
 
-    // A fix that did not cure its finding is not piled on a second time.
-    std::vector<Finding> Open = Run->Findings;
-    erase_if(Open,
-             [&](const Finding &F) { return Fixed.contains(identityOf(F)); });
-    const ChosenFixes Chosen = chooseFixes(Open, Unsafe);
-    if (Chosen.Edits.empty() || Round == MaxRounds) {
-      if (Chosen.Unsafe > 0)
-        errs() << "--unsafe-fixes would fix " << Chosen.Unsafe << " more\n";
-      return Last ? Last() : std::move(Run);
-    }
-    if (Error E = rewriteFiles(Chosen.Edits, Started))
+Expected<GatedResults> lintAndFix(const Options &Given,
+                                  function_ref<Expected<GatedResults>()> Last) {
+  if (Error E = checkOptions(Given))
+    return E;
+  const bool DryRun = printsDiff(Given);
+  Settings Wanted = Given.Lint;
+  Wanted.FollowsCalls = !Last;
+  auto Lint = [&](const Overrides &Draft) {
+    return lintThroughGate(Given.Paths, Wanted, Given.Gate, Draft);
+  };
+  const auto Started = std::chrono::system_clock::now();
+  Expected<GatedResults> Run = Last && !Apply ? Last() : Lint({});
+  if (!Run || (!Apply && Export.empty()))
+    return Run;
+
+  Fixer Fixes(Given.Paths, Wanted, Unsafe);
+  if (!Export.empty()) {
+    Expected<ChosenFixes> Chosen = Fixes.choose(*Run);
+    if (Error E = Chosen ? exportFixes(*Run, std::move(*Chosen), Export)
+                         : Chosen.takeError())
       return E;
-    for (auto [F, Taken] : zip(Open, Chosen.Taken))
-      if (Taken) {
-        Fixed.insert(identityOf(F));
-        errs() << displayPath(F.Where.File) << ':' << F.Where.Line
-               << ": fixed: " << Taken->Message << " [" << F.Check << "]\n";
-      }
   }
+  if (!Apply)
+    return Run;
+  GatedResults Fixed = *Run;
+  if (Error E = Fixes.fix(Fixed, Lint))
+    return E;
+  if (Error E = DryRun ? printDiff(Fixes.Draft, outs())
+                       : rewriteFiles(Fixes.Draft, Started))
+    return E;
+  errs() << (DryRun ? "" : Fixes.Log);
+  Fixes.explain(Fixed, errs());
+  if (DryRun)
+    return Run;
+  return Last ? Last() : std::move(Fixed);
 }
 
 } // namespace launchlint

@@ -75,15 +75,19 @@ ExitStatus lintCommand(const Options &Given) {
   auto Probe = [&] {
     return probePaths(Given.Paths, Given.Lint, Given.Gate, Given.Probe);
   };
-  Expected<GatedResults> Run = lintAndFix(
-      [&] { return lintThroughGate(Given.Paths, Given.Lint, Given.Gate); },
-      Given.Command == "probe" ? Linting(Probe) : Linting());
+  Expected<GatedResults> Run =
+      Given.Command == "probe" ? lintAndFix(Given, Probe) : lintAndFix(Given);
   if (!Run)
     return fail(Run.takeError());
-  writeReport(*Run, Given);
+  if (!printsDiff(Given))
+    writeReport(*Run, Given);
   if (Given.Statistics)
-    writeStatistics(*Run, Given.Output == Format::Text ? outs() : errs());
+    writeStatistics(*Run, Given.Output == Format::Text && !printsDiff(Given)
+                              ? outs()
+                              : errs());
   outs().flush();
+  for (const std::string &Warning : Run->Warnings)
+    errs() << "launchlint: warning: " << Warning << '\n';
   const ExitStatus Unread = reportUnread(*Run, Given);
   if (!Given.Quiet)
     writeSummary(*Run, Given.Verbose, errs() << Run->Account);

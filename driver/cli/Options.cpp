@@ -111,7 +111,8 @@ cl::opt<bool>
 cl::opt<bool> Sweep("sweep", Listed,
                     cl::desc("probe: time each launch with other block sizes"));
 cl::opt<bool> DryRun("dry-run", Listed,
-                     cl::desc("probe: show the experiments; needs no GPU"));
+                     cl::desc("With --fix, print the diff and change nothing. "
+                              "probe: show the experiments; needs no GPU"));
 cl::opt<unsigned>
     TrialTimeout("probe-timeout", cl::init(ProbeSettings().SecondsPerTrial),
                  cl::value_desc("seconds"), Listed,
@@ -119,9 +120,9 @@ cl::opt<unsigned>
 
 /// \p Watch is `--run` with the words after it, or empty.
 Error readProbe(ArrayRef<const char *> Watch, Options &Parsed) {
-  if (Parsed.Command != "probe" && (!Watch.empty() || Sweep || DryRun ||
-                                    TrialTimeout.getNumOccurrences() > 0))
-    return createStringError("--run, --sweep, --dry-run and --probe-timeout "
+  if (Parsed.Command != "probe" &&
+      (!Watch.empty() || Sweep || TrialTimeout.getNumOccurrences() > 0))
+    return createStringError("--run, --sweep and --probe-timeout "
                              "belong to 'launchlint probe'");
   if (Watch.size() == 1)
     return createStringError("--run needs a command");
@@ -197,6 +198,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   Parsed.Statistics = Statistics;
   Parsed.Folds = !NoFold && !Verbose;
   Parsed.PrintsIr = PrintsIr;
+  Parsed.DryRun = DryRun;
   if (PrintsIr && Parsed.Command != "inspect")
     return createStringError("--ir belongs to 'launchlint inspect'");
   if (Error E = readProbe(Watch, Parsed))

@@ -21,6 +21,7 @@ struct Options {
   std::vector<std::string> Paths;
   Settings Lint;
   GateSettings Gate;
+  bool DryRun = false;
   ProbeSettings Probe;
   Format Output = Format::Text;
   bool Colour = false, Quiet = false, Verbose = false;

@@ -22,19 +22,20 @@ bool fitsAmong(const Fix &Candidate, const std::set<Edit> &Edits) {
 
 } // namespace
 
-ChosenFixes chooseFixes(ArrayRef<Finding> Findings, bool AllowUnsafe) {
+ChosenFixes
+chooseFixes(ArrayRef<Finding> Findings,
+            function_ref<bool(const Finding &, const Fix &)> IsUsable) {
   ChosenFixes Chosen;
   for (const Finding &F : Findings) {
-    auto Usable = find_if(F.Fixes, [&](const Fix &Candidate) {
-      return !Candidate.Edits.empty() && (Candidate.Safe || AllowUnsafe);
-    });
     const Fix *&Taken = Chosen.Taken.emplace_back();
-    if (Usable == F.Fixes.end()) {
-      Chosen.Unsafe += any_of(
-          F.Fixes, [](const Fix &Other) { return !Other.Edits.empty(); });
-    } else if (fitsAmong(*Usable, Chosen.Edits)) {
-      Taken = &*Usable;
-      Chosen.Edits.insert(Taken->Edits.begin(), Taken->Edits.end());
+    for (const Fix &Candidate : concat<const Fix>(F.Fixes, F.Fallbacks)) {
+      if (Candidate.Edits.empty() || !IsUsable(F, Candidate))
+        continue;
+      if (fitsAmong(Candidate, Chosen.Edits)) {
+        Taken = &Candidate;
+        Chosen.Edits.insert(Taken->Edits.begin(), Taken->Edits.end());
+      }
+      break;
     }
   }
   return Chosen;
@@ -42,6 +43,7 @@ ChosenFixes chooseFixes(ArrayRef<Finding> Findings, bool AllowUnsafe) {
 
 Expected<Overrides> applyEdits(ArrayRef<Edit> Edits, const Overrides &Unsaved) {
   Overrides Changed;
+  Changed.IsLasting = true;
   // From the end, so that the offsets still to come stay true.
   for (const Edit &E :
        std::set<Edit, std::greater<>>(Edits.begin(), Edits.end())) {

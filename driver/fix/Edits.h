@@ -13,12 +13,12 @@ struct ChosenFixes {
   std::set<Edit> Edits;
   /// For each finding, the fix that was taken, or null.
   std::vector<const Fix *> Taken;
-  /// Findings that have only unsafe fixes, where those were not allowed.
-  size_t Unsafe = 0;
 };
 
 /// Takes the first usable fix of each finding, whole or not at all.
-ChosenFixes chooseFixes(llvm::ArrayRef<Finding> Findings, bool AllowUnsafe);
+ChosenFixes
+chooseFixes(llvm::ArrayRef<Finding> Findings,
+            llvm::function_ref<bool(const Finding &, const Fix &)> IsUsable);
 
 /// The new text of each file that \p Edits change. Nothing is written.
 llvm::Expected<Overrides> applyEdits(llvm::ArrayRef<Edit> Edits,

@@ -25,8 +25,8 @@ Error checkExportTarget(StringRef Path) {
                            "remove it or choose another name");
 }
 
-Error exportFixes(const Results &Run, bool AllowUnsafe, StringRef Path) {
-  ChosenFixes Chosen = chooseFixes(Run.Findings, AllowUnsafe);
+Error exportFixes(const Results &Run, ChosenFixes Chosen, StringRef Path) {
+
   TextCache Texts;
   auto MessageAt = [&](const Location &Where, StringRef Text) {
     tooling::DiagnosticMessage Message(Text);

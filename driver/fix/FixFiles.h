@@ -8,16 +8,20 @@
 
 namespace launchlint {
 
-/// Replaces each file that \p Edits change, with its mode and owner.
+/// Replaces each file of \p Changed, with its mode and owner.
 /// Changes none if one is read-only or was saved after \p LintedAt.
-llvm::Error rewriteFiles(const std::set<Edit> &Edits,
+llvm::Error rewriteFiles(const Overrides &Changed,
                          llvm::sys::TimePoint<> LintedAt);
+
+/// A unified diff, which `git apply` and `patch -p1` take in the working
+/// directory.
+llvm::Error printDiff(const Overrides &Changed, llvm::raw_ostream &Out);
 
 /// Fails if \p Path holds anything but exported fixes.
 llvm::Error checkExportTarget(llvm::StringRef Path);
 
 /// In the YAML of clang-tidy's --export-fixes.
-llvm::Error exportFixes(const Results &Run, bool AllowUnsafe,
+llvm::Error exportFixes(const Results &Run, ChosenFixes Chosen,
                         llvm::StringRef Path);
 
 } // namespace launchlint

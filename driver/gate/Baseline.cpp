@@ -4,11 +4,10 @@
 #include "support/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
-#include <map>
 
 using llvm::StringRef;
 namespace json = llvm::json;
@@ -20,7 +19,13 @@ static bool fromJSON(const json::Value &Json, Baseline::Entry &E,
   json::ObjectMapper Fields(Json, At);
   return Fields && mapPacked(Fields, "file", E.File) &&
          Fields.map("check", E.Check) && Fields.map("kernel", E.Kernel) &&
-         Fields.map("fault", E.Fault) && Fields.map("context", E.Context);
+         Fields.map("fault", E.Fault) && Fields.map("context", E.Context) &&
+         Fields.mapOptional("certainty", E.Certainty) &&
+         (!Json.getAsObject()->get("launchFile") ||
+          mapPacked(Fields, "launchFile", E.LaunchFile)) &&
+         Fields.mapOptional("claim", E.Claim) &&
+         Fields.mapOptional("site", E.Site) &&
+         Fields.mapOptional("outline", E.Outline);
 }
 
 namespace {
@@ -32,12 +37,20 @@ std::string folderOf(StringRef Path) {
   return canonicalPath(llvm::sys::path::parent_path(canonicalPath(Path)));
 }
 
-Baseline::Entry entryFor(const Finding &F, TextCache &Texts) {
-  return {F.Where.File, F.Check, asUtf8(F.Kernel), faultHash(F, Texts),
-          contextHash(F, Texts)};
-}
-
 } // namespace
+
+Baseline::Entry Baseline::Entry::of(const Finding &F, TextCache &Texts) {
+  return {.File = F.Where.File,
+          .Check = F.Check,
+          .Kernel = asUtf8(F.Kernel),
+          .Fault = faultHash(F, Texts),
+          .Context = contextHash(F, Texts),
+          .Certainty = nameOf(F.Sureness),
+          .LaunchFile = F.Launch.File == F.Where.File ? "" : F.Launch.File,
+          .Claim = claimHash(F),
+          .Site = siteHash(F, Texts),
+          .Outline = outlineHash(F, Texts)};
+}
 
 llvm::Expected<Baseline> Baseline::read(StringRef Path) {
   llvm::Expected<std::string> Json = readFile(Path);
@@ -68,7 +81,9 @@ llvm::Expected<Baseline> Baseline::parse(StringRef Json, StringRef Folder) {
   if (!Fields.map("findings", Result.Entries))
     return Root.getError();
   for (Entry &E : Result.Entries)
-    E.File = canonicalPath(E.File, Folder);
+    for (std::string *Path : {&E.File, &E.LaunchFile})
+      if (!Path->empty())
+        *Path = canonicalPath(*Path, Folder);
   return Result;
 }
 
@@ -76,7 +91,9 @@ llvm::Error Baseline::write(StringRef Path) const {
   const std::string Folder = folderOf(Path);
   std::vector<Entry> Sorted = Entries;
   for (Entry &E : Sorted)
-    E.File = std::filesystem::path(E.File).lexically_proximate(Folder);
+    for (std::string *File : {&E.File, &E.LaunchFile})
+      if (!File->empty())
+        *File = std::filesystem::path(*File).lexically_proximate(Folder);
   llvm::sort(Sorted);
 
   std::string Text;
@@ -93,6 +110,14 @@ llvm::Error Baseline::write(StringRef Path) const {
       Line.attribute("kernel", E.Kernel);
       Line.attribute("fault", E.Fault);
       Line.attribute("context", E.Context);
+      if (!E.LaunchFile.empty())
+        Line.attribute("launchFile", packed(E.LaunchFile));
+      for (const auto &[Key, Text] : {std::pair("certainty", E.Certainty),
+                                      {"claim", E.Claim},
+                                      {"site", E.Site},
+                                      {"outline", E.Outline}})
+        if (!Text.empty())
+          Line.attribute(Key, Text);
     });
   }
   OS << "\n]}\n";
@@ -103,61 +128,12 @@ void Baseline::add(const Baseline &Other) {
   llvm::append_range(Entries, Other.Entries);
 }
 
-void Baseline::add(llvm::ArrayRef<Finding> Findings, TextCache &Texts) {
-  for (const Finding &F : Findings)
-    Entries.push_back(entryFor(F, Texts));
+void Baseline::add(const Finding &F, TextCache &Texts) {
+  Entries.push_back(Entry::of(F, Texts));
 }
 
-void Baseline::forget(const llvm::StringSet<> &Files) {
-  llvm::erase_if(Entries, [&](const Entry &E) {
-    return Files.contains(E.File) || !llvm::sys::fs::exists(E.File);
-  });
-}
-
-std::vector<bool> Baseline::excuses(llvm::ArrayRef<Finding> Findings,
-                                    TextCache &Texts,
-                                    std::vector<Entry> *Unused) const {
-  std::multimap<StringRef, const Entry *> Unspent;
-  for (const Entry &E : Entries)
-    Unspent.emplace(E.Fault, &E);
-  std::vector<std::pair<size_t, Entry>> Found;
-  for (const auto [Index, F] : llvm::enumerate(Findings))
-    Found.emplace_back(Index, entryFor(F, Texts));
-  for (const auto [Index, F] : llvm::enumerate(Findings))
-    for (const Location &Place : F.AlsoAt) {
-      Finding There = F;
-      There.Where = Place;
-      Found.emplace_back(Index, entryFor(There, Texts));
-    }
-  std::vector<bool> Excused(Findings.size());
-  auto Spend = [&](auto Matches) {
-    for (const auto &[Index, New] : Found) {
-      if (Excused[Index])
-        continue;
-      auto [Old, End] = Unspent.equal_range(New.Fault);
-      while (Old != End && !Matches(*Old->second, New))
-        ++Old;
-      if (Old != End) {
-        Excused[Index] = true;
-        Unspent.erase(Old);
-      }
-    }
-  };
-  // The least disturbed go first, so that the one left over is the new copy.
-  for (unsigned Changed = 0; Changed <= ContextLines; ++Changed)
-    Spend([&](const Entry &Old, const Entry &New) {
-      return Old.File == New.File &&
-             linesInCommon(Old.Context, New.Context) + Changed >= ContextLines;
-    });
-  // A file that is gone may have been renamed.
-  Spend([](const Entry &Old, const Entry &New) {
-    return linesInCommon(Old.Context, New.Context) >= ContextLines / 2 &&
-           !llvm::sys::fs::exists(Old.File);
-  });
-  if (Unused)
-    for (const Entry *Left : llvm::make_second_range(Unspent))
-      Unused->push_back(*Left);
-  return Excused;
+void Baseline::forget(llvm::function_ref<bool(const Entry &)> IsOutdated) {
+  llvm::erase_if(Entries, IsOutdated);
 }
 
 } // namespace launchlint

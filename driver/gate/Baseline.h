@@ -3,17 +3,20 @@
 
 #include "support/IndexedText.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 
 namespace launchlint {
 
-/// Each entry excuses one finding, so a further copy of an old fault is new.
+/// Each entry excuses one fault, so a further copy of an old fault is new.
 class Baseline {
 public:
   struct Entry {
     std::string File; ///< Canonical here; relative to the baseline on disk.
     std::string Check, Kernel, Fault, Context;
+    /// Older entries lack the rest. The launch's file is given if it differs.
+    std::string Certainty, LaunchFile, Claim, Site, Outline;
+
+    static Entry of(const Finding &F, TextCache &Texts);
 
     auto operator<=>(const Entry &) const = default;
   };
@@ -25,10 +28,9 @@ public:
   /// Replaces the file at \p Path atomically.
   llvm::Error write(llvm::StringRef Path) const;
 
-  void add(llvm::ArrayRef<Finding> Findings, TextCache &Texts);
+  void add(const Finding &F, TextCache &Texts);
   void add(const Baseline &Other);
-  /// Drops the entries of \p Files, and of files that no longer exist.
-  void forget(const llvm::StringSet<> &Files);
+  void forget(llvm::function_ref<bool(const Entry &)> IsOutdated);
 
   /// For each finding, whether an entry excuses it. \p Unused gets the entries
   /// that excuse none.

@@ -1,120 +1,96 @@
 #include "gate/Diff.h"
 
 #include "gate/Baseline.h"
+#include "gate/Folding.h"
 #include "gate/Suppressions.h"
+#include "project/SourceTree.h"
 #include "run/LintPaths.h"
-
-#include <set>
 
 using namespace llvm;
 
 namespace launchlint {
 namespace {
 
-using ChangedFiles = std::map<std::string, ChangedFile, std::less<>>;
-
-/// All the files that the unit's findings depend on.
-std::vector<std::string> sourcesBehind(const LintedFile &Unit) {
-  std::vector<std::string> Files = Unit.Sources;
-  for (const LintedFile &Other : Unit.Linked)
-    append_range(Files, Other.Sources);
+StringSet<> filesBehind(const Results &Run) {
+  StringSet<> Files;
+  for (const LintedFile &Unit : Run.Files) {
+    Files.insert_range(Unit.Sources);
+    for (const LintedFile &Other : Unit.Linked)
+      Files.insert_range(Other.Sources);
+  }
   return Files;
 }
 
-Expected<ChangedFiles> readChangedSources(const Results &Run,
-                                          const Changes &Diff) {
-  ChangedFiles Changed;
+/// Only these can have had the findings: their own units, and, if their code
+/// may have moved, the sources that have changed or gone.
+std::vector<std::string> unitsToCompare(const Results &Run,
+                                        const Overrides &Old) {
+  std::set<std::string> Origins, Units;
+  bool MayHaveMoved = false;
+  for (const Finding &F : Run.Findings) {
+    Origins.insert(F.Launch.File.empty() ? F.Where.File : F.Launch.File);
+    MayHaveMoved |= Old.changes(F.Launch.File) || Old.changes(F.Where.File);
+  }
   for (const LintedFile &Unit : Run.Files)
-    for (const std::string &File : sourcesBehind(Unit))
-      if (Diff.contains(File) && !Changed.contains(File))
-        if (Error E = Diff.read(File).moveInto(Changed[File]))
-          return E;
-  return Changed;
-}
-
-bool isInChangedCode(const Finding &F, const ChangedFiles &Changed) {
-  return any_of(std::array{&F.Where, &F.Launch, &F.KernelBody},
-                [&](const Location *Where) {
-                  const auto File = Changed.find(Where->File);
-                  return File != Changed.end() && File->second.touches(*Where);
-                });
-}
-
-/// The units that may have produced \p F, if a change reaches any of them.
-std::vector<std::string> unitsToCompare(const Finding &F, const Results &Run,
-                                        const ChangedFiles &Changed) {
-  const std::string &Origin = (F.Launch.File.empty() ? F.Where : F.Launch).File;
-  std::vector<std::string> Units;
-  bool Reached = false;
-  for (const LintedFile &Unit : Run.Files)
-    if (is_contained(Unit.Sources, Origin)) {
-      Units.push_back(Unit.Path);
-      Reached |= any_of(sourcesBehind(Unit), [&](const std::string &File) {
-        return Changed.contains(File);
-      });
+    if (any_of(Unit.Sources, [&](const std::string &File) {
+          return Origins.contains(File);
+        })) {
+      Units.insert(Unit.Path);
+      MayHaveMoved |= Old.changes(Unit.Path);
     }
-  return Reached ? Units : std::vector<std::string>();
-}
-
-Expected<Baseline> lintOldText(const std::set<std::string> &Units,
-                               const ChangedFiles &Changed,
-                               const Settings &Given) {
-  Overrides Old;
-  std::vector<std::string> Paths(Units.begin(), Units.end());
-  for (const auto &[File, Change] : Changed)
-    if (Change.OldPath.empty()) {
-      erase(Paths, File);
-      Old[File] = "";
-    } else {
-      Old[File] = Old[Change.OldPath] = Change.OldText;
-    }
-
-  Expected<Results> Before = lintPaths(Paths, Given, Old);
-  if (!Before)
-    return Before.takeError();
-  TextCache Texts(Old);
-  Suppressions Comments(Texts);
-  erase_if(Before->Findings,
-           [&](const Finding &F) { return Comments.silences(F); });
-  Baseline Known;
-  Known.add(Before->Findings, Texts);
-  return Known;
+  for (const std::string &File : make_first_range(Old))
+    if (const FileKind Kind = kindOf(File);
+        MayHaveMoved && Kind != FileKind::Other &&
+        (Kind != FileKind::Header || !isFile(File, {})))
+      Units.insert(File);
+  std::erase_if(Units,
+                [&](const std::string &File) { return !isFile(File, Old); });
+  return {Units.begin(), Units.end()};
 }
 
 } // namespace
 
-Expected<std::vector<bool>> blameOnChanges(const Results &Run,
-                                           const Changes &Diff, Settings Given,
-                                           const Overrides &Unsaved) {
-  Expected<ChangedFiles> Changed = readChangedSources(Run, Diff);
-  if (!Changed)
-    return Changed.takeError();
+Expected<Comparison> compare(const Results &Run, const Revision &Base,
+                             Settings Given, const Overrides &Unsaved) {
 
-  std::vector<bool> Blamed(Run.Findings.size());
-  std::vector<size_t> Doubtful;
-  std::set<std::string> Units;
-  for (auto [Index, F] : enumerate(Run.Findings)) {
-    Blamed[Index] = isInChangedCode(F, *Changed);
-    const std::vector<std::string> Own = unitsToCompare(F, Run, *Changed);
-    if (!Blamed[Index] && !Own.empty()) {
-      Doubtful.push_back(Index);
-      Units.insert(Own.begin(), Own.end());
-    }
-  }
-  if (Doubtful.empty())
-    return Blamed;
+  Expected<OldTree> Old = Base.tree(filesBehind(Run));
+  if (!Old)
+    return Old.takeError();
+  if (!Old->Files.changesAny() && !Unsaved.changesAny())
+    return Comparison{std::vector<bool>(Run.Findings.size(), true)};
 
-  // The units are already this shard's share.
-  Given.Shard = 0;
-  Given.ShardCount = 1;
-  Expected<Baseline> Known = lintOldText(Units, *Changed, Given);
-  if (!Known)
-    return Known.takeError();
-  TextCache Texts(Unsaved);
-  const std::vector<bool> WasThere = Known->excuses(Run.Findings, Texts);
-  for (const size_t Index : Doubtful)
-    Blamed[Index] = !WasThere[Index];
-  return Blamed;
+  Comparison Result;
+  for (const std::string &File : Old->Generated)
+    Result.Doubts.push_back("git has no old text of " + displayPath(File));
+  Given.DistrustsCommands = Old->HasOtherBuild;
+  Given.PlanExperiments = nullptr;
+  Results Before;
+  // The change may be what mends a broken configuration.
+  if (Error E = lintUnits(unitsToCompare(Run, Old->Files), Given, Old->Files)
+                    .moveInto(Before))
+    Result.Doubts.push_back("the old revision cannot be linted: " +
+                            toString(std::move(E)));
+  for (const LintedFile &Unit : Before.Files)
+    if (!Unit.Failure.empty())
+      Result.Doubts.push_back("the old " + displayPath(Unit.Path) +
+                              " failed: " + Unit.Failure);
+
+  TextCache OldTexts(Old->Files), Texts(Unsaved);
+  Suppressions Comments(OldTexts);
+  takeConsequences(Before.Findings);
+  erase_if(Before.Findings,
+           [&](const Finding &F) { return Comments.silences(F); });
+  keepOnePerFault(Before.Findings);
+  // Findings about the comments themselves are old if their file is.
+  for (const Finding &F : Run.Findings)
+    if (F.Check == NoLintCheck && OldTexts[F.Where.File].text().contains(
+                                      Texts[F.Where.File].line(F.Where.Line)))
+      Before.Findings.push_back(F);
+  Baseline Known;
+  for (const Finding &F : Before.Findings)
+    Known.add(F, F.Check == NoLintCheck ? Texts : OldTexts);
+  Result.IsOld = Known.excuses(Run.Findings, Texts);
+  return Result;
 }
 
 } // namespace launchlint

@@ -1,19 +1,22 @@
-// Which findings a change is answerable for.
+// Which findings the base revision has too.
 #pragma once
 
-#include "gate/Changes.h"
+#include "gate/Revision.h"
 #include "project/Settings.h"
 #include "support/Results.h"
 
 namespace launchlint {
 
-/// For each finding of \p Run, whether it is in changed code or is new. The
-/// second test lints the old text too: a fault often comes from a line that is
-/// in neither the launch nor the kernel, such as a `#define` or a removed
-/// check.
-llvm::Expected<std::vector<bool>> blameOnChanges(const Results &Run,
-                                                 const Changes &Diff,
-                                                 Settings Given,
-                                                 const Overrides &Unsaved);
+struct Comparison {
+  /// For each finding.
+  std::vector<bool> IsOld;
+  /// Why some may count although they are not new; a line each.
+  std::vector<std::string> Doubts;
+};
+
+/// Lints \p Base, and matches its findings with those of \p Run as a baseline's
+/// are matched.
+llvm::Expected<Comparison> compare(const Results &Run, const Revision &Base,
+                                   Settings Given, const Overrides &Unsaved);
 
 } // namespace launchlint

@@ -16,6 +16,15 @@ constexpr unsigned ContextLines = 8;
 /// apart.
 std::string contextHash(const Finding &F, TextCache &Texts);
 unsigned linesInCommon(llvm::StringRef Context, llvm::StringRef Other);
+/// Some line of \p Source is the one that \p Context was taken at.
+bool holdsContext(const IndexedText &Source, llvm::StringRef Context);
+
+/// A hash of what the finding says.
+std::string claimHash(const Finding &F);
+/// The same, with the code of its launch.
+std::string siteHash(const Finding &F, TextCache &Texts);
+/// A hash of the flagged code and the lines around it, whatever their names.
+std::string outlineHash(const Finding &F, TextCache &Texts);
 
 /// Gives each finding a fingerprint of its own, made of its fault, its file's
 /// path in the project and its rank among the copies in that file.

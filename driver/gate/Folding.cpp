@@ -18,6 +18,28 @@ bool explains(const Finding &Cause, const Finding &F) {
          (Cause.Level != Severity::Remark || F.Level == Severity::Remark);
 }
 
+void keepOnePer(std::vector<Finding> &Findings,
+                function_ref<bool(const Finding &, const Finding &)> AreOne) {
+  std::vector<Finding> Kept;
+  std::map<std::tuple<std::string, int64_t, int64_t, std::string>,
+           std::vector<size_t>>
+      Places;
+  for (Finding &F : Findings) {
+    std::vector<size_t> &There =
+        Places[{F.Where.File, F.Where.Line, F.Where.Column, F.Check}];
+    const auto Same =
+        find_if(There, [&](size_t Index) { return AreOne(Kept[Index], F); });
+    if (Same == There.end()) {
+      There.push_back(Kept.size());
+      Kept.push_back(std::move(F));
+    } else if (Finding &Old = Kept[*Same]; std::pair(F.Level, F.Sureness) <
+                                           std::pair(Old.Level, Old.Sureness)) {
+      Old = std::move(F);
+    }
+  }
+  Findings = std::move(Kept);
+}
+
 void mergeByCause(std::vector<Finding> &Findings) {
   std::vector<Finding> Kept;
   for (Finding &F : Findings) {
@@ -56,24 +78,20 @@ std::vector<Finding> takeConsequences(std::vector<Finding> &Findings) {
   return Consequences;
 }
 
+void keepOnePerFault(std::vector<Finding> &Findings) {
+  keepOnePer(Findings, [](const Finding &A, const Finding &B) {
+    return !A.isCertainError() || !B.isCertainError() ||
+           (A.Message == B.Message &&
+            (A.Launch == B.Launch || !A.blamesLaunch()));
+  });
+}
+
 void keepOnePerPlace(std::vector<Finding> &Findings) {
-  std::vector<Finding> Kept;
-  std::map<std::tuple<std::string, int64_t, int64_t, std::string>, size_t>
-      Places;
-  for (Finding &F : Findings) {
-    const auto [Place, IsNew] = Places.try_emplace(
-        {F.Where.File, F.Where.Line, F.Where.Column, F.Check}, Kept.size());
-    if (IsNew)
-      Kept.push_back(std::move(F));
-    else if (Finding &Same = Kept[Place->second];
-             std::pair(F.Level, F.Sureness) <
-             std::pair(Same.Level, Same.Sureness))
-      Same = std::move(F);
-  }
-  Findings = std::move(Kept);
+  keepOnePer(Findings, [](const Finding &, const Finding &) { return true; });
 }
 
 void fold(std::vector<Finding> &Findings, ArrayRef<Finding> Consequences) {
+  keepOnePerPlace(Findings);
   for (Finding &Cause : Findings) {
     size_t Shown = 0;
     for (const Finding &F : Consequences)

@@ -11,7 +11,11 @@ namespace launchlint {
 /// They are that same fault, and share its fate.
 std::vector<Finding> takeConsequences(std::vector<Finding> &Findings);
 
-/// Several launches may show one fault of their kernel. Keeps the most certain.
+/// Several launches may show one fault of their kernel. Keeps the most certain,
+/// and each further error that other values or another launch's own cause.
+void keepOnePerFault(std::vector<Finding> &Findings);
+
+/// For the report. Keeps the most certain.
 void keepOnePerPlace(std::vector<Finding> &Findings);
 
 /// Turns consequences, and findings with one cause, into notes.

@@ -3,11 +3,12 @@
 #include "gate/Baseline.h"
 #include "gate/Diff.h"
 #include "gate/Fingerprint.h"
+#include "gate/Folding.h"
+#include "gate/Scope.h"
 #include "gate/Suppressions.h"
 #include "project/Project.h"
 #include "run/LintPaths.h"
 
-#include "gate/Folding.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,6 +16,8 @@ using namespace llvm;
 
 namespace launchlint {
 namespace {
+
+constexpr size_t MaxDoubtsListed = 5;
 
 StringSet<> filesRead(const Results &Run) {
   StringSet<> Files;
@@ -39,7 +42,7 @@ public:
     for (const std::string &Path : Paths)
       if (Error E = readConfiguredBaseline(canonicalPath(Path)))
         return E;
-    if (Error E = readChanges(Paths.front()))
+    if (Error E = findBase(Paths))
       return E;
     if (Error E = lintPaths(Paths, Given, Unsaved).moveInto<Results>(Run))
       return E;
@@ -50,7 +53,8 @@ public:
       if (Error E = readConfiguredBaseline(F.Where.File))
         return E;
     assignFingerprints(Run.Findings, Texts);
-    if (Error E = Gate.WriteBaseline.empty() ? keepNew(Paths) : writeBaseline())
+    if (Error E =
+            Gate.WriteBaseline.empty() ? keepNew(Paths) : writeBaseline(Paths))
       return E;
     fold(Run.Findings, Consequences);
     return std::move(Run);
@@ -89,20 +93,17 @@ private:
       return Error::success();
     Expected<Baseline> Named = Baseline::read(Path);
     if (!Named)
-      return createStringError("the baseline in " + ConfigurationName + ": " +
+      return createStringError("the baseline in " +
+                               displayPath((*Config)->Path) + ": " +
                                toString(Named.takeError()));
     Accepted.add(*Named);
     return Error::success();
   }
 
-  Error readChanges(StringRef FirstPath) {
+  Error findBase(ArrayRef<std::string> Paths) {
     if (Gate.Diff.empty())
       return Error::success();
-    std::string Inside = canonicalPath(FirstPath);
-    if (sys::fs::is_directory(Inside))
-      Inside = joinPath(Inside, ".");
-    return Changes::since(Gate.Diff, canonicalPath(projectRoot(Inside)))
-        .moveInto(Diff);
+    return Revision::find(Gate.Diff, projectRoots(Paths)).moveInto(Base);
   }
 
   Error applyComments() {
@@ -113,9 +114,8 @@ private:
     });
     erase_if(Consequences,
              [&](const Finding &F) { return Comments.silences(F); });
-    keepOnePerPlace(Run.Findings);
-    keepOnePerPlace(Silenced);
-    account(Silenced.size(), "silenced by NOLINT");
+    keepOnePerFault(Run.Findings);
+    account(std::move(Silenced), "silenced by NOLINT");
 
     for (const StringSet<> Files = filesRead(Run);
          const StringRef File : Files.keys()) {
@@ -136,29 +136,28 @@ private:
     return Error::success();
   }
 
-  Error writeBaseline() {
-    Accepted.forget(filesRead(Run));
-    Accepted.add(Run.Findings, Texts);
-    account(Run.Findings.size(), "written to " + Gate.WriteBaseline);
-    Run.Findings.clear();
+  /// The entries that this run cannot speak for stay, and still excuse.
+  Error writeBaseline(ArrayRef<std::string> Paths) {
+    const RunScope Scope(Run, Paths, Given, Sources);
+    Accepted.forget(
+        [&](const Baseline::Entry &Old) { return Scope.covers(Old); });
+    for (const auto [F, IsKnown] :
+         zip(Run.Findings, Accepted.excuses(Run.Findings, Texts)))
+      if (!IsKnown)
+        Accepted.add(F, Texts);
+    account(std::exchange(Run.Findings, {}),
+            "written to " + Gate.WriteBaseline);
     return Accepted.write(Gate.WriteBaseline);
   }
 
-  /// An entry is stale only if this run would have met its finding. A header's
-  /// may come through a file that was not linted.
   void listStale(std::vector<Baseline::Entry> Unused,
                  ArrayRef<std::string> Paths) {
     constexpr size_t Listed = 8;
-    const StringSet<> Read = filesRead(Run);
-    erase_if(Unused, [&](const Baseline::Entry &Old) {
-      const std::optional<const Configuration *> Config =
-          expectedToOptional(Sources.configurationFor(Old.File));
-      return !Config || !(*Config)->Checks.contains(Old.Check) ||
-             (!Read.contains(Old.File) && sys::fs::exists(Old.File)) ||
-             none_of(Paths, [&](StringRef Path) {
-               return isWithin(Old.File, canonicalPath(Path));
-             });
-    });
+    if (Unused.empty())
+      return;
+    const RunScope Scope(Run, Paths, Given, Sources);
+    erase_if(Unused,
+             [&](const Baseline::Entry &Old) { return !Scope.covers(Old); });
     sort(Unused);
     for (const Baseline::Entry &Old : ArrayRef(Unused).take_front(Listed))
       Run.Account += formatv(
@@ -176,25 +175,30 @@ private:
     const std::vector<bool> Excused =
         Accepted.excuses(Run.Findings, Texts, &Unused);
     listStale(std::move(Unused), Paths);
-    std::vector<bool> Blamed(Run.Findings.size(), true);
-    if (Diff)
-      if (Error E = blameOnChanges(Run, *Diff, Given, Unsaved).moveInto(Blamed))
+    Comparison Compared{std::vector<bool>(Run.Findings.size())};
+    if (Base && is_contained(Excused, false))
+      if (Error E = compare(Run, *Base, Given, Unsaved).moveInto(Compared))
         return E;
 
-    std::vector<Finding> Kept;
+    std::vector<Finding> New, InBaseline, InBase;
     for (auto [Index, F] : enumerate(Run.Findings))
-      if (!Excused[Index] && Blamed[Index])
-        Kept.push_back(std::move(F));
-    const size_t InBaseline = count(Excused, true);
-    account(InBaseline, "in the baseline");
-    account(Run.Findings.size() - Kept.size() - InBaseline,
-            "in code unchanged since " + Gate.Diff);
-    Run.Findings = std::move(Kept);
+      (Excused[Index]          ? InBaseline
+       : Compared.IsOld[Index] ? InBase
+                               : New)
+          .push_back(std::move(F));
+    account(std::move(InBaseline), "in the baseline");
+    account(std::move(InBase), "already in " + Gate.Diff);
+    for (const std::string &Doubt :
+         ArrayRef(Compared.Doubts)
+             .take_front(New.empty() ? 0 : MaxDoubtsListed))
+      Run.Account += Doubt + ", so findings that rest on it count as new\n";
+    Run.Findings = std::move(New);
     return Error::success();
   }
 
-  void account(size_t Count, const Twine &Fate) {
-    if (Count > 0)
+  void account(std::vector<Finding> Findings, const Twine &Fate) {
+    keepOnePerPlace(Findings);
+    if (const size_t Count = Findings.size(); Count > 0)
       Run.Account +=
           formatv("{0} finding{1} {2}\n", Count, Count == 1 ? "" : "s", Fate);
   }
@@ -206,7 +210,7 @@ private:
   Project Sources;
   Baseline Accepted;
   std::set<std::string> ConfiguredBaselines;
-  std::optional<Changes> Diff;
+  std::optional<Revision> Base;
   GatedResults Run;
   std::vector<Finding> Consequences;
 };

@@ -2,6 +2,7 @@
 
 #include "rules/Registry.h"
 
+#include "project/Words.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -76,6 +77,17 @@ Location macroBehind(const Location &Launch, const IndexedText &Source) {
   return {Launch.File, First, 1, Last, 1};
 }
 
+/// Where a comment of \p Text says NOLINT.
+std::vector<size_t> findDirectives(StringRef Text) {
+  std::vector<size_t> Offsets;
+  if (Text.contains("NOLINT"))
+    for (const StringRef Comment : commentsIn(Text))
+      for (size_t At = Comment.find("NOLINT"); At != StringRef::npos;
+           At = Comment.find("NOLINT", At + 1))
+        Offsets.push_back(Comment.data() - Text.data() + At);
+  return Offsets;
+}
+
 Location startOf(const Location &Where) {
   return {Where.File, Where.Line, Where.Column, Where.Line, Where.Column};
 }
@@ -87,7 +99,7 @@ std::vector<Directive> parseDirectives(StringRef File,
   const StringRef Text = Source.text();
   std::vector<Directive> All;
   std::vector<size_t> Open;
-  for (size_t At = Text.find("NOLINT"); At != StringRef::npos;) {
+  for (const size_t At : findDirectives(Text)) {
     const StringRef Word = Text.substr(At).take_while(llvm::isAlpha);
     const int64_t Line = Source.lineAt(At);
     const auto Column = static_cast<int64_t>(At - Source.offset(Line, 1)) + 1;
@@ -95,7 +107,6 @@ std::vector<Directive> parseDirectives(StringRef File,
                 parsePatterns(Text.substr(At + Word.size())),
                 At,
                 At};
-    At = Text.find("NOLINT", At + Word.size());
 
     if (Word == "NOLINT" || Word == "NOLINTNEXTLINE") {
       const int64_t Covered = Word == "NOLINT" ? Line : Line + 1;

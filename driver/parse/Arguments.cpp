@@ -117,7 +117,7 @@ std::string filePreamble(const Job &Unit, Side Pass) {
   for (StringRef Macro : Flags.Macros) {
     auto [Name, Value] = Macro.drop_front(2).split('=');
     // An assertion is a condition on the launch, in any build.
-    if (reachesPrelude(Macro) || Name == "NDEBUG")
+    if (reachesPrelude(Macro) || (Name == "NDEBUG" && !Unit.HeedsNdebug))
       continue;
     if (Macro.starts_with("-U"))
       Out << "#undef " << Name << '\n';

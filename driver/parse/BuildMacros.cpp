@@ -34,7 +34,7 @@ void readDefinitions(StringRef Text, const std::set<std::string> &Names,
 
 std::vector<std::string>
 macrosFromBuildFiles(const Job &Unit, const std::set<std::string> &Names,
-                     FileHashes &Read) {
+                     const Overrides &Unsaved, FileHashes &Read) {
   std::map<std::string, std::string> Values;
   for (StringRef Folder = sys::path::parent_path(Unit.File);
        !Folder.empty() && isWithin(Folder, Unit.Root);
@@ -42,7 +42,7 @@ macrosFromBuildFiles(const Job &Unit, const std::set<std::string> &Names,
     for (const char *Name : {"Makefile", "CMakeLists.txt", "setup.py"}) {
       const std::string Path = joinPath(Folder, Name);
       if (const auto Text =
-              expectedToOptional(readSource(Path, {}, &Read[Path])))
+              expectedToOptional(readSource(Path, Unsaved, &Read[Path])))
         readDefinitions(*Text, Names, Values);
     }
   std::vector<std::string> Flags;

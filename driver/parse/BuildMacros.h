@@ -11,6 +11,6 @@ namespace launchlint {
 /// \p Unit spells out. The files that were read go into \p Read.
 std::vector<std::string>
 macrosFromBuildFiles(const Job &Unit, const std::set<std::string> &Names,
-                     FileHashes &Read);
+                     const Overrides &Unsaved, FileHashes &Read);
 
 } // namespace launchlint

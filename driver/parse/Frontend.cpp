@@ -119,6 +119,7 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
   for (const MissingHeader &Each : Facts.MissingHeaders)
     if (!llvm::is_contained(Result.MissingHeaders, Each.Name))
       Result.MissingHeaders.push_back(Each.Name);
+  Result.LibraryErrorCount = Facts.LibraryErrorCount;
   Result.Launches = Facts.Launches.size();
   Result.ClashesWithLibrary = Facts.ClashesWithLibrary;
   // Clang would say only that it could not read the file.

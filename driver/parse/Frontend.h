@@ -15,6 +15,7 @@ struct Parse {
   std::vector<std::string> MissingHeaders;
   /// Those outside system headers, as "path:line:column: message".
   std::vector<std::string> Errors;
+  int64_t LibraryErrorCount = 0;
   std::set<std::string> Undeclared;
   /// Public host functions that the file defines and no header has declared.
   std::set<std::string> Unannounced;

@@ -43,6 +43,7 @@ public:
     Result.Inactive = std::move(Best.Inactive.Launches);
     Result.Notes.Errors = ArrayRef(Best.Errors).take_front(ErrorsKept);
     Result.Notes.ErrorCount = static_cast<int64_t>(Best.Errors.size());
+    Result.Notes.LibraryErrorCount = Best.LibraryErrorCount;
     append_range(Result.Notes.MissingHeaders,
                  map_range(Best.MissingHeaders, asUtf8));
     return std::move(Result);
@@ -69,7 +70,7 @@ private:
 
   void tryMacrosOfBuild() {
     std::vector<std::string> Flags =
-        macrosFromBuildFiles(Chosen, Best.Undeclared, Result.Inputs);
+        macrosFromBuildFiles(Chosen, Best.Undeclared, Unsaved, Result.Inputs);
     erase_if(Flags, [&](StringRef Flag) {
       return is_contained(Chosen.Flags.Macros,
                           "-U" + Flag.drop_front(2).split('=').first.str());

@@ -15,12 +15,15 @@ struct ParseNotes {
   /// `-D` options without which the file's names are not declared.
   std::vector<std::string> GuessedMacros;
   int64_t ErrorCount = 0;
+  /// As SourceFacts has it.
+  int64_t LibraryErrorCount = 0;
 
   static void fields(auto &Self, auto Field) {
     Field("missingHeaders", Self.MissingHeaders);
     Field("errors", Self.Errors);
     Field("guessedMacros", Self.GuessedMacros);
     Field("errorCount", Self.ErrorCount);
+    Field("libraryErrorCount", Self.LibraryErrorCount);
   }
 };
 

@@ -50,14 +50,12 @@ public:
       : ProxyFileSystem(vfs::getRealFileSystem()), Shared(Shared) {}
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
-    const Overrides &Unsaved = Shared.Unsaved;
-    auto Text = Unsaved.empty() ? Unsaved.end()
-                                : Unsaved.find(canonicalPath(Path.str()));
-    if (Text == Unsaved.end())
-      return ProxyFileSystem::status(Path);
-    return vfs::Status(Path, {0, xxh3_64bits(Text->first)}, {}, 0, 0,
-                       Text->second.size(), sys::fs::file_type::regular_file,
-                       sys::fs::all_read);
+    const std::string Name = Path.str();
+    ErrorOr<vfs::Status> Found = lookUp(Name);
+    // If it comes to exist, it may hide a header that is found later.
+    if (!Found)
+      Shared.Inputs.emplace(Name, 0);
+    return Found;
   }
 
   ErrorOr<std::unique_ptr<vfs::File>>
@@ -72,6 +70,23 @@ public:
   }
 
 private:
+  ErrorOr<vfs::Status> lookUp(const std::string &Name) {
+    const Overrides &Unsaved = Shared.Unsaved;
+    const std::string Key = Unsaved.keyFor(Name);
+    auto MadeUp = [&](sys::fs::file_type Type, size_t Size) {
+      return vfs::Status(Name, {0, xxh3_64bits(Key)}, {}, 0, 0, Size, Type,
+                         sys::fs::all_read);
+    };
+    if (const auto Text = Unsaved.find(Key); Text != Unsaved.end())
+      return MadeUp(sys::fs::file_type::regular_file, Text->second.size());
+    if (Unsaved.Removed.contains(Key))
+      return std::errc::no_such_file_or_directory;
+    ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Name);
+    if (!OnDisk && Unsaved.hasFileBelow(Key))
+      return MadeUp(sys::fs::file_type::directory_file, 0);
+    return OnDisk;
+  }
+
   Reading Shared;
 };
 

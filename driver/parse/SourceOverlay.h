@@ -9,7 +9,7 @@ namespace launchlint {
 
 /// The disk, with \p Unsaved laid over it and split launch brackets joined.
 /// Adds each file that is read to \p Inputs, with the hash of its contents, and
-/// sets \p Refusal if one cannot be read.
+/// each that is sought in vain. It sets \p Refusal if one cannot be read.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 makeSourceOverlay(const Overrides &Unsaved, FileHashes &Inputs,
                   std::string &Refusal);

@@ -40,20 +40,21 @@ bool fromJSON(const json::Value &Json, Entry &Out, json::Path At) {
 
 } // namespace
 
-std::string CompileCommands::find(StringRef File) {
+std::string CompileCommands::find(StringRef File, const Overrides &Unsaved) {
   const std::string Root = projectRoot(File);
   for (StringRef Folder = parent_path(File);
        !Folder.empty() && isWithin(Folder, Root); Folder = parent_path(Folder))
     for (const std::string &Place : {Folder.str(), joinPath(Folder, "build")})
-      if (sys::fs::exists(joinPath(Place, DatabaseName)))
+      if (isFile(joinPath(Place, DatabaseName), Unsaved))
         return Place;
   return "";
 }
 
-Expected<CompileCommands> CompileCommands::load(StringRef Path) {
+Expected<CompileCommands> CompileCommands::load(StringRef Path,
+                                                const Overrides &Unsaved) {
   const std::string File = canonicalPath(
       sys::fs::is_regular_file(Path) ? Path : joinPath(Path, DatabaseName));
-  Expected<std::string> Text = readFile(File);
+  Expected<std::string> Text = readFile(File, Unsaved);
   if (!Text)
     return Text.takeError();
   Expected<json::Value> Json = parseJson(*Text);
@@ -66,14 +67,17 @@ Expected<CompileCommands> CompileCommands::load(StringRef Path) {
   CompileCommands Database;
   for (Entry &E : Entries) {
     const std::string Folder = canonicalPath(E.Folder, parent_path(File));
-    Database.Commands.try_emplace(canonicalPath(E.File, Folder),
-                                  Command{Folder, std::move(E.Arguments)});
+    Database.Commands.emplace(canonicalPath(E.File, Folder),
+                              Command{Folder, std::move(E.Arguments)});
   }
   return Database;
 }
 
-Expected<CompileFlags> CompileCommands::flagsFor(StringRef File) const {
-  auto Found = Commands.find(File);
+Expected<CompileFlags> CompileCommands::flagsFor(StringRef File,
+                                                 size_t Build) const {
+  auto Found = Build < countFor(File) ? std::next(Commands.lower_bound(File),
+                                                  static_cast<ptrdiff_t>(Build))
+                                      : Commands.end();
   for (StringRef Folder = parent_path(File);
        Found == Commands.end() && !Folder.empty(); Folder = parent_path(Folder))
     Found = find_if(Commands, [&](const auto &Other) {

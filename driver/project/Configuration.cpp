@@ -4,6 +4,7 @@
 #include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -21,23 +22,47 @@ constexpr StringRef Keys[] = {"checks",        "warnings-as-errors",
                               "assert-macros", "central-error-check",
                               "baseline"};
 
+/// `**/` may stand for no folder at all.
+Expected<GlobPattern> globFor(StringRef Pattern, std::string &Storage) {
+  constexpr size_t MaxAlternatives = 1024;
+  Pattern.consume_front("!");
+  SmallVector<StringRef> Parts;
+  sys::path::remove_leading_dotslash(Pattern).ltrim('/').split(Parts, "**/");
+  Storage = join(Parts, "{,*/}");
+  return GlobPattern::create(Storage, MaxAlternatives);
+}
+
 /// Errors go to the stream, which gives them a line and a column.
 class Reader {
 public:
   explicit Reader(yaml::Stream &Stream) : Stream(Stream) {}
 
-  void read(yaml::Node *Root, Configuration &Config) {
-    forEachKey(Root, [&](StringRef Key, yaml::KeyValueNode &Entry) {
-      if (is_contained(Keys, Key))
-        readKey(Key, Entry.getValue(), Config);
-      else
-        report(Entry.getKey(), unknownName("key", Key, Keys));
-    });
+  void read(Configuration &Config) {
+    for (yaml::Document &Each : Stream) {
+      readDocument(Each.getRoot(), Config);
+      if (HasFailed || Stream.failed())
+        return;
+    }
     if (CentralCheck)
       Config.Checks.erase("cuda-unchecked-launch");
   }
 
 private:
+  void readDocument(yaml::Node *Root, Configuration &Config) {
+    forEachKey(Root, [&](StringRef Key, yaml::KeyValueNode &Entry) {
+      if (!is_contained(Keys, Key))
+        return report(Entry.getKey(), unknownName("key", Key, Keys));
+      // Lists and maps add up.
+      if (!Seen.insert(Key).second &&
+          is_contained({"strict", "arch", "baseline", "central-error-check"},
+                       Key))
+        Config.Warnings.push_back(
+            displayPath(Config.Path) + ": '" + Key.str() +
+            "' is set more than once; the last one counts");
+      readKey(Key, Entry.getValue(), Config);
+    });
+  }
+
   void readKey(StringRef Key, yaml::Node *Value, Configuration &Config) {
     if (Key == "checks" || Key == "warnings-as-errors") {
       CheckSet &Set = Key == "checks" ? Config.Checks : Config.WarningsAsErrors;
@@ -54,17 +79,18 @@ private:
     } else if (Key == "exclude") {
       for (const std::string &Written : list(Value)) {
         StringRef Pattern = StringRef(Written).rtrim('/');
-        report(Value, GlobPattern::create(Pattern).takeError());
+        std::string Storage;
+        report(Value, globFor(Pattern, Storage).takeError());
         Config.Exclude.emplace_back(Pattern);
       }
     } else if (Key == "baseline") {
       Config.Baseline = canonicalPath(scalar(Value), Config.Folder);
     } else if (Key == "extra-args") {
-      Config.ExtraArgs = list(Value);
+      append_range(Config.ExtraArgs, list(Value));
     } else if (Key == "error-handlers") {
-      Config.ErrorHandlers = list(Value);
+      append_range(Config.ErrorHandlers, list(Value));
     } else {
-      Config.AssertMacros = list(Value);
+      append_range(Config.AssertMacros, list(Value));
     }
   }
 
@@ -135,6 +161,7 @@ private:
   }
 
   yaml::Stream &Stream;
+  StringSet<> Seen;
   bool CentralCheck = false;
   /// Ends the reading: to skip a value, LLVM recurses as deeply as it nests.
   bool HasFailed = false;
@@ -152,15 +179,16 @@ void keepFirst(const SMDiagnostic &Problem, void *First) {
 bool Configuration::excludes(StringRef File) const {
   if (Exclude.empty() || !isWithin(File, Folder))
     return false;
-  for (StringRef Pattern : Exclude) {
-    // As in .gitignore, a pattern with no slash matches at any depth.
+  // As in .gitignore, the last pattern that matches counts, `!` takes back, and
+  // one with no slash matches at any depth.
+  for (const StringRef Pattern : reverse(Exclude)) {
     const bool Anchored = Pattern.contains('/');
-    Pattern = sys::path::remove_leading_dotslash(Pattern);
-    const GlobPattern Glob = cantFail(GlobPattern::create(Pattern.ltrim('/')));
+    std::string Storage;
+    const GlobPattern Glob = cantFail(globFor(Pattern, Storage));
     for (StringRef Path = File.drop_front(Folder.size()).ltrim('/');
          !Path.empty(); Path = sys::path::parent_path(Path))
       if (Glob.match(Anchored ? Path : sys::path::filename(Path)))
-        return true;
+        return !Pattern.starts_with("!");
   }
   return false;
 }
@@ -170,8 +198,8 @@ Expected<Configuration> parseConfiguration(StringRef Text, StringRef Path) {
   SourceMgr Sources;
   Sources.setDiagHandler(keepFirst, &Problem);
   yaml::Stream Stream(Text, Sources);
-  Configuration Config{sys::path::parent_path(Path).str()};
-  Reader(Stream).read(Stream.begin()->getRoot(), Config);
+  Configuration Config{sys::path::parent_path(Path).str(), Path.str()};
+  Reader(Stream).read(Config);
   if (!Problem.empty())
     return createStringError(displayPath(Path) + ":" + Problem);
   return Config;

@@ -8,16 +8,21 @@
 
 namespace launchlint {
 
-inline constexpr llvm::StringLiteral ConfigurationName = ".launchlint.yaml";
+/// The first that a folder has counts.
+inline constexpr llvm::StringLiteral ConfigurationNames[] = {".launchlint.yaml",
+                                                             ".launchlint.yml"};
 
 struct Configuration {
   /// Where the file is; patterns and flags are relative to it.
-  std::string Folder;
+  std::string Folder, Path;
   CheckSet Checks = defaultChecks(), WarningsAsErrors;
   std::map<std::string, Severity> Severities;
   bool Strict = false;
   std::string Arch, Baseline;
   std::vector<std::string> Exclude, ExtraArgs, ErrorHandlers, AssertMacros;
+
+  /// About settings that have no effect.
+  std::vector<std::string> Warnings;
 
   bool excludes(llvm::StringRef File) const;
 };

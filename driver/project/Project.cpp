@@ -7,16 +7,18 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace launchlint {
 namespace {
 
-Expected<Configuration> loadConfiguration(StringRef Path) {
+Expected<Configuration> loadConfiguration(StringRef Path,
+                                          const Overrides &Unsaved) {
   if (Path.empty())
     return Configuration();
-  Expected<std::string> Text = readSource(Path);
+  Expected<std::string> Text = readSource(Path, Unsaved);
   if (!Text)
     return Text.takeError();
   return parseConfiguration(asUtf8(*Text), Path);
@@ -28,6 +30,28 @@ void addFoldersFrom(StringRef Variable, std::vector<std::string> &Folders) {
   for (const StringRef Folder : split(List, ':'))
     if (!Folder.empty())
       Folders.push_back(canonicalPath(Folder));
+}
+
+/// An item may be "-DA -DB" or "-I include". Other blanks are part of a value,
+/// as in "-Imy folder".
+std::vector<std::string> splitFlags(ArrayRef<std::string> Items) {
+  static const Regex NextFlag("[[:space:]]+(--?[A-Za-z])");
+  static const Regex ValueApart("^(-[DIU]|--[a-z-]+|-i[a-z]+|-arch|-code|-"
+                                "gencode|-std|-X[a-z]+)[[:space:]]+(.+)$");
+  std::vector<std::string> Words;
+  SmallVector<StringRef> Parts;
+  for (StringRef Rest : Items)
+    for (Rest = Rest.trim(); !Rest.empty();) {
+      const bool HasMore = NextFlag.match(Rest, &Parts);
+      const StringRef Flag =
+          HasMore ? Rest.take_front(Parts[0].data() - Rest.data()) : Rest;
+      Rest = Rest.substr(Flag.size()).ltrim();
+      if (ValueApart.match(Flag, &Parts))
+        append_values(Words, Parts[1].str(), Parts[2].str());
+      else
+        Words.emplace_back(Flag);
+    }
+  return Words;
 }
 
 Error applyCommandLine(const Settings &Given, Configuration &Config) {
@@ -44,45 +68,75 @@ Error applyCommandLine(const Settings &Given, Configuration &Config) {
 } // namespace
 
 Expected<const Configuration *> Project::configurationFor(StringRef File) {
-  std::string Path;
-  for (StringRef Folder = File; Path.empty() && !Folder.empty();
+  SmallVector<std::string, 2> Found;
+  for (StringRef Folder = File; Found.empty() && !Folder.empty();
        Folder = sys::path::parent_path(Folder))
-    if (sys::fs::exists(joinPath(Folder, ConfigurationName)))
-      Path = joinPath(Folder, ConfigurationName);
+    for (const StringRef Name : ConfigurationNames)
+      if (const std::string Path = joinPath(Folder, Name);
+          !Unsaved.Removed.contains(Path) && Tree.exists(Path))
+        Found.push_back(Path);
+  const std::string Path = Found.empty() ? "" : Found.front();
   if (!Configurations.contains(Path)) {
-    Expected<Configuration> Config = loadConfiguration(Path);
+    Expected<Configuration> Config = loadConfiguration(Path, Unsaved);
     if (!Config)
       return Config.takeError();
     if (Error E = applyCommandLine(Given, *Config))
       return E;
+    if (Found.size() > 1)
+      Config->Warnings.push_back(displayPath(Found.back()) +
+                                 " is not read, since " + displayPath(Path) +
+                                 " is");
+    if (Config->Checks.empty() && !Path.empty())
+      Config->Warnings.push_back(displayPath(Path) + ": no check is on");
     Configurations[Path] = std::move(*Config);
   }
   return &Configurations[Path];
 }
 
 Expected<const CompileCommands *> Project::commandsFor(StringRef File) {
-  const std::string Path =
-      Given.BuildPath.empty() ? CompileCommands::find(File) : Given.BuildPath;
+  const std::string Path = Given.BuildPath.empty()
+                               ? CompileCommands::find(File, Unsaved)
+                               : Given.BuildPath;
   if (!Path.empty() && !Databases.contains(Path))
-    if (Error E = CompileCommands::load(Path).moveInto(Databases[Path]))
+    if (Error E =
+            CompileCommands::load(Path, Unsaved).moveInto(Databases[Path]))
       return E;
   return &Databases[Path];
 }
 
-Expected<Job> Project::jobFor(StringRef File) {
+std::vector<std::string> Project::warnings() const {
+  std::vector<std::string> All;
+  for (const auto &Each : Configurations)
+    append_range(All, Each.second.Warnings);
+  sort(All);
+  return All;
+}
+
+size_t Project::buildsOf(StringRef File) {
+  const auto Commands = expectedToOptional(commandsFor(File));
+  return Commands ? std::max<size_t>(1, (*Commands)->countFor(File)) : 1;
+}
+
+Expected<Job> Project::jobFor(StringRef File, size_t Build) {
   Job Result{File.str(), projectRoot(File)};
   if (Error E = configurationFor(File).moveInto(Result.Config))
     return E;
   Expected<const CompileCommands *> Commands = commandsFor(File);
   if (!Commands)
     return Commands.takeError();
-  if (Error E = (*Commands)->flagsFor(File).moveInto(Result.Flags))
+  if (Error E = (*Commands)->flagsFor(File, Build).moveInto(Result.Flags))
     Result.Failure = "its compile command: " + toString(std::move(E));
+  if (Given.DistrustsCommands) {
+    Result.Flags.Macros.clear();
+    Result.Flags.Arch.clear();
+    Result.Flags.OlderArchs.clear();
+  }
   const Configuration &Config = *Result.Config;
-  if (Error E =
-          readCompilerArguments(Config.ExtraArgs, Config.Folder, Result.Flags))
+  if (Error E = readCompilerArguments(splitFlags(Config.ExtraArgs),
+                                      Config.Folder, Result.Flags))
     return E;
-  if (Error E = readCompilerArguments(Given.ExtraArgs, "", Result.Flags))
+  if (Error E =
+          readCompilerArguments(splitFlags(Given.ExtraArgs), "", Result.Flags))
     return E;
   if (!Config.Arch.empty()) {
     Result.Flags.Arch = Config.Arch;

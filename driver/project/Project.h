@@ -10,6 +10,12 @@ namespace launchlint {
 
 /// A translation unit, and how to parse it.
 struct Job {
+  enum Purpose : uint8_t {
+    Findings,
+    Launchers, ///< The other units whose launches it calls.
+    ParseErrors,
+  };
+
   std::string File, Root;
   CompileFlags Flags;
   const Configuration *Config = nullptr;
@@ -22,17 +28,24 @@ struct Job {
   bool IsHostOnly = false;
   /// The parse is only to find what no kernel needs.
   bool SeeksHostCode = false;
+  Purpose For = Findings;
+  /// Otherwise assertions stay in, as conditions on the launch.
+  bool HeedsNdebug = false;
 };
 
 /// Remembers what it has read from disk, so it serves one run.
 class Project {
 public:
   Project(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
-      : Given(Given), Tree(Cuda, Unsaved) {}
+      : Given(Given), Unsaved(Unsaved), Tree(Cuda, Unsaved) {}
 
   /// The nearest configuration file's, with the command line applied.
   llvm::Expected<const Configuration *> configurationFor(llvm::StringRef File);
-  llvm::Expected<Job> jobFor(llvm::StringRef File);
+  llvm::Expected<Job> jobFor(llvm::StringRef File, size_t Build = 0);
+  /// How many compile commands \p File has; at least 1.
+  size_t buildsOf(llvm::StringRef File);
+  /// About the configuration files that were read so far.
+  std::vector<std::string> warnings() const;
 
   SourceTree &tree() { return Tree; }
 
@@ -40,6 +53,7 @@ private:
   llvm::Expected<const CompileCommands *> commandsFor(llvm::StringRef File);
 
   const Settings &Given;
+  const Overrides &Unsaved;
   SourceTree Tree;
   llvm::StringMap<Configuration> Configurations;
   llvm::StringMap<CompileCommands> Databases;

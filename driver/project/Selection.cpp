@@ -43,6 +43,8 @@ public:
     return Error::success();
   }
 
+  Error addUnit(const std::string &File) { return add(File, /*Named=*/true); }
+
   Selection finish() {
     std::set<std::string> Included;
     for (const auto &[File, Unit] : Jobs)
@@ -53,7 +55,8 @@ public:
              !Tree.facts(Read).MayDefineMain))
           Included.insert(Read);
 
-    Selection Result{.Unread = {Unread.begin(), Unread.end()}};
+    Selection Result{.Unread = {Unread.begin(), Unread.end()},
+                     .ExcludesAll = Jobs.empty() ? Excluding : nullptr};
     unsigned Index = 0;
     for (auto &[File, Unit] : Jobs)
       if (!Included.contains(File) && Index++ % Given.ShardCount == Given.Shard)
@@ -102,9 +105,12 @@ private:
     if (!Unit)
       return Unit.takeError();
     // A kernel may be handed to a launcher that the text does not show.
-    if ((Unit->Reads.MayLaunch ||
-         (Kind == FileKind::Cuda && Unit->Reads.MayDefineKernel)) &&
-        !Unit->Config->excludes(File))
+    if (!Unit->Reads.MayLaunch &&
+        !(Kind == FileKind::Cuda && Unit->Reads.MayDefineKernel))
+      return Error::success();
+    if (Unit->Config->excludes(File))
+      Excluding = Unit->Config;
+    else
       Jobs[File] = std::move(*Unit);
     return Error::success();
   }
@@ -114,6 +120,7 @@ private:
   SourceTree &Tree;
   std::map<std::string, Job> Jobs;
   std::set<std::string> Unread;
+  const Configuration *Excluding = nullptr;
 };
 
 } // namespace
@@ -123,6 +130,18 @@ Expected<Selection> selectJobs(ArrayRef<std::string> Paths,
   Selector Chosen(Given, Sources);
   for (const std::string &Path : Paths)
     if (Error E = Chosen.addPath(Path))
+      return E;
+  return Chosen.finish();
+}
+
+Expected<Selection> selectUnits(ArrayRef<std::string> Files,
+                                const Settings &Given, Project &Sources) {
+  Settings Whole = Given;
+  Whole.Shard = 0;
+  Whole.ShardCount = 1;
+  Selector Chosen(Whole, Sources);
+  for (const std::string &File : Files)
+    if (Error E = Chosen.addUnit(File))
       return E;
   return Chosen.finish();
 }

@@ -13,9 +13,14 @@ struct Selection {
   /// The files and linked folders below the paths that are not taken for CUDA
   /// C++, and hold kernels all the same.
   std::vector<std::string> Unread;
+  /// The configuration that has excluded all there was to lint, if one has.
+  const Configuration *ExcludesAll = nullptr;
 };
 
 llvm::Expected<Selection> selectJobs(llvm::ArrayRef<std::string> Paths,
                                      const Settings &Given, Project &Sources);
+/// Those of \p Files that may launch, and no others.
+llvm::Expected<Selection> selectUnits(llvm::ArrayRef<std::string> Files,
+                                      const Settings &Given, Project &Sources);
 
 } // namespace launchlint

@@ -22,6 +22,11 @@ struct Settings {
   std::vector<std::string> ExtraArgs;
   /// Lint a named header through the files that include it, if any do.
   bool WithIncluders = false;
+  /// For a named source, also report the faults that it causes as a caller.
+  bool FollowsCalls = false;
+  /// The compile commands are those of another revision, so their macros and
+  /// architectures do not count.
+  bool DistrustsCommands = false;
   /// Set for the probe, which needs an experiment for each finding.
   const Planning *PlanExperiments = nullptr;
   /// Of the probe's GPU. A compile command's `a` or `f` is kept if it fits.

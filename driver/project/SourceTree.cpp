@@ -55,11 +55,22 @@ std::string projectRoot(StringRef File) {
     if (holdsAny(Folder, {".git", ".hg"}))
       return Folder.str();
     if (Folder == Here ||
-        holdsAny(Folder, {"CMakeLists.txt", "Makefile", "setup.py", "LICENSE",
-                          "pyproject.toml", ".launchlint.yaml"}))
+        holdsAny(Folder,
+                 {"CMakeLists.txt", "Makefile", "setup.py", "LICENSE",
+                  "pyproject.toml", ".launchlint.yaml", ".launchlint.yml"}))
       Root = Folder;
   }
   return Root.str();
+}
+
+std::set<std::string> projectRoots(ArrayRef<std::string> Paths) {
+  std::set<std::string> Roots;
+  for (const std::string &Path : Paths) {
+    const std::string Real = canonicalPath(Path);
+    Roots.insert(canonicalPath(
+        projectRoot(sys::fs::is_directory(Real) ? joinPath(Real, ".") : Real)));
+  }
+  return Roots;
 }
 
 SourceTree::SourceTree(const Toolkit &Cuda, const Overrides &Unsaved)
@@ -73,10 +84,30 @@ SourceTree::SourceTree(const Toolkit &Cuda, const Overrides &Unsaved)
 const std::vector<std::string> &SourceTree::filesBelow(StringRef Folder) {
   auto [Entry, Added] = Listings.try_emplace(Folder);
   if (Added) {
-    walk(Folder.str(), Entry->second);
-    sort(Entry->second);
+    std::vector<std::string> &Files = Entry->second;
+    walk(Folder.str(), Files);
+    erase_if(Files, [&](const std::string &File) {
+      return Unsaved.Removed.contains(File);
+    });
+    for (const std::string &File : make_first_range(Unsaved))
+      if (isWithin(File, Folder) && !sys::fs::exists(File))
+        Files.push_back(File);
+    sort(Files);
   }
   return Entry->second;
+}
+
+std::vector<std::string> SourceTree::filesIn(StringRef Folder) const {
+  std::set<std::string> Files;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    if (!Unsaved.Removed.contains(Entry->path()))
+      Files.insert(Entry->path());
+  for (const std::string &File : make_first_range(Unsaved))
+    if (parent_path(File) == Folder)
+      Files.insert(File);
+  return {Files.begin(), Files.end()};
 }
 
 void SourceTree::walk(const std::string &Folder,
@@ -113,7 +144,7 @@ const std::string &SourceTree::fileIn(StringRef Folder, StringRef Name) {
   const std::string Path =
       sys::path::is_absolute(Name) ? Name.str() : joinPath(Folder, Name);
   auto [Entry, Added] = Lookups.try_emplace(Path);
-  if (Added && (sys::fs::is_regular_file(Path) || Unsaved.contains(Path)))
+  if (Added && isFile(Unsaved.keyFor(Path)))
     Entry->second = canonicalPath(Path);
   return Entry->second;
 }

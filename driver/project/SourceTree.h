@@ -18,6 +18,8 @@ FileKind kindOf(llvm::StringRef Path);
 
 /// The top of the checkout or source archive that holds \p File.
 std::string projectRoot(llvm::StringRef File);
+/// Those of files and folders, as the user names them.
+std::set<std::string> projectRoots(llvm::ArrayRef<std::string> Paths);
 
 /// What a file reads, going by its text.
 struct IncludeClosure {
@@ -45,6 +47,11 @@ public:
 
   /// On disk, or as unsaved text.
   bool exists(llvm::StringRef Path) const;
+  bool isFile(llvm::StringRef Path) const {
+    return launchlint::isFile(Path, Unsaved);
+  }
+  /// The files directly in \p Folder.
+  std::vector<std::string> filesIn(llvm::StringRef Folder) const;
   const TextFacts &facts(llvm::StringRef File);
 
   /// The project's file that `#include "Name"` most likely means; empty if

@@ -4,7 +4,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
+
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -50,21 +50,17 @@ ArrayRef<const WordIndex::Indexed *> WordIndex::sourcesIn(StringRef Folder) {
   const auto [Entry, Added] = Folders.try_emplace(Folder);
   if (Added)
     for (const std::string &File : Tree.filesBelow(Folder))
-      if (kindOf(File) != FileKind::Other && sys::fs::is_regular_file(File))
+      if (kindOf(File) != FileKind::Other && Tree.isFile(File))
         Entry->second.push_back(&indexed(canonicalPath(File)));
   return Entry->second;
 }
 
 std::vector<std::string> WordIndex::mainsIn(StringRef Folder) {
   std::vector<std::string> Mains;
-  std::error_code Failure;
-  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
-       !Failure && Entry != End; Entry.increment(Failure))
-    if (is_contained({FileKind::Cuda, FileKind::HostSource},
-                     kindOf(Entry->path())) &&
-        sys::fs::is_regular_file(Entry->path()) &&
-        Tree.facts(Entry->path()).MayDefineMain)
-      Mains.push_back(Entry->path());
+  for (const std::string &File : Tree.filesIn(Folder))
+    if (is_contained({FileKind::Cuda, FileKind::HostSource}, kindOf(File)) &&
+        Tree.isFile(File) && Tree.facts(File).MayDefineMain)
+      Mains.push_back(File);
   return Mains;
 }
 
@@ -98,8 +94,8 @@ bool WordIndex::servesOthers(StringRef Folder, StringRef Root) {
              !Headers.empty() &&
              any_of(Tree.filesBelow(Root), [&](const std::string &File) {
                return kindOf(File) != FileKind::Other &&
-                      !isWithin(File, Folder) &&
-                      sys::fs::is_regular_file(File) && IncludesOne(File);
+                      !isWithin(File, Folder) && Tree.isFile(File) &&
+                      IncludesOne(File);
              });
 }
 
@@ -122,6 +118,14 @@ const WordIndex::Scope &WordIndex::scopeOf(StringRef File) {
   return Known = Mains.size() == 1 && !servesOthers(Folder, Root)
                      ? Scope{Folder.str(), true}
                      : Scope{Root, false};
+}
+
+bool WordIndex::sharesScopeWithLaunches(StringRef File) {
+  return any_of(Tree.filesBelow(scopeOf(File).Folder),
+                [&](const std::string &Other) {
+                  return Other != File && kindOf(Other) != FileKind::Other &&
+                         Tree.isFile(Other) && Tree.facts(Other).MayLaunch;
+                });
 }
 
 std::vector<Mention> WordIndex::mentionsOf(StringRef Word, StringRef Folder) {

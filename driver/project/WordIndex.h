@@ -25,6 +25,9 @@ public:
   /// Reads the files now, so that forked workers need not.
   void prepare(llvm::StringRef Folder) { std::ignore = sourcesIn(Folder); }
 
+  /// Another file that \p File could call may launch a kernel.
+  bool sharesScopeWithLaunches(llvm::StringRef File);
+
   /// Sorted by path.
   std::vector<Mention> mentionsOf(llvm::StringRef Word, llvm::StringRef Folder);
   /// The macros in headers whose definitions hold \p Word.

@@ -1,5 +1,6 @@
 #include "project/Words.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,8 +14,9 @@ bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
 /// Lexing with Clang would take ten times as long, for all files of a project.
 class Scanner {
 public:
-  Scanner(StringRef Text, function_ref<void(const Word &)> Visit)
-      : Rest(Text), Visit(Visit) {}
+  Scanner(StringRef Text, function_ref<void(const Word &)> Visit,
+          std::vector<StringRef> *Comments = nullptr)
+      : Rest(Text), Visit(Visit), Comments(Comments) {}
 
   void run() {
     while (!Rest.empty())
@@ -37,6 +39,11 @@ private:
       Rest.consume_front("'"); // As in 1'000.
       return;
     }
+    if (is_contained({"R", "LR", "uR", "UR", "u8R"}, Text) &&
+        Rest.consume_front("\"")) {
+      Rest = Rest.split(")" + Rest.split('(').first.str() + "\"").second;
+      return;
+    }
     if (InDirective && ++WordsInDirective == 1)
       return directive(Text);
     Visit({Text, Depth == 0 && !InDirective, Macro});
@@ -57,6 +64,12 @@ private:
       DepthsAtIf.pop_back();
   }
 
+  void comment(size_t Length) {
+    const StringRef Text = take(Length);
+    if (Comments)
+      Comments->push_back(Text);
+  }
+
   void skipLiteral(char Quote) {
     while (!Rest.empty() && Rest.front() != '\n' &&
            !Rest.consume_front({&Quote, 1}))
@@ -65,9 +78,10 @@ private:
 
   void punctuation(char C) {
     if (C == '/' && Rest.starts_with("/")) {
-      take(Rest.find('\n'));
+      comment(Rest.find('\n'));
     } else if (C == '/' && Rest.consume_front("*")) {
-      Rest = Rest.split("*/").second;
+      comment(Rest.find("*/"));
+      Rest.consume_front("*/");
     } else if (C == '"' || C == '\'') {
       skipLiteral(C);
     } else if (C == '\\') {
@@ -87,6 +101,7 @@ private:
 
   StringRef Rest, Macro;
   function_ref<void(const Word &)> Visit;
+  std::vector<StringRef> *Comments;
   unsigned Depth = 0, WordsInDirective = 0;
   SmallVector<unsigned> DepthsAtIf;
   bool InDirective = false, Defines = false, OpensScope = false;
@@ -96,6 +111,12 @@ private:
 
 void forEachWord(StringRef Text, function_ref<void(const Word &)> Visit) {
   Scanner(Text, Visit).run();
+}
+
+std::vector<StringRef> commentsIn(StringRef Text) {
+  std::vector<StringRef> Comments;
+  Scanner(Text, [](const Word &) {}, &Comments).run();
+  return Comments;
 }
 
 } // namespace launchlint

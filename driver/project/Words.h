@@ -1,8 +1,10 @@
-// The identifiers of a source text, outside its comments and literals.
+// The identifiers of a source text, outside its comments and literals, and the
+// comments.
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include <vector>
 
 namespace launchlint {
 
@@ -16,5 +18,7 @@ struct Word {
 
 void forEachWord(llvm::StringRef Text,
                  llvm::function_ref<void(const Word &)> Visit);
+/// Each as a part of \p Text.
+std::vector<llvm::StringRef> commentsIn(llvm::StringRef Text);
 
 } // namespace launchlint

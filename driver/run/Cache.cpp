@@ -17,6 +17,7 @@ namespace {
 constexpr uint64_t MaxBytes = 2ULL << 30;
 /// pruneCache removes only files with this prefix.
 constexpr const char *EntryPrefix = "llvmcache-";
+constexpr const char *OtherTextSuffix = "-other";
 
 std::string lastingFolder() {
   SmallString<128> Folder;
@@ -85,6 +86,11 @@ Expected<CacheEntry> CacheEntry::unpack(StringRef Bytes) {
 }
 
 std::optional<CacheEntry> Cache::load(StringRef Path) {
+  std::optional<CacheEntry> Entry = loadFrom(Path);
+  return Entry || Path.empty() ? Entry : loadFrom(Path.str() + OtherTextSuffix);
+}
+
+std::optional<CacheEntry> Cache::loadFrom(StringRef Path) {
   const std::string Stored = expectedToOptional(readFile(Path)).value_or("");
   const auto [Sum, Bytes] = StringRef(Stored).split('\n');
   std::optional<CacheEntry> Entry =
@@ -112,14 +118,16 @@ uint64_t Cache::hashOf(StringRef Input) {
 
 void Cache::store(StringRef Path, const CacheEntry &Entry) const {
   auto IsUnsaved = [&](const std::string &Input) {
-    return Unsaved.contains(canonicalPath(Input));
+    return Unsaved.changes(Unsaved.keyFor(Input));
   };
-  if (Path.empty() ||
-      (!Unsaved.empty() && any_of(make_first_range(Entry.Inputs), IsUnsaved)))
+  const bool IsOfOtherText =
+      Unsaved.changesAny() && any_of(make_first_range(Entry.Inputs), IsUnsaved);
+  if (Path.empty() || (IsOfOtherText && !Unsaved.IsLasting))
     return;
   const std::string Bytes = Entry.pack();
   // A full disk costs only time.
-  consumeError(writeFile(Path, checksum(Bytes) + "\n" + Bytes));
+  consumeError(writeFile(Path.str() + (IsOfOtherText ? OtherTextSuffix : ""),
+                         checksum(Bytes) + "\n" + Bytes));
 }
 
 } // namespace launchlint

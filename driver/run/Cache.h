@@ -29,7 +29,8 @@ public:
 
   /// Nothing unless the entry is whole and all its inputs are as they were.
   std::optional<CacheEntry> load(llvm::StringRef Path);
-  /// Keeps nothing that rests on unsaved text, which is soon gone.
+  /// What rests on text that is not on disk has a place of its own, if that
+  /// text lasts.
   void store(llvm::StringRef Path, const CacheEntry &Entry) const;
 
   /// As FileHashes records it. An entry as an input stands for its own inputs.
@@ -37,6 +38,8 @@ public:
   bool isTemporary() const { return Temporary != nullptr; }
 
 private:
+  std::optional<CacheEntry> loadFrom(llvm::StringRef Path);
+
   const Overrides &Unsaved;
   std::string Folder, Build;
   std::unique_ptr<TemporaryFolder> Temporary;

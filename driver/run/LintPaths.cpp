@@ -29,6 +29,24 @@ void moveToLaunch(Finding &F) {
   F.AlsoAt.push_back(std::exchange(F.Where, F.Launch));
 }
 
+void keepWhatConcerns(const std::set<std::string> &Named, FileReport &Report) {
+  auto IsNamed = [&](const std::string &File) { return Named.contains(File); };
+  erase_if(Report.Findings, [&](const Finding &F) {
+    return !IsNamed(F.KernelBody.File) &&
+           (!F.blamesLaunch() || none_of(F.CallerFiles, IsNamed));
+  });
+  erase_if(Report.Launches, [&](const LaunchRow &Row) {
+    return !IsNamed(Row.KernelBody.File) &&
+           none_of(Report.Findings,
+                   [&](const Finding &F) { return isAbout(F.Launch, Row); }) &&
+           none_of(Row.Contexts, [&](const CallingContext &Way) {
+             return any_of(Way.Callers, [&](const Note &Each) {
+               return IsNamed(Each.Where.File);
+             });
+           });
+  });
+}
+
 class Run {
 public:
   Run(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
@@ -36,17 +54,32 @@ public:
         Words(Sources.tree(), Unsaved),
         Runner(Given, Cuda, Unsaved, Sources, Words) {}
 
-  Expected<Results> lint(ArrayRef<std::string> Paths) {
-    Expected<Selection> Chosen = selectJobs(Paths, Given, Sources);
+  Expected<Results> lintPaths(ArrayRef<std::string> Paths) {
+    return lint(selectJobs(Paths, Given, Sources), Paths);
+  }
+
+  Expected<Results> lintUnits(ArrayRef<std::string> Units) {
+    return lint(selectUnits(Units, Given, Sources), {});
+  }
+
+  Expected<std::string> moduleText(StringRef File) {
+    if (Error E = readFile(File).takeError())
+      return E;
+    Expected<Job> Unit = Sources.jobFor(canonicalPath(File));
+    return Unit ? Runner.printModule(*Unit) : Unit.takeError();
+  }
+
+private:
+  Expected<Results> lint(Expected<Selection> Chosen,
+                         ArrayRef<std::string> Paths) {
     if (!Chosen)
       return Chosen.takeError();
     run(Chosen->Jobs);
     erase_if(Chosen->Included,
              [&](const Job &Unit) { return wasRead(Unit.File); });
     run(Chosen->Included);
-    for (const std::string &Path : Paths)
-      if (Error E = addLaunchersOf(canonicalPath(Path)))
-        return E;
+    if (Error E = addWhatConcerns(Paths))
+      return E;
 
     Results Merged = mergeReports(Reports);
     for (auto &[Path, Why] : LinkFailures)
@@ -61,17 +94,13 @@ public:
     Merged.Unread = std::move(Chosen->Unread);
     if (Error E = configure(Merged))
       return E;
+    Merged.Warnings = Sources.warnings();
+    if (Chosen->ExcludesAll)
+      Merged.Warnings.push_back(displayPath(Chosen->ExcludesAll->Path) +
+                                ": 'exclude' leaves no file to lint");
     return Merged;
   }
 
-  Expected<std::string> moduleText(StringRef File) {
-    if (Error E = readFile(File).takeError())
-      return E;
-    Expected<Job> Unit = Sources.jobFor(canonicalPath(File));
-    return Unit ? Runner.printModule(*Unit) : Unit.takeError();
-  }
-
-private:
   bool wasRead(StringRef Source) const {
     return any_of(Files, [&](const LintedFile &File) {
       return is_contained(File.Sources, Source);
@@ -96,8 +125,8 @@ private:
       for (const auto &[Name, Taken] : Unit.Reads.Guessed)
         if (is_contained(File.Sources, Taken)) {
           File.GuessedHeaders.emplace(Name, Taken);
-          for (LaunchRow &Row : Result.Report.Launches)
-            Row.qualify(assuming("'" + Name + "' is " + displayPath(Taken)));
+          Result.Report.qualify(
+              assuming("'" + Name + "' is " + displayPath(Taken)));
         }
       LinkFailures.merge(Result.LinkFailures);
       append_range(File.Flags.Macros, Result.Parsed.GuessedMacros);
@@ -120,29 +149,68 @@ private:
     return Flags;
   }
 
-  /// A named file's kernels are judged wherever the project launches them.
-  Error addLaunchersOf(const std::string &Named) {
+  /// The other units that may launch the kernels of \p Named.
+  void findLaunchersOf(const std::string &Named, std::set<std::string> &Units) {
     const auto Own = std::ranges::find(Files, Named, &LintedFile::Path);
     if (Own == Files.end())
-      return Error::success();
-    std::map<std::string, Job> Launchers;
+      return;
     for (const std::string &Kernel : Reports[Own - Files.begin()].Kernels)
       for (const Mention &Each :
            Words.mentionsOf(Kernel, Words.scopeOf(Named).Folder))
-        if (Sources.tree().facts(Each.File).MayLaunch && !wasRead(Each.File) &&
+        if (Sources.tree().facts(Each.File).MayLaunch &&
             !(Each.MayDefineMain && Sources.tree().facts(Named).MayDefineMain))
-          if (Error E =
-                  Sources.jobFor(Each.File).moveInto(Launchers[Each.File]))
-            return E;
+          Units.insert(Each.File);
+  }
+
+  /// The other units with a launcher that one of \p Named calls.
+  Error findLaunchersCalledBy(const std::set<std::string> &Named,
+                              std::set<std::string> &Units) {
+    std::vector<Job> Callers;
+    for (const std::string &File : Named) {
+      if (kindOf(File) != FileKind::Cuda &&
+          kindOf(File) != FileKind::HostSource)
+        continue;
+      Expected<Job> Unit = Sources.jobFor(File);
+      if (!Unit)
+        return Unit.takeError();
+      Unit->For = Job::Launchers;
+      if (!Unit->Config->excludes(File) && Words.sharesScopeWithLaunches(File))
+        Callers.push_back(std::move(*Unit));
+    }
+    for (auto [Unit, Result] : zip(Callers, Runner.run(Callers))) {
+      Units.insert(Result.Launchers.begin(), Result.Launchers.end());
+      LinkFailures.insert(Result.LinkFailures.begin(),
+                          Result.LinkFailures.end());
+      if (!Result.Report.Failure.empty())
+        LinkFailures.emplace(Unit.File, Result.Report.Failure);
+    }
+    return Error::success();
+  }
+
+  /// A named file's kernels are judged wherever the project launches them, and
+  /// its calls wherever they lead to a launch.
+  Error addWhatConcerns(ArrayRef<std::string> Paths) {
+    std::set<std::string> Named, Units;
+    for (const std::string &Path : Paths)
+      if (const std::string File = canonicalPath(Path);
+          Sources.tree().isFile(File)) {
+        Named.insert(File);
+        findLaunchersOf(File, Units);
+      }
+    if (Given.FollowsCalls)
+      if (Error E = findLaunchersCalledBy(Named, Units))
+        return E;
+    std::vector<Job> Jobs;
+    for (const std::string &File : Units)
+      if (!wasRead(File))
+        if (Error E = Sources.jobFor(File).moveInto(Jobs.emplace_back()))
+          return E;
     const size_t First = Reports.size();
-    run(to_vector_of<Job, 0>(make_second_range(Launchers)));
-    auto IsOthers = [&](const auto &Item) {
-      return Item.KernelBody.File != Named;
-    };
+    run(Jobs);
     for (size_t I = Reports.size(); I-- > First;) {
-      erase_if(Reports[I].Findings, IsOthers);
-      erase_if(Reports[I].Launches, IsOthers);
-      if (Reports[I].Launches.empty()) {
+      keepWhatConcerns(Named, Reports[I]);
+      Files[I].IsReportedInPart = true;
+      if (Reports[I].Launches.empty() && Files[I].Failure.empty()) {
         Reports.erase(Reports.begin() + I);
         Files.erase(Files.begin() + I);
       }
@@ -191,7 +259,15 @@ Expected<Results> lintPaths(ArrayRef<std::string> Paths, const Settings &Given,
   Expected<Toolkit> Cuda = findToolkit(Given.CudaPath);
   if (!Cuda)
     return Cuda.takeError();
-  return Run(Given, *Cuda, Unsaved).lint(Paths);
+  return Run(Given, *Cuda, Unsaved).lintPaths(Paths);
+}
+
+Expected<Results> lintUnits(ArrayRef<std::string> Files, const Settings &Given,
+                            const Overrides &Unsaved) {
+  Expected<Toolkit> Cuda = findToolkit(Given.CudaPath);
+  if (!Cuda)
+    return Cuda.takeError();
+  return Run(Given, *Cuda, Unsaved).lintUnits(Files);
 }
 
 Expected<std::string> moduleText(StringRef File, const Settings &Given) {

@@ -14,6 +14,11 @@ llvm::Expected<Results> lintPaths(llvm::ArrayRef<std::string> Paths,
                                   const Settings &Given,
                                   const Overrides &Unsaved = {});
 
+/// Lints these files as units, and follows them to no others.
+llvm::Expected<Results> lintUnits(llvm::ArrayRef<std::string> Files,
+                                  const Settings &Given,
+                                  const Overrides &Unsaved);
+
 /// The IR of one file, as text.
 llvm::Expected<std::string> moduleText(llvm::StringRef File,
                                        const Settings &Given);

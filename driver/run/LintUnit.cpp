@@ -1,5 +1,7 @@
 #include "run/LintUnit.h"
 
+#include "lint/Callees.h"
+#include "project/Handlers.h"
 #include "run/Readings.h"
 
 using namespace llvm;
@@ -24,12 +26,18 @@ const Architecture *deviceFor(StringRef Arch) {
 } // namespace
 
 UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
-                    const Planning *PlanExperiments) {
+                    const Planning *PlanExperiments, const Overrides &Unsaved) {
   const Configuration &Config = *Unit.Config;
   const bool UsesPyTorch =
       any_of(concat<const std::string>(Unit.Reads.SystemHeaders,
                                        Unit.Reads.Unresolved),
-             isPyTorchHeader);
+             [](StringRef Header) {
+               // These keep to the stable ABI, which has none of the macros.
+               return isPyTorchHeader(Header) &&
+                      !Header.starts_with("torch/csrc/stable/") &&
+                      !Header.starts_with("torch/headeronly/") &&
+                      !Header.contains("/aoti_torch/c/");
+             });
   const bool HasPerThreadStreams =
       any_of(Unit.Flags.Macros, [](StringRef Macro) {
         return Macro.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
@@ -39,20 +47,27 @@ UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
        PlanExperiments, UsesPyTorch, HasPerThreadStreams,
        findArchitecture(Unit.Flags.OlderArchs.empty()
                             ? Unit.Flags.Arch
-                            : Unit.Flags.OlderArchs.front())},
+                            : Unit.Flags.OlderArchs.front()),
+       launchCheckFor(Unit, Unsaved)},
       Config.ErrorHandlers};
   Around.Inputs.merge(Own.Inputs);
   UnitResult Result{.Parsed = Own.Notes};
-  if (!Own.Module.empty())
+  if (!Own.Module.empty() && Unit.For == Job::Findings) {
     Result.Report = lintReadings(Unit, Own, Around, Options);
+  } else if (const auto Decoded = Unit.For == Job::Launchers
+                                      ? expectedToOptional(Around.decode(Own))
+                                      : std::nullopt) {
+    Around.GuessedMacros = Own.Notes.GuessedMacros;
+    Result.Launchers = launchersCalledBy(**Decoded, Around);
+  }
   if (!Own.Failure.empty())
     Result.Report.Failure = Own.Failure;
   Result.Linked = Around.Linked;
   Result.Answers = Around.Given;
   Result.LinkFailures = Around.Failures;
   for (const std::string &File : make_first_range(Around.Failures))
-    for (LaunchRow &Row : Result.Report.Launches)
-      Row.qualify(unknownBecause(displayPath(File) + " could not be read"));
+    Result.Report.qualify(
+        unknownBecause(displayPath(File) + " could not be read"));
   return Result;
 }
 
@@ -79,6 +94,7 @@ json::Value toJSON(const UnitResult &Result) {
     Failures[asUtf8(File)] = asUtf8(Why);
   return json::Object{{"report", Result.Report},
                       {"linkFailures", std::move(Failures)},
+                      {"launchers", packed(Result.Launchers)},
                       {"parsed", Result.Parsed},
                       {"linked", Result.Linked},
                       {"answers", std::move(Answers)}};
@@ -88,6 +104,7 @@ bool fromJSON(const json::Value &Json, UnitResult &Result, json::Path Path) {
   json::ObjectMapper Fields(Json, Path);
   return Fields && Fields.map("report", Result.Report) &&
          Fields.map("parsed", Result.Parsed) &&
+         mapPacked(Fields, "launchers", Result.Launchers) &&
          Fields.map("linked", Result.Linked) &&
          Fields.map("linkFailures", Result.LinkFailures) &&
          Fields.map("answers", Result.Answers);

@@ -13,6 +13,8 @@ struct UnitResult {
   Surroundings::Answers Answers;
   /// The other files that it needed and that could not be read, and why.
   std::map<std::string, std::string> LinkFailures;
+  /// If the job seeks them: the other units whose launches it calls.
+  std::vector<std::string> Launchers;
 };
 
 llvm::json::Value toJSON(const UnitResult &Result);
@@ -20,6 +22,6 @@ bool fromJSON(const llvm::json::Value &Json, UnitResult &Result,
               llvm::json::Path Path);
 
 UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
-                    const Planning *PlanExperiments);
+                    const Planning *PlanExperiments, const Overrides &Unsaved);
 
 } // namespace launchlint

@@ -7,7 +7,8 @@ using namespace llvm;
 namespace launchlint {
 
 Results mergeReports(ArrayRef<FileReport> Reports) {
-  std::map<std::tuple<StringRef, int64_t, int64_t, StringRef, Location, bool>,
+  std::map<std::tuple<StringRef, int64_t, int64_t, StringRef, Location, bool,
+                      StringRef>,
            const Finding *>
       Findings;
   // A macro may put several launches at one place; they are told by their
@@ -17,7 +18,8 @@ Results mergeReports(ArrayRef<FileReport> Reports) {
     for (const Finding &F : Report.Findings) {
       const Finding *&Kept =
           Findings[{F.Where.File, F.Where.Line, F.Where.Column, F.Check,
-                    F.Launch, F.FollowsFrom.has_value()}];
+                    F.Launch, F.FollowsFrom.has_value(),
+                    F.isCertainError() ? StringRef(F.Message) : ""}];
       if (!Kept || std::pair(F.Level, F.Sureness) <
                        std::pair(Kept->Level, Kept->Sureness))
         Kept = &F;

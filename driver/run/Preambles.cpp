@@ -35,7 +35,7 @@ Preambles::Place Preambles::placeOf(const Job &Unit) {
   const Preludes::Ready Below = Libraries.find(Layers);
   if (Headers.empty() || kindOf(Unit.File) == FileKind::Header ||
       Below.Files.size() < Layers.size() ||
-      any_of(Headers, [&](StringRef Path) { return Unsaved.contains(Path); }))
+      any_of(Headers, [&](StringRef Path) { return Unsaved.changes(Path); }))
     return {};
   const std::string Text =
       expectedToOptional(readSource(Unit.File, Unsaved)).value_or("");

@@ -40,7 +40,7 @@ public:
       if (!isRead(Launch) && Launch.Line > 0)
         listUnread(Launch);
     if (Unit.Reads.TestsArchitecture && Unit.Flags.Arch.empty())
-      qualifyAll(
+      Report.qualify(
           assuming(formatv("the build is for sm_{0} alone: the code tests "
                            "__CUDA_ARCH__, and no flag names an architecture",
                            defaultArchitecture().Capability)));
@@ -51,11 +51,6 @@ private:
   static Location placeOf(const InactiveLaunch &Launch) {
     return {Launch.File, Launch.Line, Launch.Column, Launch.Line,
             Launch.Column};
-  }
-
-  void qualifyAll(const Caveat &Limit) {
-    for (LaunchRow &Row : Report.Launches)
-      Row.qualify(Limit);
   }
 
   void readForOtherArchitectures() {
@@ -69,7 +64,8 @@ private:
                                ? expectedToOptional(Around.decode(Other))
                                : std::nullopt;
       if (!Decoded)
-        qualifyAll(unknownBecause("the code for " + Arch + " was not read"));
+        Report.qualify(
+            unknownBecause("the code for " + Arch + " was not read"));
       else if (Seen.insert(xxh3_64bits(Other.Module)).second)
         addArchitecture(lint(**Decoded, Around, Options), Arch);
     }
@@ -84,7 +80,8 @@ private:
           }))
         continue;
       for (Fix &Remedy : F.Fixes)
-        Remedy.Safe = false;
+        Remedy.require(false,
+                       "the fault is not in the code for every architecture");
       F.Notes.push_back({F.Launch, "this is the code for " + Arch});
       Report.Findings.push_back(std::move(F));
     }
@@ -185,7 +182,8 @@ private:
     FileReport More = lint(Other, Around, Options);
     for (Finding &F : More.Findings) {
       for (Fix &Remedy : F.Fixes)
-        Remedy.Safe &= Remedy.KeepsMeaning;
+        Remedy.require(Remedy.KeepsMeaning,
+                       "the launch is compiled only with other macros");
       if (!Choice.empty())
         F.Notes.push_back(
             {F.Launch, "this launch is compiled with " +
@@ -210,7 +208,8 @@ private:
       for (Fix &Remedy : F.Fixes)
         if (Remedy.EditsKernel &&
             StringRef(F.Kernel).split('<').first == Kernel)
-          Remedy.Safe = false;
+          Remedy.require(false,
+                         "the kernel is also launched under other macros");
   }
 
   void listUnread(const InactiveLaunch &Launch) {

@@ -23,8 +23,8 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
       Pending.push_back(&Unit);
 
   precompileFor(Pending);
-  if (Pending.size() > 1)
-    for (const Job *Unit : Pending)
+  for (const Job *Unit : Pending)
+    if (Pending.size() > 1 && Unit->For != Job::ParseErrors)
       Words.prepare(Words.scopeOf(Unit->File).Folder);
   inWorkers(
       Pending.size(), "linting", /*MayCancel=*/true,
@@ -64,7 +64,7 @@ std::string UnitRunner::entryFor(const Job &Unit) const {
   std::vector<std::string> Key = Lowered.keyOf(Unit);
   append_values(Key, Unit.Flags.Arch, join(Unit.Flags.OlderArchs, " "),
                 join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),
-                utostr(Config.Strict));
+                utostr(Config.Strict), utostr(Unit.For));
   return Given.PlanExperiments ? "" : Stored.pathFor(Key);
 }
 
@@ -83,7 +83,7 @@ std::string UnitRunner::lint(const Job &Unit) {
   Surroundings Around(Unit, Sources, Words, Lowered, Unsaved);
   const UnitResult Result =
       lintUnit(Unit, Lowered.get(Unit, /*IsLinked=*/false), Around,
-               Given.PlanExperiments);
+               Given.PlanExperiments, Unsaved);
   const std::string Json = formatv("{0}", toJSON(Result));
   if (Result.Report.Failure.empty() && !Around.AnyFailure)
     Stored.store(entryFor(Unit), {Around.Inputs, Json});

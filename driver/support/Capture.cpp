@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace launchlint {
 
-Expected<std::string> outputOf(ArrayRef<StringRef> Command, int WorstStatus) {
+Expected<std::string> outputOf(ArrayRef<StringRef> Command, int WorstStatus,
+                               StringRef Input) {
   const ErrorOr<std::string> Program = sys::findProgramByName(Command.front());
   if (!Program)
     return createFileError(Command.front(), Program.getError());
@@ -19,10 +20,13 @@ Expected<std::string> outputOf(ArrayRef<StringRef> Command, int WorstStatus) {
     return Folder.takeError();
   const std::string Out = joinPath((*Folder)->path(), "out"),
                     Err = joinPath((*Folder)->path(), "err");
+  const std::string In = Input.empty() ? "" : joinPath((*Folder)->path(), "in");
+  if (Error E = In.empty() ? Error::success() : writeFile(In, Input))
+    return E;
   std::string Mishap;
   const int Status =
       sys::ExecuteAndWait(*Program, Command, std::nullopt,
-                          {StringRef(), StringRef(Out), StringRef(Err)},
+                          {StringRef(In), StringRef(Out), StringRef(Err)},
                           /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Mishap);
   if (Status < 0)
     return createStringError(*Program + ": " + Mishap);

@@ -1,9 +1,13 @@
 #include "support/Files.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+#include <csignal>
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -23,7 +27,56 @@ std::error_code writeAll(int Descriptor, StringRef Contents) {
   return Failure;
 }
 
+/// Signals wait, and the file grows before any old byte is touched, so a full
+/// disk leaves it as it was.
+std::error_code overwrite(StringRef Path, uint64_t OldSize,
+                          StringRef Contents) {
+  sigset_t All, Before;
+  sigfillset(&All);
+  sigprocmask(SIG_BLOCK, &All, &Before);
+  const int File = open(Path.str().c_str(), O_WRONLY | O_CLOEXEC);
+  const scope_exit Finish([&] {
+    close(File);
+    sigprocmask(SIG_SETMASK, &Before, nullptr);
+  });
+  if (File < 0)
+    return errnoAsErrorCode();
+  lseek(File, 0, SEEK_END);
+  if (const std::error_code Failure =
+          writeAll(File, Contents.substr(OldSize))) {
+    std::ignore = sys::fs::resize_file(File, OldSize);
+    return Failure;
+  }
+  lseek(File, 0, SEEK_SET);
+  const std::error_code Failure = writeAll(File, Contents.take_front(OldSize));
+  return Failure ? Failure : sys::fs::resize_file(File, Contents.size());
+}
+
 } // namespace
+
+bool Overrides::hasFileBelow(StringRef Folder) const {
+  const auto Next = lower_bound(Folder.str() + "/");
+  return Next != end() && isWithin(Next->first, Folder);
+}
+
+std::string Overrides::keyFor(StringRef Path) const {
+  if (!changesAny() || changes(Path))
+    return Path.str();
+  // Resolving every path that a parse tries would cost more than the parse.
+  const std::string Ending = "/" + sys::path::filename(Path).str();
+  auto HasName = [&](StringRef File) {
+    return File.ends_with(Ending) || File.contains(Ending + "/");
+  };
+  return any_of(make_first_range(*this), HasName) || any_of(Removed, HasName) ||
+                 sys::fs::is_symlink_file(Path)
+             ? canonicalPath(Path)
+             : Path.str();
+}
+
+bool isFile(StringRef Path, const Overrides &Unsaved) {
+  return Unsaved.contains(Path) ||
+         (!Unsaved.Removed.contains(Path) && sys::fs::is_regular_file(Path));
+}
 
 std::string canonicalPath(StringRef Path, StringRef Base) {
   SmallString<256> Absolute(Path), Real;
@@ -70,6 +123,10 @@ Expected<std::string> readFile(StringRef Path, const Overrides &Unsaved,
                                uint64_t MaxMiB) {
   if (auto Found = Unsaved.find(Path); Found != Unsaved.end())
     return Found->second;
+  if (Unsaved.Removed.contains(Path))
+    return createFileError(
+        displayPath(Path),
+        std::make_error_code(std::errc::no_such_file_or_directory));
   if (sys::fs::file_status Status; !sys::fs::status(Path, Status)) {
     if (!is_regular_file(Status))
       return refuse(Path, "it is not a plain file");
@@ -100,11 +157,14 @@ Expected<std::string> readSource(StringRef Path, const Overrides &Unsaved,
 }
 
 uint64_t hashOfFile(StringRef Path, const Overrides &Unsaved) {
-  if (!Unsaved.empty())
-    if (auto Text = Unsaved.find(canonicalPath(Path)); Text != Unsaved.end())
-      return xxh3_64bits(Text->second);
-  if (!sys::fs::is_regular_file(Path))
-    return 0;
+  const std::string Key = Unsaved.keyFor(Path);
+  if (const auto Text = Unsaved.find(Key); Text != Unsaved.end())
+    return xxh3_64bits(Text->second);
+  sys::fs::file_status Status;
+  if (Unsaved.Removed.contains(Key) || sys::fs::status(Path, Status))
+    return Unsaved.hasFileBelow(Key) ? 1 : 0;
+  if (!is_regular_file(Status))
+    return is_directory(Status) ? 1 : 0;
   auto Buffer = MemoryBuffer::getFile(Path);
   return Buffer ? xxh3_64bits((*Buffer)->getBuffer()) : 0;
 }
@@ -122,17 +182,17 @@ Error writeFile(StringRef Path, StringRef Contents) {
     return createFileError(displayPath(Path), Draft.takeError());
   std::error_code Failure = writeAll(Draft->FD, Contents);
   // A new file would part from its other names, or from an owner that only root
-  // can give. The draft has shown that there is room to write in place.
-  const bool InPlace =
-      Exists &&
-      (Old.getLinkCount() > 1 ||
-       sys::fs::changeFileOwnership(Draft->FD, Old.getUser(), Old.getGroup()));
+  // can give. But it is better than a part, if writing in place fails.
+  const bool IsWritten = Exists && !Failure &&
+                         (Old.getLinkCount() > 1 ||
+                          sys::fs::changeFileOwnership(Draft->FD, Old.getUser(),
+                                                       Old.getGroup())) &&
+                         !overwrite(Path, Old.getSize(), Contents);
   if (!Failure && Exists)
-    Failure = InPlace ? sys::fs::copy_file(Draft->TmpName, Path)
-                      : sys::fs::setPermissions(Draft->FD, Old.permissions());
+    Failure = sys::fs::setPermissions(Draft->FD, Old.permissions());
   Error Problem =
       joinErrors(errorCodeToError(Failure),
-                 Failure || InPlace ? Draft->discard() : Draft->keep(Path));
+                 Failure || IsWritten ? Draft->discard() : Draft->keep(Path));
   if (Problem)
     return createFileError(displayPath(Path), std::move(Problem));
   return Error::success();

@@ -27,6 +27,8 @@ struct LintedFile {
   int64_t ErrorCount = 0;
   /// As IncludeClosure::Guessed.
   std::map<std::string, std::string> GuessedHeaders;
+  /// Only what concerns a named file is reported of it.
+  bool IsReportedInPart = false;
 
   /// This unit or the first linked one that is or includes \p Source.
   const LintedFile *readerOf(llvm::StringRef Source) const {
@@ -46,6 +48,8 @@ struct Results {
   std::vector<LintedFile> Files;
   /// Files and linked folders that may hold kernels, and were not read.
   std::vector<std::string> Unread;
+  /// About settings that have no effect.
+  std::vector<std::string> Warnings;
 
   int64_t count(Verdict Result) const {
     int64_t Obligations = 0;

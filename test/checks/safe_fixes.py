@@ -31,8 +31,9 @@ HARNESS = """#include <cstdio>
 #define __global__
 struct dim3 { unsigned x, y; dim3(unsigned x = 1, unsigned y = 1) : x(x), y(y) {} };
 dim3 gridDim, blockDim, blockIdx, threadIdx;
-using cudaError_t = int;
+constexpr int cudaSuccess = 0;
 int cudaGetLastError() { return 0; }
+int cudaPeekAtLastError() { return 0; }
 const char *cudaGetErrorString(int) { return ""; }
 std::vector<float> memory;
 size_t length;

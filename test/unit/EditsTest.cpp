@@ -11,7 +11,10 @@ Finding withFix(std::vector<Edit> Edits, bool Safe = true) {
 
 std::string fixed(const std::vector<Finding> &Findings,
                   bool AllowUnsafe = false) {
-  const ChosenFixes Chosen = chooseFixes(Findings, AllowUnsafe);
+  const ChosenFixes Chosen =
+      chooseFixes(Findings, [&](const Finding &, const Fix &Each) {
+        return Each.Safe || AllowUnsafe;
+      });
   Overrides Changed =
       cantFail(applyEdits(llvm::to_vector(Chosen.Edits), {{"f", "abcdef"}}));
   return Changed.empty() ? "unchanged" : Changed["f"];
@@ -32,7 +35,7 @@ TEST(Edits, AFixThatOverlapsIsLeftOutWhole) {
 TEST(Edits, UnsafeFixesWaitToBeAllowed) {
   const std::vector<Finding> Findings{withFix({{"f", 0, 1, "X"}}, false)};
   EXPECT_EQ(fixed(Findings), "unchanged");
-  EXPECT_EQ(chooseFixes(Findings, false).Unsafe, 1U);
+
   EXPECT_EQ(fixed(Findings, true), "Xbcdef");
 }
 

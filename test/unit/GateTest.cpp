@@ -1,5 +1,5 @@
 #include "gate/Baseline.h"
-#include "gate/Changes.h"
+
 #include "gate/Suppressions.h"
 
 #include <gtest/gtest.h>
@@ -9,10 +9,6 @@
 using namespace launchlint;
 
 namespace {
-
-Location lines(int64_t First, int64_t Last) {
-  return {"/a.cu", First, 1, Last, 1};
-}
 
 /// Pieces of a grammar, strung together at random.
 std::string jumble(std::mt19937 &Random, llvm::ArrayRef<const char *> Pieces) {
@@ -32,23 +28,8 @@ TEST(IndexedText, CountsColumnsInUtf16) {
   EXPECT_EQ(Source.offset(99, 99), Source.text().size());
 }
 
-TEST(Changes, RemovalTouchesOnlyWhatSurroundsIt) {
-  const ChangedFile File{parseHunks("@@ -4,2 +3,0 @@ f(a + 1)\n-x\n-y\n"),
-                         "/a.cu", ""};
-  EXPECT_TRUE(File.touches(lines(3, 4)));
-  EXPECT_FALSE(File.touches(lines(1, 3)));
-  EXPECT_FALSE(File.touches(lines(4, 9)));
-}
-
-TEST(Changes, AddedTextIsNoHunkHeader) {
-  const ChangedFile File{parseHunks("@@ -1 +2 @@\n-x\n+@@ -7 +7 @@\n"), "/a.cu",
-                         ""};
-  EXPECT_TRUE(File.touches(lines(2, 2)));
-  EXPECT_FALSE(File.touches(lines(3, 9)));
-}
-
 TEST(Suppressions, BlocksPairByTheirLists) {
-  const IndexedText Source("NOLINTBEGIN(a)\nNOLINTBEGIN(b)\nNOLINTEND(a)\n"
+  const IndexedText Source("/*NOLINTBEGIN(a)\nNOLINTBEGIN(b)\nNOLINTEND(a)\n"
                            "NOLINTEND(b)\nNOLINTED\n");
   const std::vector<Directive> Found = parseDirectives("/a.cu", Source);
   ASSERT_EQ(Found.size(), 2U);
@@ -61,7 +42,8 @@ TEST(Suppressions, AnyTextGivesDirectivesInsideIt) {
     std::mt19937 Random(Seed);
     const IndexedText Source(
         jumble(Random, {"NOLINT", "BEGIN", "END", "NEXTLINE", "(", ")", ",",
-                        "cuda-*", "[", "\n", "\r", " ", "\xEF\xBB\xBF"}));
+                        "cuda-*", "//", "/*", "*/", "R\"", "[", "\n", "\r", " ",
+                        "\xEF\xBB\xBF"}));
     for (const Directive &D : parseDirectives("/a.cu", Source)) {
       ASSERT_LE(D.Begin, D.End) << Source.text().str();
       ASSERT_LE(D.End, Source.text().size()) << Source.text().str();
