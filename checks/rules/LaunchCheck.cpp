@@ -71,6 +71,10 @@ std::vector<Fix> checkLaunch(const RuleContext &C) {
   Ways.push_back(plainCheck(Syntax));
   Ways.back().require(Ways.size() == 1,
                       "the project handles errors in a way of its own");
+  for (Fix &Way : Ways)
+    Way.require(
+        !volume(C.L.Grid).is(0),
+        "the grid is empty, and the program may count on nothing happening");
   if (!Syntax.Statement.valid() || C.L.FromDevice)
     return {{.Where = Ways.front().Where, .Message = Ways.front().Message}};
 

@@ -54,6 +54,21 @@ std::vector<std::string> splitFlags(ArrayRef<std::string> Items) {
   return Words;
 }
 
+/// Neither a flag nor the value of one, as where a dash is missing.
+void warnOfStrayWords(Configuration &Config) {
+  static const Regex Whole("^-[DIU].|=");
+  StringRef Before;
+  for (const std::vector<std::string> Words = splitFlags(Config.ExtraArgs);
+       const StringRef Word : Words) {
+    const bool IsValue = Before.starts_with("-") && !Whole.match(Before);
+    if (Word.contains("\u00a0") ||
+        (!IsValue && !Word.starts_with("-") && !Word.starts_with("@")))
+      Config.Warnings.push_back(displayPath(Config.Path) + ": '" + Word.str() +
+                                "' in 'extra-args' is not one compiler flag");
+    Before = Word;
+  }
+}
+
 Error applyCommandLine(const Settings &Given, Configuration &Config) {
   Config.Strict |= Given.Strict;
   if (!Given.Arch.empty())
@@ -82,6 +97,7 @@ Expected<const Configuration *> Project::configurationFor(StringRef File) {
       return Config.takeError();
     if (Error E = applyCommandLine(Given, *Config))
       return E;
+    warnOfStrayWords(*Config);
     if (Found.size() > 1)
       Config->Warnings.push_back(displayPath(Found.back()) +
                                  " is not read, since " + displayPath(Path) +
