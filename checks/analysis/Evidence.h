@@ -22,6 +22,10 @@ struct Evidence {
   /// A barrier that the thread reaches, and a thread that stays away.
   const Barrier *Waits = nullptr;
   Dim3 Absent = {};
+  /// Of a fault that a run has shown: the byte that was touched, and the data
+  /// that was made up for each region.
+  std::optional<int64_t> Offset = {};
+  std::vector<std::vector<Poke>> Data = {};
   const Assertion *Failed = nullptr;
   const Loop *Drifting = nullptr;   ///< Its moves of pointers add up.
   const HostEvent *Event = nullptr; ///< What the host does wrong.

@@ -46,6 +46,9 @@ public:
   llvm::ArrayRef<Assignment> hugeScenarios();
   /// One scenario, with inputs near \p Size, that also meets \p Condition.
   std::optional<Assignment> scenarioNear(Int Size, Expr Condition = 1);
+  /// A full scenario with each input near the size that \p SizeOf gives it.
+  std::optional<Assignment> scenarioOf(llvm::function_ref<Int(Expr)> SizeOf,
+                                       Expr Condition = 1);
   /// A full scenario that keeps the host's values in \p Given.
   std::optional<Assignment> scenarioWith(const Assignment &Given);
   Assignment withoutUnknownSizes(const Assignment &Scenario) const;

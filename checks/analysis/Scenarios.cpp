@@ -164,10 +164,15 @@ LaunchAnalysis::scenario(llvm::function_ref<Int(size_t)> SizeOf,
   for (Expr Sym : Symbols)
     if (Sym.symbol().Kind == kind::Input || UnknownSizes.contains(Sym))
       Position.try_emplace(Sym, Position.size());
+  return scenarioOf([&](Expr Sym) { return SizeOf(Position.lookup(Sym)); },
+                    Condition);
+}
+
+std::optional<Assignment>
+LaunchAnalysis::scenarioOf(llvm::function_ref<Int(Expr)> SizeOf,
+                           Expr Condition) {
   Condition = Condition && legalWherePossible();
-  auto Ordinary = [&](Expr Sym) {
-    return ordinary(Sym, SizeOf(Position.lookup(Sym)));
-  };
+  auto Ordinary = [&](Expr Sym) { return ordinary(Sym, SizeOf(Sym)); };
   auto Any = [&](Expr Sym) { return Choice{{}, Ordinary(Sym).Preferred}; };
   const Expr Fitting = Reached && Condition && productsFit(Reached);
   std::optional<Assignment> Found;

@@ -176,7 +176,7 @@ Expr Calls::construct(const ir::Node &N, Expr Into) {
 
 Meaning Calls::meaningOf(const Call &C) {
   const Function &F = *C.Callee;
-  // A project may have its own copy of CUB, but its own `min` is its own.
+  // A project's own `free` is its own.
   if (!F.has(Function::IsLibrary) && F.QualifiedName == F.Name)
     return nullptr;
   const bool OnDevice = M.onDevice();
@@ -209,6 +209,9 @@ Expr Calls::copy(const Call &C) {
 Expr Calls::dispatch(Call C) {
   if (M.Path.dead())
     return {};
+  if (C.Site->Does.Is != ir::Operation::None)
+    if (const Expr Result = M.Env.Known.RunOperation(M, C); Result.valid())
+      return M.Path.addCost(2), Result;
   if (!C.Callee)
     return M.Unknown.call(C);
   M.Path.addCost(2);

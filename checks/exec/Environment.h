@@ -31,6 +31,8 @@ struct Environment {
   const Library &Known;
   const Architecture &Arch;
   TypeLayout Types;
+  /// What the user wants instead of the constants of these names.
+  std::map<std::string, int64_t> Given;
 
   /// Steps of all the runs that started in other files, searches included.
   uint64_t StepsElsewhere = 0;

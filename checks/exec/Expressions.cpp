@@ -33,7 +33,7 @@ void Expressions::initialize(Expr Address, const ir::Type &Type,
   if (Type.isScalar() && !Typeless)
     return M.Data.store(Address, Type, eval(Init));
   const Expr Built = eval(Init, Address);
-  if (Typeless || Init.Is == Code::Text)
+  if (Typeless || Init.Is == Code::Text || Init.Is == Code::Data)
     M.Data.forgetPart(Address, Type);
   else
     M.Data.copy(Address, Built, Type);
@@ -66,6 +66,11 @@ Expr Expressions::evalNode(const Node &N, Expr Into) {
     M.Fields.noteUse(Object, N);
     return Object + N.Value;
   }
+  case Code::Bits:
+    // Its value is not followed.
+
+    eval(N[0]);
+    return {};
   case Code::Base:
     return eval(N[0]) + N.Value;
   case Code::AddressOf:
@@ -153,7 +158,8 @@ Expr Expressions::compute(Op Operator, Expr A, Expr B, const ir::Type &Type,
   M.Path.addCost(1);
   if (Type.Is == ir::Type::Real)
     return M.Math.onReals(Operator, A, B);
-  if (!Type.isScalar())
+  // The model's integers end below 128 bits.
+  if (!Type.isScalar() || Type.Bytes > int64_t{sizeof(int64_t)})
     return makeOpaque();
   const Expr Exact = Arithmetic::onIntegers(Operator, A, B);
   if (Written && Exact.op() == Operator && Exact != A && Exact != B)
@@ -261,17 +267,20 @@ Expr Expressions::temporary(const Node &N) {
 }
 
 Expr Expressions::aggregate(const Node &N, Expr Into) {
-  if (N.Of->isScalar())
+  if (N.Of->isScalar() || N.Of->Is == ir::Type::Void)
     return N.Of->Is == ir::Type::Real ? ratio(0) : 0;
   const Expr Address = Into.valid() ? Into : M.Data.automatic("", *N.Of);
-  if (N.Is == Code::Zero)
+  if (N.Is == Code::Zero || N.has(ir::ZeroesFirst))
     M.Data.zero(Address, *N.Of);
   for (const Node &Part : N.Operands) {
     // Default member initialisers refer to the object under construction.
     Expr &This = M.frame().This;
     const llvm::SaveAndRestore Object(This, Part[0].has(ir::IsDefault) ? Address
                                                                        : This);
-    initialize(Address + Part.Value, *Part.Of, Part[0]);
+    if (Part.Width > 0)
+      eval(Part[0]);
+    else
+      initialize(Address + Part.Value, *Part.Of, Part[0]);
   }
   return Address;
 }

@@ -6,8 +6,8 @@ namespace launchlint {
 namespace {
 
 std::string describe(const ir::Node &Operation) {
-  if (Operation.Is == ir::Code::Asm)
-    return "inline PTX";
+  if (!Operation.Name.empty())
+    return Operation.Name;
   if (Operation.Is == ir::Code::Launch)
     return "a launch from the device";
   return Operation.Callee ? "'" + Operation.Callee->Name + "'"

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "exec/Library.h"
+#include "exec/TypeLayout.h"
 
 namespace launchlint {
 
@@ -10,7 +11,7 @@ namespace launchlint {
 struct LaunchOrigin {
   /// From the entry point down to the function that launches.
   std::vector<const ir::Function *> Stack;
-  const ir::Function *Kernel = nullptr;
+  const ir::Function *Kernel = nullptr, *DeviceCode = nullptr;
   /// For each function of the stack, what its callers have made sure of.
   std::vector<Expr> Ensured;
   /// The entry point's parameters reach the launch.
@@ -49,6 +50,7 @@ private:
                        const ir::Node &Site, Passer Pass);
   void addLaunch(const Launch &Configured, const PointerTarget &Kernel,
                  const ir::Node &Site, Passer Pass);
+  std::vector<Leaf> partsOf(const ir::Type &Type, Expr Address);
   void describeArguments(Launch &L, const ir::Function &F,
                          llvm::ArrayRef<Expr> Values);
   void runKernel(Launch &L, const ir::Function &F, llvm::ArrayRef<Expr> Values);

@@ -43,9 +43,8 @@ struct Library {
   std::optional<Leaves> (*LeavesOf)(const ir::Type &, TypeLayout &);
   /// For a member that has one value in every object; else none.
   Expr (*ValueOfMember)(Machine &, const ir::Node &Place);
-  /// \p Operands has the address of each output, then the value of each input.
-  void (*RunAssembly)(Machine &, const ir::Node &Asm,
-                      llvm::ArrayRef<Expr> Operands);
+  /// For a call whose node has an operation.
+  Meaning RunOperation;
 };
 
 } // namespace launchlint

@@ -14,6 +14,8 @@ Expr Naming::named(Expr Value, const ir::Variable &V, bool Declares) {
   } else if (!Value.constant()) {
     M.P.HostNames.try_emplace(Value, V.Name);
   } else {
+    if (M.Env.Given.contains(V.Name) && (Declares || V.IsFileScope))
+      Value = wrap(V.Of->Width, M.Env.Given.at(V.Name));
     if (Value.op() != Op::Label || Declares)
       Value = label(V.Name, Value);
     if (V.InitializerSpelling.valid() && !V.IsModified)

@@ -49,8 +49,9 @@ void Statements::exec(const Node &N) {
     return M.require(M.Eval.condition(N[0]), N[0]);
   case Code::Try:
     return execTry(N);
-  case Code::Asm:
-    return execAsm(N);
+  case Code::Case:
+    return M.Device.noteGap(
+        "a case label within another statement is not followed");
   default:
     return;
   }
@@ -271,17 +272,6 @@ void Statements::execTry(const Node &N) {
     Own.Exits.resize(Exits);
     M.Path.Now = std::move(After);
   }
-}
-
-void Statements::execAsm(const Node &N) {
-  ExprList Operands;
-  for (const Node &Operand : N.Operands)
-    Operands.push_back(M.Eval.eval(Operand));
-  M.Env.Known.RunAssembly(M, N, Operands);
-  for (int64_t I = 0; I < N.Value; ++I)
-    if (const std::optional<ScalarType> Type = scalarOf(*N[I].Of))
-      M.Data.store(Operands[I], *N[I].Of, M.Mem.unknown(*Type, Content::Opaque),
-                   &N[I]);
 }
 
 } // namespace launchlint

@@ -23,7 +23,6 @@ private:
   void execReturn(const ir::Node &N);
   void execLabel(const ir::Node &N);
   void execTry(const ir::Node &N);
-  void execAsm(const ir::Node &N);
 
   Machine &M;
 };

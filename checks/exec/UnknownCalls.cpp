@@ -42,9 +42,11 @@ bool mayBeMissingMacro(const Call &C) {
          Test == ir::Code::Or;
 }
 
-/// For a call in a kernel. The toolkit's intrinsics that wait all have rows.
+/// For a call in a kernel. An operation says for itself whether it waits.
 bool mayWait(const Call &C) {
   const Function *F = C.Callee;
+  if (C.Site->Does.Is != ir::Operation::None)
+    return false;
   if (!F || !isLibrary(C))
     return F || !C.Site->has(ir::IsBroken) || givesNothing(C);
   const llvm::StringRef Name = F->QualifiedName;

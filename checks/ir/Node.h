@@ -2,6 +2,7 @@
 // its own: loads, conversions, offsets, constructors and destructors.
 #pragma once
 
+#include "ir/Operation.h"
 #include "ir/Type.h"
 #include "model/Span.h"
 
@@ -17,7 +18,8 @@ enum class Code : uint8_t {
   Nothing, ///< Stands for a part that was left out.
   Integer, ///< Value.
   Real,    ///< Value holds the bits of a double.
-  Text,    ///< Name is a short string's text, Value its length.
+  Text,    ///< Name is the text, if it is of `char`. Value is its length.
+  Data, ///< Name holds the bytes that a long array starts with; zeros follow.
   Unknown,
   TooDeep,
 
@@ -27,6 +29,7 @@ enum class Code : uint8_t {
   This,
   Builtin,   ///< Name is "threadIdx" or one of its kin, Value the axis.
   Member,    ///< Object. Name, Value is the offset, Other the class.
+  Bits,      ///< Object. A bit-field: Value is its offset in bits, and Width.
   Base,      ///< Object. Value is the offset.
   Subscript, ///< Pointer, index. Value is the array's length, if it has one.
   AddressOf,
@@ -50,11 +53,12 @@ enum class Code : uint8_t {
   Temporary,      ///< Initialiser. Callee destroys it.
   FullExpression, ///< Its temporaries end with it.
   Aggregate,      ///< Parts.
-  Part,           ///< Initialiser. Value is the offset.
+  Part,           ///< Initialiser. Value is the offset, as in Member or Bits.
   Zero,
   Construct, ///< Arguments. Callee.
   /// The object, if any; arguments. Without a Callee, this is code that was not
-  /// understood, which may use its operands as any call does.
+  /// understood, which may use its operands as any call does, unless it has
+  /// an operation.
   Call,
   CallPointer, ///< Function pointer, arguments.
   New,         ///< Count, initialiser.
@@ -67,7 +71,7 @@ enum class Code : uint8_t {
   Initialize, ///< Target, initialiser.
   Destroy,    ///< Object. Callee.
   If,         ///< Condition, then, else.
-  Switch,     ///< Value, then statements with Case nodes among them.
+  Switch,     ///< Value, then statements with Case nodes among or in them.
   Case,       ///< Lowest and highest value; none for the default.
   Loop,       ///< Condition, body, increment.
   Break,
@@ -77,7 +81,7 @@ enum class Code : uint8_t {
   Label,  ///< Value.
   Try,    ///< Body, handlers.
   Assume, ///< Condition.
-  Asm,    ///< Outputs, inputs. Name is the text, Value counts the outputs.
+
 };
 
 enum class Relation : uint8_t {
@@ -99,7 +103,7 @@ enum Flag : uint16_t {
   IsVirtual = 1 << 6,
   IsPostfix = 1 << 7,
   IsImplicit = 1 << 8,  ///< Not written in the source, or only parentheses.
-  ZeroesFirst = 1 << 9, ///< Of a constructor call.
+  ZeroesFirst = 1 << 9, ///< Of a constructor call or an aggregate.
   TestsLast = 1 << 10,  ///< A do loop.
   TestsFlag = 1 << 11,  ///< An if on a plain switch such as `opts.verbose`.
   GoesBack = 1 << 12,   ///< A goto to an earlier label.
@@ -110,6 +114,8 @@ struct Node {
   Code Is = Code::Nothing;
   Op Operator = Op::Literal;
   uint16_t Flags = 0;
+  uint8_t Width = 0;
+  Operation Does;           ///< Of a call or a construction.
   const Type *Of = nullptr; ///< None for a statement.
   Span Where;
   int64_t Value = 0;
@@ -132,9 +138,9 @@ struct Node {
   std::string shortText() const;
 
   static void fields(auto &Self, auto &Visit) {
-    Visit(Self.Is, Self.Operator, Self.Flags, Self.Of, Self.Where, Self.Value,
-          Self.Name, Self.Other, Self.Callee, Self.Named, Self.Site,
-          Self.Operands);
+    Visit(Self.Is, Self.Operator, Self.Flags, Self.Width, Self.Does, Self.Of,
+          Self.Where, Self.Value, Self.Name, Self.Other, Self.Callee,
+          Self.Named, Self.Site, Self.Operands);
   }
 };
 

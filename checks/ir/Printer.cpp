@@ -9,19 +9,19 @@ namespace launchlint::ir {
 namespace {
 
 constexpr std::array CodeNames{
-    "-",         "integer",  "real",         "text",      "unknown",
-    "too-deep",  "local",    "global",       "function",  "this",
-    "builtin",   "member",   "base",         "subscript", "address",
-    "deref",     "cast",     "load",         "store",     "update",
-    "convert",   "compute",  "compare",      "advance",   "distance",
-    "not",       "and",      "or",           "choice",    "sequence",
-    "temporary", "full",     "aggregate",    "part",      "zero",
-    "construct", "call",     "call-pointer", "new",       "delete",
-    "throw",     "launch",   "block",        "declare",   "initialize",
-    "destroy",   "if",       "switch",       "case",      "loop",
-    "break",     "continue", "return",       "goto",      "label",
-    "try",       "assume",   "asm"};
-static_assert(CodeNames.size() == static_cast<size_t>(Code::Asm) + 1);
+    "-",         "integer",    "real",      "text",     "data",
+    "unknown",   "too-deep",   "local",     "global",   "function",
+    "this",      "builtin",    "member",    "bits",     "base",
+    "subscript", "address",    "deref",     "cast",     "load",
+    "store",     "update",     "convert",   "compute",  "compare",
+    "advance",   "distance",   "not",       "and",      "or",
+    "choice",    "sequence",   "temporary", "full",     "aggregate",
+    "part",      "zero",       "construct", "call",     "call-pointer",
+    "new",       "delete",     "throw",     "launch",   "block",
+    "declare",   "initialize", "destroy",   "if",       "switch",
+    "case",      "loop",       "break",     "continue", "return",
+    "goto",      "label",      "try",       "assume"};
+static_assert(CodeNames.size() == static_cast<size_t>(Code::Assume) + 1);
 
 const char *spelling(Op Operator) {
   constexpr std::array Names{"+",  "-",  "*", "/", "%",
@@ -93,11 +93,14 @@ private:
       Out << " virtual";
     if (N.Callee)
       Out << ' ' << N.Callee->QualifiedName;
-    if (N.Is == Code::Text || N.Is == Code::Asm)
+    if (N.Does.Is != Operation::None)
+      Out << " operation " << +N.Does.Is;
+    if (N.Is == Code::Text)
       (Out << " \"").write_escaped(N.Name) << '"';
     if (N.Is == Code::Member)
       Out << ' ' << N.Name;
-    if (N.Is == Code::Member || N.Is == Code::Base || N.Is == Code::Part)
+    if (N.Is == Code::Member || N.Is == Code::Bits || N.Is == Code::Base ||
+        N.Is == Code::Part)
       Out << " +" << N.Value;
     if (N.Is == Code::Goto || N.Is == Code::Label)
       Out << ' ' << N.Value;

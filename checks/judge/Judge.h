@@ -45,6 +45,8 @@ public:
   /// For a path of the host, which any input at all may take.
   Ruling ruleOnPath(const Obligation &Duty);
 
+  /// What the code takes for granted of the inputs that its kernel gets.
+  Expr evidentPreconditions();
   /// No thread meets \p Condition, for any ordinary input.
   bool rulesOut(Expr Condition);
 

@@ -126,6 +126,15 @@ Expr Judge::findExcuse(const Obligation &Duty, Expr Fault,
   return Expected.contradict(allOf(Kept)) ? Expr() : allOf(Kept);
 }
 
+Expr Judge::evidentPreconditions() {
+  ExprList Kept = Expected.evidentPreconditions(inputsOf(L.numbers()));
+  Kept.truncate(std::min(Kept.size(), MaxPreconditions));
+  llvm::erase_if(Kept, [&](Expr Each) {
+    return !Expected.isVectorWidth(Each) && Expected.contradict(Each);
+  });
+  return allOf(Kept);
+}
+
 /// The largest value of one input up to which the fault cannot happen.
 Expr Judge::findUpperLimit(Expr Fault) {
   for (const ExprSet Inputs = inputsOf(Fault);

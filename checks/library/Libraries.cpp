@@ -39,16 +39,15 @@ private:
 };
 
 Meaning meaningOf(llvm::StringRef Name, bool OnDevice) {
-  static const Matcher<Row> Anywhere{mathCalls(), standardCalls(), valueCalls(),
+  static const Matcher<Row> Anywhere{standardCalls(), valueCalls(),
                                      pointerCalls()};
   static const Matcher<Row> Host{hostCalls(),   memoryCalls(), streamCalls(),
                                  queryCalls(),  launchCalls(), vectorCalls(),
                                  stringCalls(), tensorCalls()};
-  static const Matcher<Row> Device{deviceCalls(), deviceMemoryCalls(),
-                                   groupCalls(), cubCalls()};
+
   const Row *Found = Anywhere.find(Name);
-  if (!Found)
-    Found = (OnDevice ? Device : Host).find(Name);
+  if (!Found && !OnDevice)
+    Found = Host.find(Name);
   return Found ? Found->Does : nullptr;
 }
 
@@ -62,7 +61,7 @@ std::optional<Leaves> leavesOf(const ir::Type &Type, TypeLayout &Types) {
 
 const Library &knownLibraries() {
   static constexpr Library Known{meaningOf, leavesOf, deviceProperty,
-                                 runAssembly};
+                                 runOperation};
   return Known;
 }
 

@@ -1,6 +1,7 @@
 // The arithmetic that sizes are computed with, on the host and in kernels.
 
 #include "library/Arguments.h"
+#include "library/Operations.h"
 
 #include <cmath>
 
@@ -34,7 +35,12 @@ Expr absolute(Machine & /*M*/, const Call &C) {
              : Expr();
 }
 
-Expr firstArgument(Machine & /*M*/, const Call &C) { return C[0]; }
+Expr convert(Machine &M, const Call &C) {
+  return C.resultType().isScalar() && typeAt(C, 0).isScalar() &&
+                 !C.Arguments[0].has(ir::IsAddress)
+             ? M.Math.convert(C[0], typeAt(C, 0), C.resultType())
+             : Expr();
+}
 
 Expr multiply(Machine & /*M*/, const Call &C) {
   return wrap(C.resultType().Width, C[0] * C[1]);
@@ -97,7 +103,8 @@ Expr classify(Machine &M, const Call &C) {
              : Expr();
 }
 
-/// The arguments are the struct's members, in order.
+} // namespace
+
 Expr listMembers(Machine &M, const Call &C) {
   const std::vector<Leaf> &Members = M.leaves(C.resultType()).All;
   if (Members.size() != C.Values.size() ||
@@ -111,25 +118,39 @@ Expr listMembers(Machine &M, const Call &C) {
   return Made;
 }
 
-constexpr Row Rows[] = {
-    {"{,std::,__builtin_}{,u,ll,ull,f}min{,f}", extreme<Op::Min>},
-    {"{,std::,__builtin_}{,u,ll,ull,f}max{,f}", extreme<Op::Max>},
-    {"{,std::,__builtin_}{,l,ll}abs", absolute},
-    {"__builtin_expect", firstArgument},
-    {"__{,u}mul24", multiply},
-    {"{,std::,__builtin_}ceil{,f}", rounded<ceilOf>},
-    {"{,std::,__builtin_}floor{,f}", rounded<floorOf>},
-    {"{,std::,__builtin_}{round,rint}{,f}", rounded<nearestOf>},
-    {"{,std::,__builtin_}sqrt{,f}", squareRoot},
-    {"{,std::,__builtin_}log2{,f}", logarithm},
-    {"{,std::,__builtin_}pow{,f}", power},
-    {"{,std::,__builtin_,__,__h}is{nan,inf,finite}{,f}", classify},
-    {"make_{,u}{char,short,int,long,longlong,float,double}[1-4]", listMembers},
-    {"make_cuda{Extent,Pos,PitchedPtr}", listMembers},
-};
-
-} // namespace
-
-Table mathCalls() { return Rows; }
+Expr compute(Machine &M, const Call &C) {
+  using enum ir::Formula;
+  switch (C.Site->Does.By) {
+  case Convert:
+    return convert(M, C);
+  case Min:
+    return extreme<Op::Min>(M, C);
+  case Max:
+    return extreme<Op::Max>(M, C);
+  case Abs:
+    return absolute(M, C);
+  case Mul24:
+    return multiply(M, C);
+  case Ceil:
+    return rounded<ceilOf>(M, C);
+  case Floor:
+    return rounded<floorOf>(M, C);
+  case Round:
+  case Rint:
+    return rounded<nearestOf>(M, C);
+  case Sqrt:
+    return squareRoot(M, C);
+  case Log2:
+    return logarithm(M, C);
+  case Pow:
+    return power(M, C);
+  case IsNan:
+  case IsInf:
+  case IsFinite:
+    return classify(M, C);
+  default: // No size is computed with the others.
+    return {};
+  }
+}
 
 } // namespace launchlint::library

@@ -5,22 +5,6 @@
 namespace launchlint::library {
 namespace {
 
-Expr assume(Machine &M, const Call &C) {
-  M.require(isTrue(C[0]), C.Arguments.empty() ? *C.Site : C.Arguments.front());
-  return 0;
-}
-
-Expr swapValues(Machine &M, const Call &C) {
-  if (C.Values.size() != 2 || !C.Arguments[0].has(ir::IsAddress))
-    return {};
-  const ir::Type &Type = typeAt(C, 0);
-  const Expr First = M.Data.load(C[0], Type, &C.Arguments[0]);
-  M.Data.store(C[0], Type, M.Data.load(C[1], Type, &C.Arguments[1]),
-               &C.Arguments[0]);
-  M.Data.store(C[1], Type, First, &C.Arguments[1]);
-  return 0;
-}
-
 Expr exchangeValue(Machine &M, const Call &C) {
   const ir::Type &Type = typeAt(C, 0);
   if (!Type.isScalar())
@@ -76,8 +60,7 @@ Expr readInput(Machine &M, const Call &C) {
 }
 
 constexpr Row Anywhere[] = {
-    {"{__builtin_assume,__assume}", assume},
-    {"{std,cuda::std,thrust}::swap", swapValues},
+
     {"{std,cuda::std}::exchange", exchangeValue},
 };
 

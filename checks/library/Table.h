@@ -13,7 +13,6 @@ struct Row {
 };
 using Table = llvm::ArrayRef<Row>;
 
-Table mathCalls();
 Table standardCalls();
 Table vectorCalls();
 Table stringCalls();
@@ -27,11 +26,6 @@ Table streamCalls();
 Table queryCalls();
 Table launchCalls();
 
-Table deviceCalls();
-Table deviceMemoryCalls();
-Table groupCalls();
-Table cubCalls();
-
 /// Classes that are modelled with other members than they really have.
 struct Layout {
   llvm::StringLiteral Names;
@@ -44,7 +38,6 @@ Leaves optionalLeaves(const ir::Type &, TypeLayout &);
 Leaves tileLeaves(const ir::Type &, TypeLayout &);
 
 Expr deviceProperty(Machine &M, const ir::Node &Place);
-void runAssembly(Machine &M, const ir::Node &Asm,
-                 llvm::ArrayRef<Expr> Operands);
+Expr runOperation(Machine &M, const Call &C);
 
 } // namespace launchlint::library

@@ -110,6 +110,14 @@ Leaves optionalLeaves(const ir::Type &Type, TypeLayout &Types) {
   return Parts;
 }
 
+/// What models/groups.h keeps in a tile whose type does not name its parent.
+Leaves tileLeaves(const ir::Type &Type, TypeLayout & /*Types*/) {
+  if (Type.Bytes < 2 * UnsignedScalar.bytes())
+    return {};
+  return {
+      {{0, UnsignedScalar, ""}, {UnsignedScalar.bytes(), UnsignedScalar, ""}}};
+}
+
 Table valueCalls() { return Rows; }
 
 } // namespace launchlint::library

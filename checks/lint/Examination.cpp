@@ -63,10 +63,11 @@ std::vector<Caveat> caveatsOnTheWay(const LaunchOrigin &Origin) {
   return All;
 }
 
-std::vector<Finding> findingsOf(RuleContext &C, const LaunchOrigin &Origin) {
+std::vector<Finding> findingsOf(RuleContext &C, const LaunchOrigin &Origin,
+                                const Simulation *Runs = nullptr) {
   const ir::Function &Entry = *Origin.Stack.front();
-  std::vector<Finding> Found =
-      runRules(C, Entry.has(ir::Function::IsMain) ? "" : Entry.QualifiedName);
+  std::vector<Finding> Found = runRules(
+      C, Entry.has(ir::Function::IsMain) ? "" : Entry.QualifiedName, Runs);
   for (Finding &Each : Found)
     for (const ir::Function *Caller : Origin.Stack)
       if (const std::string File = locate(Caller->Where).File;
@@ -94,11 +95,13 @@ Examination examineStatus(const Program &P, const Launch &L,
 }
 
 Examination examine(const Program &P, const Launch &L,
-                    const LaunchOrigin &Origin, const RuleOptions &Options) {
+                    const LaunchOrigin &Origin, const RuleOptions &Options,
+                    const Simulation *Runs) {
   LaunchAnalysis A(L);
   RuleContext C(P, A, Options);
   Examination Result{.Stack = Origin.Stack};
-  Result.Findings = findingsOf(C, Origin);
+  Result.Findings = findingsOf(C, Origin, Runs);
+  Result.Runs = C.Runs;
   const std::vector<Caveat> Caveats = caveatsOnTheWay(Origin);
   for (Finding &F : Result.Findings)
     for (Fix &Each : F.Fixes) {

@@ -12,6 +12,7 @@ struct Examination {
   std::vector<const ir::Function *> Stack;
   std::vector<Finding> Findings;
   std::vector<Outcome> Outcomes;
+  RunTally Runs;
   /// The edits of each fix that is safe in this context.
   std::vector<std::vector<Edit>> SafeEdits;
   /// Another file may launch the kernel too.
@@ -40,7 +41,8 @@ struct Examination {
 
 /// Runs the checks.
 Examination examine(const Program &P, const Launch &L,
-                    const LaunchOrigin &Origin, const RuleOptions &Options);
+                    const LaunchOrigin &Origin, const RuleOptions &Options,
+                    const Simulation *Runs);
 
 /// Runs only the check for unchecked launches, and gives only its findings and
 /// outcomes.

@@ -61,6 +61,19 @@ std::string whyPartial(llvm::ArrayRef<Examination> Contexts) {
   return "the search for witnesses used up its budget";
 }
 
+/// That is evidence, though no proof, where runs look at all that a check does.
+void noteCleanRuns(LaunchRow &Row) {
+  const int64_t Clean = Row.Runs.Clean;
+  for (Outcome &Each : Row.Outcomes)
+    if (Each.Result == Verdict::Unknown && Clean > 0 &&
+        Clean == Row.Runs.Finished &&
+        llvm::is_contained({"cuda-missing-barrier", "cuda-divergent-barrier",
+                            "cuda-warp-mask"},
+                           Each.Check))
+      Each.Detail += llvm::formatv("; {0} simulated {1} clean", Clean,
+                                   Clean == 1 ? "run was" : "runs were");
+}
+
 std::vector<std::string> kernelsLeftToOthers(const ir::Module &Own) {
   std::set<std::string> Names;
   for (const ir::Function &F : Own.Functions)
@@ -198,6 +211,9 @@ LaunchRow Ledger::rowFor(unsigned Site) {
   if (Contexts.empty())
     return skippedRow(Row.Where, Row.Kernel, whyUnreached(Site));
   Row.Outcomes = outcomesOf(Sites[Site], Row.Where.Line);
+  for (const Examination &Each : Contexts)
+    Row.Runs.add(Each.Runs);
+  noteCleanRuns(Row);
   Row.Reason = whyPartial(Contexts);
   Row.Status = Row.Reason.empty() ? Coverage::Analysed : Coverage::Partial;
   if (Row.Reason.empty())

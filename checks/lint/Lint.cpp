@@ -5,8 +5,11 @@
 #include "lint/EntryPoints.h"
 #include "solve/Smt.h"
 
+#include "judge/Runs.h"
+#include "lint/GivenValues.h"
 #include "lint/Handovers.h"
 #include "lint/ToleratedFailures.h"
+#include "model/Bytes.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
@@ -40,7 +43,9 @@ public:
       : Options(Options), Link(Own, Others), Graph(Link, Options.ErrorHandlers),
         Env(Link, Graph, knownLibraries(),
             Options.Rules.Arch ? *Options.Rules.Arch : defaultArchitecture()),
-        Results(Own), Entries(Env, Results) {}
+        Results(Own), Entries(Env, Results) {
+    Env.Given = Options.Rules.Given;
+  }
 
   FileReport run() {
     for (const Ancestor &Each : findAncestors(
@@ -116,15 +121,25 @@ private:
     Run->Model.StartsAtMain = F.has(ir::Function::IsMain);
     const Program &P = Run->Model;
     allowForCallers(Entry, Wanted, *Run);
-    for (const auto [L, Origin] : llvm::zip(P.Launches, Run->Origins)) {
+    for (const auto [L, Origin] :
+         llvm::zip(Run->Model.Launches, Run->Origins)) {
       if (!Wanted.contains(L.Site))
         continue;
+      const std::string Unnamed = pinValues(Options.Rules.Given, P, L);
       if ((Origin.Stack.size() > 1 && Results.isTooCostly(L.Site)) ||
           (IsElsewhere && !Env.mayRunElsewhere())) {
         Results.noteDropped(L.Site, 1);
       } else {
         Solver.turnTo(L.Site);
-        Examination Shown = examine(P, L, Origin, Options.Rules);
+        std::optional<Simulation> Runs;
+        if (L.Body && Unnamed.empty())
+          Runs.emplace(Engine, *Origin.DeviceCode, RunEfforts[L.Site],
+                       Options.Rules.Inspects, !Options.Rules.Given.empty(),
+                       Options.Rules.PlanExperiments != nullptr);
+        Examination Shown =
+            examine(P, L, Origin, Options.Rules, Runs ? &*Runs : nullptr);
+        if (!Unnamed.empty())
+          Shown.Runs.Reason = "it has no value named '" + asUtf8(Unnamed) + "'";
         Shown.InventedSizes = whyInvented(F, Entry.Sites.at(L.Site),
                                           Wanted.at(L.Site), L, Origin);
         Shown.SharesKernel = !Shown.SafeEdits.empty() && Origin.Kernel &&
@@ -235,6 +250,8 @@ private:
   Environment Env;
   Ledger Results;
   EntryPoints Entries;
+  simulate::Simulator Engine{Link};
+  std::map<unsigned, RunEffort> RunEfforts;
   std::map<unsigned, unsigned> FreshStarts;
   std::map<const ir::Module *, Location> Tolerated;
   bool AnyCutShort = false;

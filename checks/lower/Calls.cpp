@@ -1,9 +1,12 @@
 #include "lower/Calls.h"
 
 #include "lower/Expressions.h"
+#include "lower/Models.h"
 #include "lower/Names.h"
+#include "operations/Intrinsics.h"
 
 #include "clang/Basic/Builtins.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -61,7 +64,45 @@ Node CallLowering::argument(const clang::Expr *E) {
   return Owned;
 }
 
+Node CallLowering::model(const clang::Expr *E) {
+  const clang::Expr *Model = modelOf(In.Named.Sema, E);
+  if (!Model)
+    return {};
+  const Span Where = In.Sources.span(E);
+  const llvm::SaveAndRestore<Span> Here(In.Place,
+                                        In.Place.valid() ? In.Place : Where);
+  Node Call = In.Expressions->lower(Model);
+  Call.Where = Where;
+  return Call;
+}
+
+void CallLowering::attachOperation(Node &Call, const FunctionDecl *F,
+                                   const CXXRecordDecl *Class) {
+  using ir::Operation;
+  if (Call.Callee->has(ir::Function::Copies) ||
+      Call.Callee->has(ir::Function::IsTrivial))
+    return;
+  const Operation Does = In.Named.operation(F, Class);
+  auto IsNumber = [](const Node &Each) {
+    return formatOf(*Each.Of).has_value();
+  };
+  const auto Arguments = llvm::drop_begin(
+      Call.Operands,
+      Call.has(ir::HasObject) && !Does.has(Operation::OnObject) ? 1 : 0);
+  // The names of arithmetic are overloaded for much else.
+  if ((Does.Is == Operation::Compute || Does.Is == Operation::Pack) &&
+      (Arguments.empty() || !llvm::all_of(Arguments, IsNumber)))
+    return;
+  if (Does.Is == Operation::Compute &&
+      (!IsNumber(Call) || llvm::range_size(Arguments) > 3 ||
+       Call.has(ir::IsAddress) != Does.has(Operation::Assigns)))
+    return;
+  Call.Does = Does;
+}
+
 Node CallLowering::call(const CallExpr *E) {
+  if (Node Modelled = model(E); Modelled.present())
+    return Modelled;
   const FunctionDecl *F = E->getDirectCallee();
   llvm::ArrayRef<const clang::Expr *> Arguments(E->getArgs(), E->getNumArgs());
   if (F && F->getBuiltinID() != 0) {
@@ -109,8 +150,12 @@ Node CallLowering::call(const CallExpr *E) {
   }
   for (const clang::Expr *Argument : Arguments)
     Call.Operands.push_back(argument(Argument));
-  if (F)
-    Call.Callee = In.Named.function(F);
+  if (F) {
+    Call.Callee =
+        In.Named.function(F, F->hasBody() && isModel(F) ? In.Place : Span());
+    const clang::Expr *Own = objectOf(E);
+    attachOperation(Call, F, Own ? Own->getBestDynamicClassType() : nullptr);
+  }
   markSite(launchLocation(E), Call);
   return Call;
 }
@@ -121,11 +166,14 @@ Node CallLowering::construct(const CXXConstructExpr *E) {
     if (const auto *Made = dyn_cast<MaterializeTemporaryExpr>(Source))
       return In.Expressions->lower(Made->getSubExpr());
   }
+  if (Node Modelled = model(E); Modelled.present())
+    return Modelled;
   Node Built = In.node(Code::Construct, E);
   Built.Callee = In.Named.function(E->getConstructor());
   Built.Flags |= E->requiresZeroInitialization() ? ir::ZeroesFirst : 0;
   for (const clang::Expr *Argument : E->arguments())
     Built.Operands.push_back(argument(Argument));
+  attachOperation(Built, E->getConstructor(), nullptr);
   return Built;
 }
 
@@ -178,7 +226,38 @@ void CallLowering::addCoerced(llvm::ArrayRef<const clang::Expr *> Arguments,
                                              : Parameter->getType()));
 }
 
+/// `a[i] = UNDECLARED` still stores. Nothing for any other expression.
+Node CallLowering::brokenStore(const clang::Expr *E) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(E);
+  if (Binary ? !Binary->isAssignmentOp()
+             : !Overloaded || !Overloaded->isAssignmentOp())
+    return {};
+  const clang::Expr *Target = Binary ? Binary->getLHS() : Overloaded->getArg(0);
+  const QualType Type = Target->getType();
+  if (Target->containsErrors() || Target->isTypeDependent() ||
+      !Target->isLValue() || !Type->isScalarType())
+    return {};
+  Node Place = In.Expressions->lower(Target);
+  Node Value = In.implicit(
+      Code::Sequence, Type,
+      operands(In.Expressions->lower(Binary ? Binary->getRHS()
+                                            : Overloaded->getArg(1)),
+               In.implicit(Code::Unknown, Type, {}, ir::IsBroken)));
+  Node Store =
+      In.node(Code::Store, E, operands(std::move(Place), std::move(Value)));
+  Store.Of = Store.Other = Store[0].Of;
+  if (Binary ? Binary->isCompoundAssignmentOp()
+             : Overloaded->getOperator() != OO_Equal) {
+    Store.Is = Code::Update;
+    Store.Operator = Op::Add;
+  }
+  return Store;
+}
+
 Node CallLowering::broken(const clang::Expr *E) {
+  if (Node Store = brokenStore(E); Store.present())
+    return Store;
   const auto *Call = dyn_cast<CallExpr>(E);
   llvm::SmallVector<const clang::Expr *> Parts;
   if (const auto *Recovery = dyn_cast<RecoveryExpr>(E)) {
@@ -196,6 +275,7 @@ Node CallLowering::broken(const clang::Expr *E) {
   Mended.Of = In.Types.of(F->getReturnType().getNonReferenceType());
   Mended.Flags = F->getReturnType()->isReferenceType() ? ir::IsAddress : 0;
   addCoerced(llvm::ArrayRef(Parts).drop_front(), F, Mended);
+  attachOperation(Mended, F, nullptr);
   markSite(Parts.front()->getExprLoc(), Mended);
   return Mended;
 }

@@ -21,6 +21,11 @@ public:
   ir::Node unknown(const clang::Expr *E);
 
 private:
+  /// Nothing if \p E has no model.
+  ir::Node model(const clang::Expr *E);
+  void attachOperation(ir::Node &Call, const clang::FunctionDecl *F,
+                       const clang::CXXRecordDecl *Class);
+  ir::Node brokenStore(const clang::Expr *E);
   ir::Node argument(const clang::Expr *E);
   /// Does the conversion to a parameter that an error kept Clang from doing.
   ir::Node coerced(const clang::Expr *E, clang::QualType To);

@@ -1,6 +1,8 @@
 #include "lower/Declarations.h"
 
+#include "lower/Models.h"
 #include "lower/Names.h"
+#include "operations/Intrinsics.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
@@ -87,12 +89,27 @@ std::optional<Declarations::Due> Declarations::nextBody() {
   return Next;
 }
 
-const ir::Function *Declarations::function(const FunctionDecl *F) {
+ir::Operation Declarations::operation(const FunctionDecl *F,
+                                      const CXXRecordDecl *Class) {
+  const auto [Known, IsNew] = Operations.try_emplace({F, Class});
+  if (!IsNew)
+    return Known->second;
+  const std::string Name = intrinsicName(F, Class);
+  // A project may have its own copy of CUB, but its own `min` is its own.
+  if (function(F)->has(Traits::IsLibrary) ||
+      StringRef(Name).starts_with("cub::"))
+    Known->second = operationNamed(Name);
+  return Known->second;
+}
+
+const ir::Function *Declarations::function(const FunctionDecl *F,
+                                           const Span &Place) {
   const FunctionDecl *First = F->getCanonicalDecl();
-  if (const ir::Function *Known = Functions.lookup(First))
+  if (const ir::Function *Known =
+          Functions.lookup({First, Place.File, Place.Begin, Place.End}))
     return Known;
   ir::Function &Lowered = Out.addFunction();
-  Functions[First] = &Lowered;
+  Functions[{First, Place.File, Place.Begin, Place.End}] = &Lowered;
   const FunctionDecl *Definition = F->getDefinition();
   F = Definition ? Definition : First;
   const bool IsLibrary =
@@ -129,7 +146,7 @@ const ir::Function *Declarations::function(const FunctionDecl *F) {
   const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
   if (Definition && isWorthFollowing(F, IsLibrary)) {
     Lowered.Error = IsLibrary ? "" : Sources.errorWithin(F->getSourceRange());
-    Queue.push_back({&Lowered, F});
+    Queue.push_back({&Lowered, F, Place});
   } else if (Lowered.has(Traits::IsKernel) && Pattern && Pattern->hasBody() &&
              F->getTemplateSpecializationKind() !=
                  TSK_ExplicitInstantiationDeclaration) {

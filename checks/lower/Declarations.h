@@ -9,11 +9,17 @@ namespace launchlint {
 
 class Declarations {
 public:
-  Declarations(clang::ASTContext &Context, SourceMap &Sources, ir::Module &Out)
-      : Context(Context), Sources(Sources), Out(Out),
+  Declarations(clang::Sema &Sema, clang::ASTContext &Context,
+               SourceMap &Sources, ir::Module &Out)
+      : Sema(Sema), Context(Context), Sources(Sources), Out(Out),
         Types(Context, Sources, Out, *this) {}
 
-  const ir::Function *function(const clang::FunctionDecl *F);
+  /// A model is lowered once for each \p Place that calls it.
+  const ir::Function *function(const clang::FunctionDecl *F,
+                               const Span &Place = {});
+  /// What the table says of \p F, called on an object of \p Class or on none.
+  ir::Operation operation(const clang::FunctionDecl *F,
+                          const clang::CXXRecordDecl *Class);
   /// A constructor that only runs the default member initialisers. The
   /// compiler's own is not there unless this file makes such an object.
   const ir::Function *memberDefaults(const clang::CXXRecordDecl *Record);
@@ -25,9 +31,11 @@ public:
     ir::Function *Lowered;
     /// A function, a variable to initialise, or a class with member defaults.
     const clang::Decl *From;
+    Span Place = {};
   };
   std::optional<Due> nextBody();
 
+  clang::Sema &Sema;
   clang::ASTContext &Context;
   SourceMap &Sources;
   ir::Module &Out;
@@ -43,7 +51,13 @@ private:
   void listSlots(const clang::CXXMethodDecl *Method,
                  const clang::CXXRecordDecl *Class, ir::Function &Lowered);
 
-  llvm::DenseMap<const clang::Decl *, const ir::Function *> Functions;
+  llvm::DenseMap<
+      std::tuple<const clang::Decl *, const SourceFile *, unsigned, unsigned>,
+      const ir::Function *>
+      Functions;
+  llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>,
+                 ir::Operation>
+      Operations;
   llvm::DenseMap<const clang::Decl *, const ir::Variable *> Globals;
   std::deque<Due> Queue;
 };

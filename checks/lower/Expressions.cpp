@@ -18,8 +18,9 @@ using ir::Node;
 
 namespace {
 
-constexpr uint64_t MaxInitializedElements = 64;
-constexpr size_t LongestText = 200;
+/// A longer array is not written out element by element.
+constexpr int64_t MaxListedElements = 64;
+constexpr size_t LongestText = 4096;
 
 std::optional<Op> arithmeticOf(BinaryOperatorKind Operator) {
   static const llvm::SmallDenseMap<unsigned, Op, 16> Table = {
@@ -39,6 +40,26 @@ Node withOperator(Node N, Op Operator) {
 Node withValue(Node N, int64_t Value) {
   N.Value = Value;
   return N;
+}
+
+/// As they lie in memory, if all are constant numbers.
+std::optional<std::string> constantBytes(llvm::ArrayRef<clang::Expr *> Numbers,
+                                         const ASTContext &Context) {
+  std::string Bytes;
+  for (const clang::Expr *Each : Numbers) {
+    clang::Expr::EvalResult Folded;
+    if (!Each || Each->isValueDependent() || Each->containsErrors() ||
+        !Each->EvaluateAsRValue(Folded, Context) ||
+        !(Folded.Val.isInt() || Folded.Val.isFloat()))
+      return std::nullopt;
+    const llvm::APInt Bits =
+        (Folded.Val.isInt() ? llvm::APInt(Folded.Val.getInt())
+                            : Folded.Val.getFloat().bitcastToAPInt())
+            .zextOrTrunc(Context.getTypeSize(Each->getType()));
+    for (unsigned At = 0; At < Bits.getBitWidth(); At += CHAR_BIT)
+      Bytes += static_cast<char>(Bits.extractBitsAsZExtValue(CHAR_BIT, At));
+  }
+  return Numbers.empty() ? std::nullopt : std::optional(Bytes);
 }
 
 bool holdsStandIn(QualType Type) {
@@ -106,7 +127,9 @@ Node ExpressionLowering::lowerValid(const clang::Expr *E) {
     return binary(Binary);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
     return In.Calls->construct(Construct);
-  if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+  if (const auto *Short = dyn_cast<BinaryConditionalOperator>(E))
+    return choiceOfFirst(Short);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
     return In.node(Code::Choice, E,
                    operands(value(Choice->getCond()),
                             lower(Choice->getTrueExpr()),
@@ -189,6 +212,8 @@ Node ExpressionLowering::lowerValid(const clang::Expr *E) {
     return In.node(Code::Throw, E,
                    operands(value(llvm::cast<CXXThrowExpr>(E)->getSubExpr())));
   case Stmt::OpaqueValueExprClass:
+    if (const auto Known = In.Bound.find(E); Known != In.Bound.end())
+      return Known->second;
     if (const clang::Expr *Source =
             llvm::cast<OpaqueValueExpr>(E)->getSourceExpr())
       return lower(Source);
@@ -242,6 +267,27 @@ Node ExpressionLowering::lowerValid(const clang::Expr *E) {
   default:
     return constantOrUnknown(E);
   }
+}
+
+/// `a ?: b` evaluates `a` once.
+Node ExpressionLowering::choiceOfFirst(const BinaryConditionalOperator *E) {
+  const clang::Expr *First = E->getCommon();
+  const QualType Type = First->getType();
+  const bool IsValue = First->isPRValue() && Type->isScalarType();
+  Node Held =
+      In.newLocal(IsValue ? Type : In.Context.getLValueReferenceType(Type));
+  Held.Of = In.Types.of(Type);
+  Node Declare{.Is = Code::Declare,
+               .Operands = operands(Node(Held), lower(First))};
+  In.Bound[E->getOpaqueValue()] =
+      IsValue ? In.implicit(Code::Load, Type, operands(std::move(Held)))
+              : std::move(Held);
+  return In.node(
+      Code::Sequence, E,
+      operands(std::move(Declare),
+               In.node(Code::Choice, E,
+                       operands(value(E->getCond()), lower(E->getTrueExpr()),
+                                lower(E->getFalseExpr())))));
 }
 
 Node ExpressionLowering::constantOrUnknown(const clang::Expr *E) {
@@ -358,6 +404,14 @@ Node ExpressionLowering::cast(const CastExpr *E) {
     }
     Is = Code::Load;
     break;
+  case CK_LValueToRValueBitCast:
+    Inner = In.implicit(Code::Cast, E->getType(), operands(std::move(Inner)),
+                        ir::IsAddress);
+    Is = Code::Load;
+    break;
+  case CK_ToVoid:
+    return In.node(Code::Sequence, E,
+                   operands(std::move(Inner), In.node(Code::Zero, E)));
   case CK_BitCast:
   case CK_LValueBitCast:
     // How many of the one make up the other is not known.
@@ -406,11 +460,11 @@ Node ExpressionLowering::cast(const CastExpr *E) {
 
 Node ExpressionLowering::unary(const UnaryOperator *E) {
   Node Inner = lower(E->getSubExpr());
-  auto Number = [&](int Value) {
+  auto Number = [&](double Value) {
     if (!E->getType()->isRealFloatingType())
-      return In.integer(Value, In.Context.IntTy);
+      return In.integer(static_cast<int>(Value), In.Context.IntTy);
     return withValue(In.implicit(Code::Real, E->getType()),
-                     std::bit_cast<int64_t>(static_cast<double>(Value)));
+                     std::bit_cast<int64_t>(Value));
   };
   switch (E->getOpcode()) {
   case UO_LNot:
@@ -424,9 +478,10 @@ Node ExpressionLowering::unary(const UnaryOperator *E) {
     return In.node(Code::Cast, E, operands(std::move(Inner)));
   case UO_Minus:
   case UO_Not: {
-    Node Negated = In.node(
-        Code::Arithmetic, E,
-        operands(Number(E->getOpcode() == UO_Not ? -1 : 0), std::move(Inner)));
+    Node Negated =
+        In.node(Code::Arithmetic, E,
+                operands(Number(E->getOpcode() == UO_Not ? -1 : -0.0),
+                         std::move(Inner)));
     Negated.Flags |= ir::IsImplicit;
     return withOperator(std::move(Negated), Op::Sub);
   }
@@ -491,36 +546,75 @@ Node ExpressionLowering::part(int64_t Offset, QualType Type,
   return withValue(std::move(Part), Offset);
 }
 
+/// Nothing if the member has no place.
+Node ExpressionLowering::part(const FieldDecl *Member,
+                              const clang::Expr *Init) {
+  const std::optional<int64_t> Bit = In.Types.bitOffset(Member),
+                               Offset = Bit ? Bit : In.Types.offset(Member);
+  if (!Offset || !Init)
+    return {};
+  Node Part = part(*Offset, Member->getType(), Init);
+  Part.Width = Bit ? Member->getBitWidthValue() : 0;
+  return Part;
+}
+
+Node ExpressionLowering::array(const clang::Expr *E,
+                               llvm::ArrayRef<clang::Expr *> Inits) {
+  Node Whole = In.node(Code::Aggregate, E);
+  const QualType Element =
+      In.Context.getAsArrayType(E->getType())->getElementType();
+  const auto *List = dyn_cast<InitListExpr>(E);
+  const clang::Expr *Filler = List ? List->getArrayFiller() : nullptr;
+  auto Count = static_cast<size_t>(Whole.Of->Count);
+  if (Whole.Of->Count > MaxListedElements) {
+    if (std::optional<std::string> Bytes = constantBytes(Inits, In.Context)) {
+      Whole.Is = Code::Data;
+      Whole.Name = std::move(*Bytes);
+      return Whole;
+    }
+    Whole.Flags |= ir::ZeroesFirst;
+    if (Filler && !isa<ImplicitValueInitExpr>(Filler) &&
+        !Element.isTrivialType(In.Context))
+      return In.node(Code::Unknown, E);
+    Count = Inits.size();
+  }
+  for (size_t I = 0; I < Count; ++I)
+    Whole.Operands.push_back(part(I * *Whole.Of->Element->Bytes, Element,
+                                  I < Inits.size() ? Inits[I] : Filler));
+  return Whole;
+}
+
 Node ExpressionLowering::list(const clang::Expr *E,
                               llvm::ArrayRef<clang::Expr *> Inits) {
   Node Whole = In.node(Code::Aggregate, E);
   const ir::Type &Type = *Whole.Of;
   if (Type.isScalar())
     return Inits.empty() ? In.node(Code::Zero, E) : lower(Inits.front());
-  if (Type.Is == ir::Type::Array && Type.Element->Bytes &&
-      static_cast<uint64_t>(Type.Count) <= MaxInitializedElements) {
-    const QualType Element =
-        In.Context.getAsArrayType(E->getType())->getElementType();
-    for (size_t I = 0; I < static_cast<size_t>(Type.Count); ++I)
-      Whole.Operands.push_back(part(I * *Type.Element->Bytes, Element,
-                                    I < Inits.size() ? Inits[I] : nullptr));
-    return Whole;
-  }
+  if (Type.Is == ir::Type::Array && Type.Element->Bytes)
+    return array(E, Inits);
   const RecordDecl *Record = E->getType()->getAsRecordDecl();
-  if (!Type.Bytes || !Record || Record->isUnion())
+  if (!Type.Bytes || !Record)
     return In.node(Code::Unknown, E);
-  auto Next = [&](std::optional<int64_t> Offset, QualType Of) {
-    const clang::Expr *Init = Inits.empty() ? nullptr : Inits.consume_front();
-    if (Offset && Init)
-      Whole.Operands.push_back(part(*Offset, Of, Init));
-  };
-  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
-    for (const CXXBaseSpecifier &Base : Class->bases())
-      Next(In.Types.baseOffset(Class, Base.getType()->getAsCXXRecordDecl()),
-           Base.getType());
-  for (const FieldDecl *Member : Record->fields())
-    if (!Member->isUnnamedBitField())
-      Next(In.Types.offset(Member), Member->getType());
+  auto Next = [&] { return Inits.empty() ? nullptr : Inits.consume_front(); };
+  if (Record->isUnion()) {
+    const auto *List = dyn_cast<InitListExpr>(E);
+    Whole.Flags |= ir::ZeroesFirst;
+    if (const FieldDecl *Chosen = List ? List->getInitializedFieldInUnion()
+                                       : llvm::cast<CXXParenListInitExpr>(E)
+                                             ->getInitializedFieldInUnion())
+      Whole.Operands.push_back(part(Chosen, Next()));
+  } else {
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+      for (const CXXBaseSpecifier &Base : Class->bases())
+        if (const clang::Expr *Init = Next())
+          if (const auto Offset = In.Types.baseOffset(
+                  Class, Base.getType()->getAsCXXRecordDecl()))
+            Whole.Operands.push_back(part(*Offset, Base.getType(), Init));
+    for (const FieldDecl *Member : Record->fields())
+      if (!Member->isUnnamedBitField())
+        Whole.Operands.push_back(part(Member, Next()));
+  }
+  std::erase_if(Whole.Operands, std::not_fn(&Node::present));
   return Whole;
 }
 

@@ -30,6 +30,9 @@ private:
   ir::Node unary(const clang::UnaryOperator *E);
   ir::Node binary(const clang::BinaryOperator *E);
   ir::Node temporary(const clang::MaterializeTemporaryExpr *E);
+  ir::Node choiceOfFirst(const clang::BinaryConditionalOperator *E);
+  ir::Node array(const clang::Expr *E, llvm::ArrayRef<clang::Expr *> Inits);
+  ir::Node part(const clang::FieldDecl *Member, const clang::Expr *Init);
   ir::Node list(const clang::Expr *E, llvm::ArrayRef<clang::Expr *> Inits);
   ir::Node part(int64_t Offset, clang::QualType Type, const clang::Expr *Init);
   ir::Node lambda(const clang::LambdaExpr *E);

@@ -57,8 +57,20 @@ void listWrites(ir::Body &Lowered, ir::Function &F, ir::Module &Out) {
   });
 }
 
+/// Only the model's operations are what the user's text says, so no fix edits
+/// anything else.
+void relocate(Node &N, const Span &Place, const std::string &Name) {
+  if (N.Does.Is != ir::Operation::None)
+    N.Name = Name;
+  N.Where = Place;
+  N.Where.Exact &= N.Does.Is != ir::Operation::None;
+  for (Node &Operand : N.Operands)
+    relocate(Operand, Place, Name);
+}
+
 void lowerBody(const Declarations::Due &Next, Declarations &Named) {
   Scope In(Named, dyn_cast<FunctionDecl>(Next.From));
+  In.Place = Next.Place;
   if (In.Function)
     In.Lowered.Root = In.Statements->functionBody();
   else if (const auto *V = dyn_cast<VarDecl>(Next.From))
@@ -66,6 +78,8 @@ void lowerBody(const Declarations::Due &Next, Declarations &Named) {
   else
     In.Lowered.Root =
         In.Statements->memberDefaultsOf(cast<CXXRecordDecl>(Next.From));
+  if (Next.Place.valid())
+    relocate(In.Lowered.Root, Next.Place, "'" + Next.Lowered->Name + "'");
   listUses(In.Lowered, *Next.Lowered);
   listWrites(In.Lowered, *Next.Lowered, Named.Out);
   Next.Lowered->Encoded = ir::encode(In.Lowered, Named.Out);
@@ -150,7 +164,7 @@ Lowering lower(Sema &Sema, const SourceFacts &Facts) {
     Defined.emplace(Context, Sources);
 
   ir::Module Out;
-  Declarations Named(Context, Sources, Out);
+  Declarations Named(Sema, Context, Sources, Out);
   // A constructor that is instantiated for one factory may call another.
   while (resolveFactories(Sema, *Defined, Named.Made))
     Defined.emplace(Context, Sources);

@@ -78,6 +78,8 @@ bool isFollowedInLibrary(const FunctionDecl *F) {
   const std::string Name = qualifiedName(F);
   const auto [Library, Rest] = llvm::StringRef(Name).split("::");
   const bool RunsOnDevice = hasAnnotation(F, "device");
+  if (Library == "__models")
+    return true;
   if (llvm::is_contained({"at", "torch"}, Library))
     return Rest.starts_with("cuda::detail::GET_BLOCKS") ||
            llvm::is_contained({"round_up", "round_down"}, Rest) ||

@@ -66,6 +66,13 @@ ir::Variable &Scope::addLocal(const VarDecl *V) {
   return Local;
 }
 
+Node Scope::newLocal(QualType Type) {
+  Node Place = implicit(Code::Local, Type, {}, ir::IsAddress);
+  Place.Value = Lowered.Locals.size();
+  Lowered.Locals.push_back({.Of = Place.Of});
+  return Place;
+}
+
 Node Scope::self() { return implicit(Code::This, Context.VoidPtrTy); }
 
 Node Scope::thisPointer() {
@@ -79,6 +86,13 @@ Node Scope::thisPointer() {
 
 Node Scope::member(Node Object, const FieldDecl *Field) {
   const std::optional<int64_t> Offset = Types.offset(Field);
+  if (const std::optional<int64_t> Bit = Types.bitOffset(Field)) {
+    Node Bits = implicit(Code::Bits, Field->getType(),
+                         operands(std::move(Object)), ir::IsAddress);
+    Bits.Value = *Bit;
+    Bits.Width = Field->getBitWidthValue();
+    return Bits;
+  }
   if (!Offset) {
     const QualType Type = Field->getType().getNonReferenceType();
     return implicit(Code::Sequence, Type,

@@ -32,6 +32,8 @@ public:
   ir::Node integer(int64_t Value, clang::QualType Type);
 
   ir::Variable &addLocal(const clang::VarDecl *V);
+  /// One that is not in the source, as an lvalue.
+  ir::Node newLocal(clang::QualType Type);
   /// A local, a capture or a global, as an lvalue.
   ir::Node variable(const clang::ValueDecl *D);
   bool captures(const clang::ValueDecl *D) const {
@@ -52,6 +54,10 @@ public:
   /// In a default member initialiser, `this` is the object being built.
   bool InMemberDefault = false;
 
+  /// In a model, the user's call, which stands for every place.
+  Span Place;
+  /// What the first operand of `a ?: b` has come to.
+  llvm::DenseMap<const clang::Expr *, ir::Node> Bound;
   /// Syntax nested deeper than this would overflow the interpreter's stack.
   static constexpr unsigned MaxNesting = 1500;
   unsigned Nesting = 0;

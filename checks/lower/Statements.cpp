@@ -1,5 +1,6 @@
 #include "lower/Statements.h"
 
+#include "lower/Assembly.h"
 #include "lower/Expressions.h"
 #include "lower/Names.h"
 
@@ -108,8 +109,7 @@ void StatementLowering::append(const Stmt *S, bool InBlock, Node &Block) {
     if (const auto *Case = dyn_cast<CaseStmt>(Label))
       Marker.Operands = operands(In.Expressions->value(Case->getLHS()),
                                  In.Expressions->value(Case->getRHS()));
-    if (Block.Is == Code::Switch)
-      Block.Operands.push_back(std::move(Marker));
+    Block.Operands.push_back(std::move(Marker));
     append(Label->getSubStmt(), InBlock, Block);
   } else if (S && !isa<NullStmt>(S)) {
     Block.Operands.push_back(lower(S, InBlock));
@@ -174,17 +174,6 @@ Node StatementLowering::loop(const Stmt *S, const Stmt *BeforeCondition,
                                  In.Expressions->lower(Increment)));
   Loop.Flags |= isa<DoStmt>(S) ? ir::TestsLast : 0;
   return Loop;
-}
-
-Node StatementLowering::assembly(const GCCAsmStmt *S) {
-  Node Asm = statement(Code::Asm, S);
-  Asm.Name = S->getAsmString();
-  Asm.Value = S->getNumOutputs();
-  for (unsigned I = 0; I < S->getNumOutputs(); ++I)
-    Asm.Operands.push_back(In.Expressions->lower(S->getOutputExpr(I)));
-  for (unsigned I = 0; I < S->getNumInputs(); ++I)
-    Asm.Operands.push_back(In.Expressions->value(S->getInputExpr(I)));
-  return Asm;
 }
 
 Node StatementLowering::lower(const Stmt *S, bool InBlock) {
@@ -266,7 +255,7 @@ Node StatementLowering::lower(const Stmt *S, bool InBlock) {
     return Guarded;
   }
   case Stmt::GCCAsmStmtClass:
-    return assembly(cast<GCCAsmStmt>(S));
+    return lowerAssembly(In, cast<GCCAsmStmt>(S));
   default:
     break;
   }

@@ -32,7 +32,7 @@ private:
   ir::Node loop(const clang::Stmt *S, const clang::Stmt *BeforeCondition,
                 const clang::Expr *Condition, const clang::Stmt *BeforeBody,
                 const clang::Stmt *Body, const clang::Expr *Increment);
-  ir::Node assembly(const clang::GCCAsmStmt *S);
+
   ir::Node baseOfSelf(const clang::CXXRecordDecl *Class, clang::QualType Base);
   void initializeMembers(const clang::CXXConstructorDecl *Constructor,
                          ir::Node &Block);

@@ -39,6 +39,13 @@ std::optional<int64_t> TypeTable::offset(const FieldDecl *Member) const {
   return Context.getFieldOffset(Member) / 8;
 }
 
+std::optional<int64_t> TypeTable::bitOffset(const FieldDecl *Member) const {
+  if (!Member->isBitField() || Member->isInvalidDecl() ||
+      !hasLayout(Member->getParent()))
+    return std::nullopt;
+  return Context.getFieldOffset(Member);
+}
+
 std::optional<int64_t> TypeTable::baseOffset(const CXXRecordDecl *Derived,
                                              const CXXRecordDecl *Base) const {
   if (!hasLayout(Derived) || !hasLayout(Base))

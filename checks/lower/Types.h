@@ -20,6 +20,8 @@ public:
   const ir::Type *of(const clang::RecordDecl *Record);
 
   std::optional<int64_t> offset(const clang::FieldDecl *Member) const;
+  /// None unless it is a bit-field.
+  std::optional<int64_t> bitOffset(const clang::FieldDecl *Member) const;
   std::optional<int64_t> baseOffset(const clang::CXXRecordDecl *Derived,
                                     const clang::CXXRecordDecl *Base) const;
   /// Whether a pointer to \p Derived is one to \p Base as it stands.

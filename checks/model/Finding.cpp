@@ -251,12 +251,23 @@ LaunchRow skippedRow(Location Where, std::string Kernel, std::string Reason) {
   return Row;
 }
 
+void RunTally::add(const RunTally &More) {
+  if (Stopped == 0 && (More.Stopped > 0 || Finished == 0) &&
+      (More.Finished > 0 || !More.Reason.empty()))
+    Reason = More.Reason;
+  Finished += More.Finished;
+  Stopped += More.Stopped;
+  Clean += More.Clean;
+}
+
 void LaunchRow::merge(const LaunchRow &Other) {
   // A reading that does not have the launch says nothing about it.
   std::vector<Outcome> Both;
   for (const LaunchRow *Each : {static_cast<const LaunchRow *>(this), &Other})
     if (Each->Status != Coverage::Skipped)
       llvm::append_range(Both, Each->Outcomes);
+  RunTally AllRuns = Runs;
+  AllRuns.add(Other.Runs);
   const LaunchRow &Worse = Other.Status > Status ? Other : *this;
   const std::string Gap =
       Worse.Status == Coverage::Partial && Worse.KernelBody.File.empty()
@@ -269,6 +280,7 @@ void LaunchRow::merge(const LaunchRow &Other) {
     return;
   mergeOutcomes(Both);
   Outcomes = std::move(Both);
+  Runs = std::move(AllRuns);
   // One of them has no kernel.
   if (!Gap.empty() && !KernelBody.File.empty())
     qualify(unknownBecause(Gap));
@@ -324,6 +336,7 @@ Value toJSON(const LaunchRow &Row) {
     Counts[nameOf(Each)] = Row.count(Each);
   Fields["obligations"] = std::move(Counts);
   Fields["outcomes"] = Row.Outcomes;
+  Fields["runs"] = Row.Runs;
   if (!Row.Plans.empty())
     Fields["replays"] = Row.Plans;
   if (Row.Probe)
@@ -341,6 +354,7 @@ static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
          Fields.mapOptional("extent", Row.Extent) &&
          Fields.mapOptional("contexts", Row.Contexts) &&
          Fields.mapOptional("outcomes", Row.Outcomes) &&
+         Fields.mapOptional("runs", Row.Runs) &&
          Fields.mapOptional("replays", Row.Plans);
 }
 

@@ -136,6 +136,22 @@ void mergeOutcomes(std::vector<Outcome> &All);
 /// "7 proved, 2 assumed, 1 violated, 0 unknown".
 std::string tally(llvm::function_ref<int64_t(Verdict)> Count);
 
+/// What the simulator did for a launch.
+struct RunTally {
+  int64_t Finished = 0, Stopped = 0;
+  int64_t Clean = 0; ///< Of those that finished: no fault was seen.
+  /// Why the first that stopped did, or why there was none.
+  std::string Reason;
+
+  void add(const RunTally &More);
+  static void fields(auto &Self, auto Field) {
+    Field("finished", Self.Finished);
+    Field("stopped", Self.Stopped);
+    Field("clean", Self.Clean);
+    Field("reason", Self.Reason);
+  }
+};
+
 struct LaunchRow {
   Location Where;
   std::string Kernel;
@@ -151,6 +167,7 @@ struct LaunchRow {
   std::vector<CallingContext> Contexts;
   /// For each obligation, the worst over all calling contexts.
   std::vector<Outcome> Outcomes;
+  RunTally Runs;
   /// For the probe: one for each calling context.
   std::vector<LaunchPlan> Plans;
   std::optional<llvm::json::Object> Probe;

@@ -1,5 +1,5 @@
-// One launch in plain numbers: enough to run a compiled kernel without the
-// program around it.
+// One launch in plain numbers: enough to run a kernel, compiled or simulated,
+// without the program around it.
 #pragma once
 
 #include "model/Record.h"
@@ -11,6 +11,14 @@ namespace launchlint {
 /// The size of a grid or block.
 struct Shape : std::array<int64_t, 3> {
   int64_t volume() const;
+  /// The thread or block that has this rank.
+  Shape indexOf(int64_t Rank) const {
+    const Shape &Sides = *this;
+    if (Rank < Sides[0])
+      return {Rank, 0, 0};
+    return {Rank % Sides[0], Rank / Sides[0] % Sides[1],
+            Rank / Sides[0] / Sides[1]};
+  }
   /// Such as "256" or "32 x 8".
   std::string str() const;
 };
@@ -56,7 +64,7 @@ struct Poke {
   }
 };
 
-/// A buffer that the probe allocates and fills.
+/// A buffer that the probe allocates and fills, or the simulator makes up.
 struct Region {
   std::string Name;
   /// It spans [-Lead, Bytes) around the address that pointers are relative to.
@@ -70,6 +78,8 @@ struct Region {
   bool HoldsIndices = false; ///< Its values must stay small.
   bool Zeroed = false;       ///< Holds zeros, apart from the pokes.
   std::vector<Poke> Pokes;
+  /// The project gives its length. Otherwise that is only assumed.
+  bool IsStated = false;
 
   static void fields(auto &Self, auto Field) {
     Field("name", Self.Name);
@@ -85,8 +95,20 @@ struct Region {
     Field("holdsIndices", Self.HoldsIndices);
     Field("zeroed", Self.Zeroed);
     Field("pokes", Self.Pokes);
+    Field("stated", Self.IsStated);
   }
 };
+
+/// Where a value of a launch comes from.
+enum class Provenance : uint8_t {
+  Stated,
+  Chosen, ///< From an input, which a witness may choose.
+  MadeUp, ///< From code that was not followed.
+};
+
+constexpr auto namesOf(Provenance /*Tag*/) {
+  return std::array{"stated", "chosen", "made-up"};
+}
 
 /// A number or pointer within a kernel's parameters.
 struct Scalar {
@@ -94,6 +116,7 @@ struct Scalar {
   int64_t Parameter = 0, Offset = 0, Bytes = 0;
   int64_t Bits = 0; ///< For a pointer into a region, the offset.
   std::optional<int64_t> Region;
+  Provenance From = Provenance::Stated;
 
   bool operator==(const Scalar &) const = default;
   static void fields(auto &Self, auto Field) {
@@ -103,6 +126,7 @@ struct Scalar {
     Field("bytes", Self.Bytes);
     Field("bits", Self.Bits);
     Field("region", Self.Region);
+    Field("from", Self.From);
   }
 };
 
@@ -131,6 +155,7 @@ struct Watchpoint {
 struct Replay {
   std::string Kernel; ///< Mangled.
   Geometry Config;
+  Provenance SharedBytesFrom = Provenance::Stated;
   int64_t SharedOptIn = 0;
   bool Cooperative = false;
   std::optional<Shape> Cluster;
@@ -148,6 +173,7 @@ struct Replay {
   static void fields(auto &Self, auto Field) {
     Field("kernel", Self.Kernel);
     Field("configuration", Self.Config);
+    Field("sharedBytesFrom", Self.SharedBytesFrom);
     Field("sharedOptIn", Self.SharedOptIn);
     Field("cooperative", Self.Cooperative);
     Field("cluster", Self.Cluster);

@@ -1,5 +1,6 @@
 #include "rules/Registry.h"
 
+#include "rules/Observed.h"
 #include "rules/Rules.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -34,13 +35,26 @@ llvm::ArrayRef<Check> allChecks() {
   return Table;
 }
 
-std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint) {
+std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
+                              const Simulation *Runs) {
   if (C.A.scenarios().empty())
     return {};
   for (const Check &Rule : allChecks())
     if (C.Options.Enabled.contains(Rule.Name))
       C.run(Rule);
   traceConsequences(C);
+  if (Runs &&
+      (Runs->IsInspected || llvm::any_of(C.Outcomes, [](const Outcome &Each) {
+         return Each.Result != Verdict::Proved;
+       }))) {
+    // Choosing inputs is no part of what the checks may spend.
+    const llvm::SaveAndRestore Own(C.A.budget(), Budget());
+    const RunResults Results = runLaunch(C.A, C.J, *Runs);
+    C.Runs = Results.Tally;
+    reportRuns(C, Results);
+  } else if (Runs) {
+    C.Runs.Reason = "all of it is proved";
+  }
 
   std::vector<Finding> Found;
   for (Diagnosis &D : C.diagnoses()) {

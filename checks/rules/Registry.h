@@ -5,11 +5,13 @@
 #include "model/Finding.h"
 #include "model/Launch.h"
 
+#include <map>
 #include <set>
 
 namespace launchlint {
 
 class RuleContext;
+struct Simulation;
 
 struct Check {
   llvm::StringLiteral Name;
@@ -19,6 +21,8 @@ struct Check {
 };
 
 llvm::ArrayRef<Check> allChecks();
+
+using GivenValues = std::map<std::string, int64_t>;
 
 struct RuleOptions {
   std::set<std::string, std::less<>> Enabled;
@@ -35,9 +39,14 @@ struct RuleOptions {
   const Architecture *OldestArch = nullptr;
   /// The statement that calls a handler which the configuration names.
   std::string LaunchCheck;
+  /// The user asks about these launches, and may give values by name.
+  bool Inspects = false;
+  GivenValues Given;
 };
 
-/// The findings for one launch in one calling context.
-std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint);
+/// The findings for one launch in one calling context. With \p Runs, its
+/// kernel is also run.
+std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
+                              const Simulation *Runs);
 
 } // namespace launchlint

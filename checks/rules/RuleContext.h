@@ -79,6 +79,7 @@ public:
   const RuleOptions &Options;
   Judge J;
   std::vector<Outcome> Outcomes;
+  RunTally Runs;
 
   const Architecture &arch() const {
     return Options.Arch ? *Options.Arch : defaultArchitecture();

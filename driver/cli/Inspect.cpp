@@ -40,6 +40,7 @@ ExitStatus inspectCommand(const Options &Given) {
     return printModule(File, Given.Lint);
   Settings Wider = Given.Lint;
   Wider.WithIncluders = true;
+  Wider.Inspects = true;
   Expected<GatedResults> Run = lintThroughGate({File.str()}, Wider, Given.Gate);
   if (!Run)
     return fail(Run.takeError());
@@ -67,6 +68,14 @@ ExitStatus inspectCommand(const Options &Given) {
   if (Run->Launches.empty())
     return fail(createStringError("no launch and no launched kernel at " +
                                   Given.Paths.front()));
+  if (!Wider.Given.empty() && all_of(Run->Launches, [](const LaunchRow &Row) {
+        return Row.Runs.Finished + Row.Runs.Stopped == 0;
+      })) {
+    const std::string &Reason = Run->Launches.front().Runs.Reason;
+    return fail(createStringError(
+        "the launch was not run: " +
+        (Reason.empty() ? "no call reaches it with these values" : Reason)));
+  }
   return Clean;
 }
 

@@ -108,6 +108,10 @@ cl::opt<bool>
     PrintsIr("ir", Listed,
              cl::desc("inspect: print the file as the analysis reads it"));
 
+cl::list<std::string>
+    With("with", Listed, cl::CommaSeparated, cl::value_desc("name=number"),
+         cl::desc("inspect: run the launch with these values"));
+
 cl::opt<bool> Sweep("sweep", Listed,
                     cl::desc("probe: time each launch with other block sizes"));
 cl::opt<bool> DryRun("dry-run", Listed,
@@ -201,6 +205,16 @@ Expected<Options> parseOptions(ArrayRef<const char *> Args) {
   Parsed.DryRun = DryRun;
   if (PrintsIr && Parsed.Command != "inspect")
     return createStringError("--ir belongs to 'launchlint inspect'");
+  for (const StringRef Each : With) {
+    const auto [Name, Number] = Each.rsplit('=');
+    if (Parsed.Command != "inspect")
+      return createStringError("--with belongs to 'launchlint inspect'");
+    if (Name.trim().empty() ||
+        Number.trim().getAsInteger(0, Parsed.Lint.Given[Name.trim().str()]))
+      return createStringError("--with takes names and whole numbers, as in "
+                               "'rows=7,cols=33', not '" +
+                               Each + "'");
+  }
   if (Error E = readProbe(Watch, Parsed))
     return E;
   if (Error E = readShard(Parsed.Lint))

@@ -66,6 +66,7 @@ void mergeByCause(std::vector<Finding> &Findings) {
 
 std::vector<Finding> takeConsequences(std::vector<Finding> &Findings) {
   std::vector<bool> Follows;
+  Follows.reserve(Findings.size());
   for (const Finding &F : Findings)
     Follows.push_back(F.FollowsFrom &&
                       any_of(Findings, [&](const Finding &Cause) {

@@ -71,6 +71,11 @@ __attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 #include "removed.h"
 #include "unknown.h"
 
+#include "models/operations.h"
+
+#include "models/cub.h"
+#include "models/wmma.h"
+
 // What the assert macros named in the configuration are turned into.
 #define __launchlint_assert(condition, ...) ((condition) ? (void)0 : abort())
 

@@ -21,6 +21,10 @@ struct Configuration {
   std::string Arch, Baseline;
   std::vector<std::string> Exclude, ExtraArgs, ErrorHandlers, AssertMacros;
 
+  /// These come from the command line alone.
+  bool Inspects = false;
+  std::map<std::string, int64_t> Given;
+
   /// About settings that have no effect.
   std::vector<std::string> Warnings;
 

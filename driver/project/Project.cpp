@@ -71,6 +71,8 @@ void warnOfStrayWords(Configuration &Config) {
 
 Error applyCommandLine(const Settings &Given, Configuration &Config) {
   Config.Strict |= Given.Strict;
+  Config.Inspects = Given.Inspects;
+  Config.Given = Given.Given;
   if (!Given.Arch.empty())
     Config.Arch = Given.Arch;
   if (Error E = applyGlobs(Given.Checks, Config.Checks))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Settings {
   std::vector<std::string> ExtraArgs;
   /// Lint a named header through the files that include it, if any do.
   bool WithIncluders = false;
+  /// For `inspect`: each launch is run, and with these values.
+  bool Inspects = false;
+  std::map<std::string, int64_t> Given;
   /// For a named source, also report the faults that it causes as a caller.
   bool FollowsCalls = false;
   /// The compile commands are those of another revision, so their macros and

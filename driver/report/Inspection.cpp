@@ -45,6 +45,10 @@ std::vector<std::string> describeLaunch(const LaunchRow &Row) {
       for (const std::string &Line : drop_begin(Row.Shape, 2))
         Lines.push_back("  " + Line);
   }
+  if (const RunTally &Runs = Row.Runs; Runs.Finished + Runs.Stopped > 0)
+    Lines.push_back(formatv("simulated runs: {0} finished, {1} stopped{2}",
+                            Runs.Finished, Runs.Stopped,
+                            Runs.Stopped == 0 ? "" : " (" + Runs.Reason + ")"));
   Lines.push_back("obligations: " +
                   tally([&](Verdict Each) { return Row.count(Each); }));
   return Lines;
@@ -59,9 +63,14 @@ void writeInspection(const Results &Run, raw_ostream &Out) {
                      Each.Claim, Each.Line, Each.Detail.empty() ? "" : ": ",
                      Each.Detail);
     for (const Finding &F : Run.Findings)
-      if (isAbout(F.Launch, Row))
+      if (isAbout(F.Launch, Row)) {
         Out << formatv("  {0}: {1} [{2}]\n", nameOf(F.Level), F.Message,
                        F.Check);
+        if (F.Witness.get("simulated"))
+          for (const Note &Each : F.Notes)
+            Out << formatv("    line {0}: {1}\n", Each.Where.Line,
+                           Each.Message);
+      }
   }
 }
 

@@ -48,7 +48,7 @@ UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
        findArchitecture(Unit.Flags.OlderArchs.empty()
                             ? Unit.Flags.Arch
                             : Unit.Flags.OlderArchs.front()),
-       launchCheckFor(Unit, Unsaved)},
+       launchCheckFor(Unit, Unsaved), Config.Inspects, Config.Given},
       Config.ErrorHandlers};
   Around.Inputs.merge(Own.Inputs);
   UnitResult Result{.Parsed = Own.Notes};

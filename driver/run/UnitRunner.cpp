@@ -64,7 +64,10 @@ std::string UnitRunner::entryFor(const Job &Unit) const {
   std::vector<std::string> Key = Lowered.keyOf(Unit);
   append_values(Key, Unit.Flags.Arch, join(Unit.Flags.OlderArchs, " "),
                 join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),
-                utostr(Config.Strict), utostr(Unit.For));
+                utostr(Config.Strict), utostr(Unit.For),
+                utostr(Config.Inspects));
+  for (const auto &[Name, Value] : Config.Given)
+    append_values(Key, Name, itostr(Value));
   return Given.PlanExperiments ? "" : Stored.pathFor(Key);
 }
 

@@ -49,6 +49,8 @@ Planner::Planner(const Finding &Found, const Evidence &Why, LaunchAnalysis &A,
   if (const CompiledKernel *Compiled = compiledKernel(L, &Given))
     MaxThreads = Compiled->MaxThreads;
   AsWritten.Target = target().value_or(0);
+  for (auto [Own, Data] : llvm::zip(AsWritten.Regions, Why.Data))
+    Own.Pokes = Data;
   // The witness says which data takes its branches.
   for (const Access &Read : L.Body->Accesses) {
     const std::optional<int64_t> Position = Now.regionOf(Read.Target);

@@ -1,8 +1,8 @@
 // The kinds of experiment, each laid out for one finding.
 #pragma once
 
+#include "analysis/Situation.h"
 #include "runtime_probe/plan/Plan.h"
-#include "runtime_probe/plan/Situation.h"
 
 namespace launchlint {
 

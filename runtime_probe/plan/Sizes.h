@@ -1,7 +1,7 @@
 // The same launch on data of other sizes.
 #pragma once
 
-#include "runtime_probe/plan/Situation.h"
+#include "analysis/Situation.h"
 
 namespace launchlint {
 

@@ -73,7 +73,8 @@ bool Planner::watchElement(Tracing &Traced) {
   const Buffer &Array = *Why.Use->Target;
   Assignment Thread = Why.Values.fork();
   startOpenLoops(Thread, Why.Use->Offset);
-  const std::optional<Int> Offset = Thread[Why.Use->Offset];
+  const std::optional<Int> Offset =
+      Why.Offset ? std::optional<Int>(Why.Offset) : Thread[Why.Use->Offset];
   const std::optional<unsigned> Declared =
       !Array.isGlobal() && Array.Origin.valid() ? endOfDeclaration(Array.Origin)
                                                 : std::nullopt;

@@ -3,6 +3,7 @@
 namespace cooperative_groups {
 
 struct thread_group {
+  unsigned long long __state[2];
   void sync() const;
   unsigned size() const, num_threads() const, thread_rank() const;
 };
@@ -62,9 +63,15 @@ template <unsigned Size, class G>
 thread_block_tile<Size, G> tiled_partition(const G &);
 template <class G> coalesced_group binary_partition(const G &, bool);
 
-template <class T> struct plus {};
-template <class T> struct less {};
-template <class T> struct greater {};
+template <class T> struct plus {
+  T operator()(T, T) const;
+};
+template <class T> struct less {
+  T operator()(T, T) const;
+};
+template <class T> struct greater {
+  T operator()(T, T) const;
+};
 template <class G> void sync(const G &);
 template <class G> __arrival_token barrier_arrive(const G &);
 template <class G> void barrier_wait(const G &, __arrival_token && = {});

@@ -3,3 +3,5 @@
 #pragma clang system_header
 
 #include <cooperative_groups.h>
+
+#include "../models/groups.h"

@@ -3,17 +3,26 @@
 
 namespace cub {
 
-struct Sum {};
-struct Max {};
-struct Min {};
+struct Sum {
+  template <class T> T operator()(const T &, const T &) const;
+};
+struct Max {
+  template <class T> T operator()(const T &, const T &) const;
+};
+struct Min {
+  template <class T> T operator()(const T &, const T &) const;
+};
 
 template <class T> struct __collective {
   struct TempStorage {
     T __scratch[32];
   };
+  TempStorage *__storage;
   __collective();
   explicit __collective(TempStorage &);
-  T Sum(T, ...), Reduce(T, ...);
+  T Sum(T), Sum(T, int valid);
+  template <class Op> T Reduce(T, Op);
+  template <class Op> T Reduce(T, Op, int valid);
   void InclusiveSum(T, T &), ExclusiveSum(T, T &);
   void InclusiveSum(T, T &, T &total), ExclusiveSum(T, T &, T &total);
 };
@@ -21,12 +30,14 @@ enum BlockReduceAlgorithm { BLOCK_REDUCE_RAKING, BLOCK_REDUCE_WARP_REDUCTIONS };
 enum BlockScanAlgorithm { BLOCK_SCAN_RAKING, BLOCK_SCAN_WARP_SCANS };
 enum BlockLoadAlgorithm {
   BLOCK_LOAD_DIRECT,
+  BLOCK_LOAD_STRIPED,
   BLOCK_LOAD_VECTORIZE,
   BLOCK_LOAD_TRANSPOSE,
   BLOCK_LOAD_WARP_TRANSPOSE
 };
 enum BlockStoreAlgorithm {
   BLOCK_STORE_DIRECT,
+  BLOCK_STORE_STRIPED,
   BLOCK_STORE_VECTORIZE,
   BLOCK_STORE_TRANSPOSE,
   BLOCK_STORE_WARP_TRANSPOSE

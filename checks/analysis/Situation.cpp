@@ -1,4 +1,5 @@
-#include "runtime_probe/plan/Situation.h"
+#include "analysis/Situation.h"
+#include "analysis/Linear.h"
 
 #include "llvm/ADT/bit.h"
 
@@ -183,8 +184,17 @@ Region Situation::regionFor(const Buffer &Target) {
   return R;
 }
 
+Provenance Situation::provenanceOf(Expr Value) const {
+  if (!Value.valid() || !operandsIn(Value, kind::Opaque).empty())
+    return Provenance::MadeUp;
+  return Value.has(kind::Input | kind::Hardware | kind::Opaque)
+             ? Provenance::Chosen
+             : Provenance::Stated;
+}
+
 Scalar Situation::scalarFor(const Field &Part, int64_t Parameter, Replay &Run) {
   Scalar S{asUtf8(Part.Name), Parameter, Part.Offset, Part.Bytes};
+  S.From = provenanceOf(Part.Value);
   if (Part.Type == Element::Real) {
     double Value = 1;
     if (Part.Value.valid() && Part.Value.op() == Op::Ratio) {
@@ -200,7 +210,10 @@ Scalar Situation::scalarFor(const Field &Part, int64_t Parameter, Replay &Run) {
              To && To->Target) {
     S.Region = regionOf(To->Target);
     S.Bits = valueOf(To->Offset).value_or(0);
+    S.From = To->Target->Where == Space::Unknown ? Provenance::Chosen
+                                                 : Provenance::Stated;
   } else if (To) {
+    S.From = Provenance::Chosen;
     S.Region = Run.Regions.size();
     Run.Regions.push_back({.Name = S.Name, .Bytes = UnknownBytes});
   }
@@ -208,6 +221,13 @@ Scalar Situation::scalarFor(const Field &Part, int64_t Parameter, Replay &Run) {
 }
 
 Replay Situation::replay() {
+  Replay Run = describe();
+  for (auto [Own, Target] : llvm::zip(Run.Regions, Buffers))
+    Own = regionFor(*Target);
+  return Run;
+}
+
+Replay Situation::describe() {
   const Launch &L = launch();
   Replay Run{.Kernel = L.Body->MangledName,
              .Cooperative = L.Cooperative && L.Body->GridBarrier.valid()};
@@ -224,8 +244,16 @@ Replay Situation::replay() {
   Run.SharedOptIn = L.SharedOptIn.has(kind::Opaque)
                         ? Run.Config.SharedBytes
                         : valueOf(L.SharedOptIn).value_or(0);
+  // A size that is handed in by itself is as good as made up.
+  Run.SharedBytesFrom = A.configuration().contains(L.SharedBytes.bare())
+                            ? Provenance::MadeUp
+                            : provenanceOf(L.SharedBytes);
   for (const Buffer *Target : Buffers)
-    Run.Regions.push_back(regionFor(*Target));
+    Run.Regions.push_back(
+        {.Name = asUtf8(Target->Name),
+         .Bytes =
+             Target->Bytes.valid() ? valueOf(Target->Bytes).value_or(0) : 0,
+         .IsStated = provenanceOf(Target->Bytes) != Provenance::MadeUp});
   for (auto [Parameter, Arg] : llvm::enumerate(L.Arguments)) {
     Run.ParameterBytes.push_back(Arg.Bytes);
     for (const Field &Part : Arg.Fields)

@@ -25,7 +25,9 @@ public:
   /// False if part of the grid or block had to be made up.
   bool knowsShape() const { return KnowsShape; }
 
-  /// The launch as written, with every buffer large enough for every thread.
+  /// The launch as written, with the lengths that the project states.
+  Replay describe();
+  /// The same, with every buffer large enough for every thread.
   Replay replay();
   /// The position of \p Target among the regions of a replay.
   std::optional<int64_t> regionOf(const Buffer *Target) const;
@@ -39,6 +41,7 @@ private:
   void renewCounters(const Resized &Sizes);
   std::optional<Range> offsetsOf(const Access &Use);
   std::optional<PointerTarget> targetOf(const Field &Pointer);
+  Provenance provenanceOf(Expr Value) const;
   Region regionFor(const Buffer &Target);
   Scalar scalarFor(const Field &Part, int64_t Parameter, Replay &Run);
 

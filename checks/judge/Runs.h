@@ -1,0 +1,42 @@
+// Chooses the inputs that a launch is run with, and decides which of the faults
+// that the runs show are evidence. A made-up value is never the reason for one.
+#pragma once
+
+#include "judge/Judge.h"
+#include "simulate/Simulator.h"
+
+namespace launchlint {
+
+/// What the runs of one launch have taken, over all its calling contexts.
+struct RunEffort {
+  int64_t Steps = 0, StepsToConfirm = 0;
+  std::map<std::pair<const ir::Function *, Shape>, unsigned> Contexts;
+};
+
+struct Simulation {
+  simulate::Simulator &Engine;
+  const ir::Function &Kernel;
+  RunEffort &Effort;
+  /// The user has asked about this launch: it gets more steps, and is run even
+  /// if all of it is proved.
+  bool IsInspected = false;
+  /// The user has given its sizes, so no precondition excuses a fault.
+  bool HasGivenSizes = false;
+  bool KeepsData = false;
+};
+
+struct Observed {
+  simulate::Fault Seen;
+  /// None if other inputs or other data do not show it too.
+  std::optional<Witness> Found = {};
+  std::vector<std::vector<Poke>> Data = {};
+};
+
+struct RunResults {
+  RunTally Tally;
+  std::vector<Observed> Faults;
+};
+
+RunResults runLaunch(LaunchAnalysis &A, Judge &J, const Simulation &With);
+
+} // namespace launchlint

@@ -1,0 +1,70 @@
+// What a run has seen go wrong.
+#pragma once
+
+#include "model/Replay.h"
+#include "model/Span.h"
+
+namespace launchlint::simulate {
+
+/// One thread's part in a fault.
+struct Step {
+  Span Where;
+  unsigned Thread = 0; ///< Its rank in the block.
+  bool Writes = false, IsAtomic = false;
+};
+
+struct Fault {
+  /// The comments say what `Own` and `Other` are.
+  enum Kind : uint8_t {
+    OutOfBounds, ///< The access; for a read, where its value is used.
+    Race,        ///< The two accesses.
+    // A barrier that is reached, and what another thread does instead.
+    OtherBarrier,
+    OtherTrip, ///< It comes in another trip of a loop.
+    LeftEarly, ///< It has ended, and what it left behind is read here.
+    // A warp operation.
+    OutsideMask,
+    BadWidth,
+    NeverComes, ///< Where a lane of the mask waits instead.
+    // Poison: where it arises, and where it is used.
+    Unwritten,
+    Unset,
+    InFlight,
+    AbsentLane,
+    MissingLane, ///< The block does not have it.
+    NotTheHolder,
+
+    FailedAssertion,
+  };
+  enum Use : uint8_t { InResult, InAddress, InBranch };
+
+  Kind Is = OutOfBounds;
+  Step Own, Other;
+  Use Reaches = InResult;
+  Shape Block{};
+
+  /// The array, variable or library call.
+  std::string Name;
+  Span Declared;
+  uint32_t Object = 0;
+  int64_t Offset = 0, Bytes = 1,
+          Length = 0; ///< All in bytes, or all in elements.
+  bool IsDynamicShared = false, IsMember = false;
+  /// One of the accesses is a collective's, to its storage.
+  bool IsInLibrary = false;
+
+  uint32_t Mask = 0;
+  int64_t Lane = 0; ///< Or the width, if that is wrong.
+  Span Condition;   ///< That tells the two threads apart.
+  /// Made-up data has had a say in it.
+  bool IsGuessed = false;
+
+  /// It is the same mistake, perhaps in other threads.
+  bool isLike(const Fault &Each) const {
+    return Is == Each.Is && (Own.Where == Each.Own.Where ||
+                             (Is == Race && Own.Where == Each.Other.Where &&
+                              Other.Where == Each.Own.Where));
+  }
+};
+
+} // namespace launchlint::simulate

@@ -1,0 +1,40 @@
+#include "simulate/Observer.h"
+
+namespace launchlint::simulate {
+
+Span Scene::splittingCondition(const Site &Reached, const Thread &One,
+                               const Thread &Other) const {
+  Span Outermost;
+  for (uint32_t Each = Reached.Condition; Each != 0;
+       Each = P.Conditions[Each].Outer)
+    if (Each < std::min(One.Outcomes.size(), Other.Outcomes.size()) &&
+        (One.Outcomes[Each] ^ Other.Outcomes[Each]) == 3)
+      Outermost = P.Conditions[Each].Where;
+  return Outermost;
+}
+
+Fault Scene::faultAt(Fault::Kind Is, const Thread &By,
+                     const Access &Made) const {
+  const uint32_t Id = objectAt(Made.Address.Bits);
+  const Object &Target = P.Objects[Id < P.Objects.size() ? Id : 0];
+  return {
+      .Is = Is,
+      .Own = {P.Sites[Made.Site].Where, By.Rank, Made.Writes, Made.IsAtomic},
+      .Name = Target.Name,
+      .Declared = Target.Declared,
+      .Object = Id,
+      .Offset = offsetAt(Made.Address.Bits),
+      .Bytes = Made.Bytes,
+      .IsDynamicShared = Target.Where == Space::DynamicShared,
+      .IsInLibrary = Made.IsInLibrary};
+}
+
+void Scene::report(Fault Seen) {
+  constexpr size_t MaxFaults = 32;
+  if (Faults.size() < MaxFaults &&
+      llvm::none_of(Faults,
+                    [&](const Fault &Each) { return Each.isLike(Seen); }))
+    Faults.push_back(std::move(Seen));
+}
+
+} // namespace launchlint::simulate

@@ -1,0 +1,76 @@
+// The stream of events of one block. Each check that a run makes is an observer
+// of it, with a state of its own.
+#pragma once
+
+#include "simulate/Fault.h"
+#include "simulate/HappensBefore.h"
+#include "simulate/Thread.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace launchlint::simulate {
+
+struct Access {
+  uint32_t Site = 0;
+  Value Address;
+  int64_t Bytes = 0;
+  bool Writes = false, IsAtomic = false, IsVolatile = false;
+  bool IsInLibrary = false;
+  bool Changes = true; ///< A write that leaves other bytes than it found.
+};
+
+/// Lanes at a shuffle, a vote or a warp's barrier.
+struct Exchange {
+  const Thread &By;
+  uint32_t Mask = 0;
+  std::optional<int64_t> Width;
+  const Thread *Absent = nullptr; ///< Of the mask, and waiting elsewhere.
+};
+
+/// What the observers of a block know of it, and where they report.
+struct Scene {
+  const Program &P;
+  const std::vector<Thread> &Threads;
+  const HappensBefore &Order;
+  std::vector<Fault> Faults = {};
+  /// The shared objects whose contents depend on the order of threads.
+  llvm::DenseSet<uint32_t> Contested = {};
+
+  const Site &siteOf(const Thread &Waiting) const {
+    return P.Sites[P.Code[Waiting.Next].Site];
+  }
+  /// The outermost condition on the way to \p Reached that came out differently
+  /// for the two.
+  Span splittingCondition(const Site &Reached, const Thread &One,
+                          const Thread &Other) const;
+  /// A fault at the access, with its object described.
+  Fault faultAt(Fault::Kind Is, const Thread &By, const Access &Made) const;
+  void report(Fault Seen);
+};
+
+class Observer {
+public:
+  explicit Observer(Scene &In) : In(In) {}
+  virtual ~Observer() = default;
+
+  /// Of shared memory, within its bounds.
+  virtual void access(const Thread & /*By*/, const Access & /*Made*/) {}
+  /// All threads that have not ended are at a barrier of the whole block.
+  virtual void barrier() {}
+  virtual void exchange(const Exchange & /*Made*/) {}
+  /// Poison has come to a result. \p Origin tells where it arose.
+  virtual void misuse(const Fault & /*Origin*/, const Thread & /*By*/,
+                      uint32_t /*Site*/, Fault::Use /*How*/) {}
+  /// \p IsWhole if every thread has ended.
+  virtual void finish(bool /*IsWhole*/) {}
+
+protected:
+  Scene &In;
+};
+
+std::unique_ptr<Observer> observeRaces(Scene &In);
+std::unique_ptr<Observer> observeBarriers(Scene &In);
+std::unique_ptr<Observer> observeLanes(Scene &In);
+std::unique_ptr<Observer> observePoison(Scene &In);
+
+} // namespace launchlint::simulate

@@ -1,0 +1,44 @@
+// A value in a run: its bits, and a mark that says how far to trust them.
+#pragma once
+
+#include <cstdint>
+
+namespace launchlint::simulate {
+
+/// A result has the greatest mark of what it was computed from.
+using Mark = uint16_t;
+namespace mark {
+enum : Mark {
+  Known,
+  Chosen,  ///< From an input that the run was free to choose.
+  Own,     ///< From the thread's index.
+  Steered, ///< Made-up data has decided a branch on the way to it.
+  Data,    ///< From made-up data, of which each thread reads its own.
+  /// From a made-up value that threads share, such as a length or a stride.
+  /// Callers keep such values in step in ways that a run cannot know.
+  Invented,
+  Unfilled, ///< In memory only: nothing has been written there.
+  /// This and all above it are poison. Each names one origin.
+  Poison,
+};
+} // namespace mark
+
+struct Value {
+  uint64_t Bits = 0;
+  Mark Marked = mark::Known;
+};
+
+/// An address is an object's number above an offset, which has room to go
+/// astray on either side.
+inline constexpr unsigned OffsetBits = 40;
+inline constexpr uint64_t OffsetBias = uint64_t{1} << (OffsetBits - 1);
+
+constexpr uint64_t addressOf(uint32_t Object) {
+  return (uint64_t{Object} << OffsetBits) + OffsetBias;
+}
+constexpr uint32_t objectAt(uint64_t Address) { return Address >> OffsetBits; }
+constexpr int64_t offsetAt(uint64_t Address) {
+  return static_cast<int64_t>(Address - addressOf(objectAt(Address)));
+}
+
+} // namespace launchlint::simulate
