@@ -47,8 +47,9 @@ public:
   /// One scenario, with inputs near \p Size, that also meets \p Condition.
   std::optional<Assignment> scenarioNear(Int Size, Expr Condition = 1);
   /// A full scenario with each input near the size that \p SizeOf gives it.
+  /// With \p KeepsWay, what bears only on the way there may stay as it was.
   std::optional<Assignment> scenarioOf(llvm::function_ref<Int(Expr)> SizeOf,
-                                       Expr Condition = 1);
+                                       Expr Condition, bool KeepsWay = false);
   /// A full scenario that keeps the host's values in \p Given.
   std::optional<Assignment> scenarioWith(const Assignment &Given);
   Assignment withoutUnknownSizes(const Assignment &Scenario) const;

@@ -165,18 +165,18 @@ LaunchAnalysis::scenario(llvm::function_ref<Int(size_t)> SizeOf,
     if (Sym.symbol().Kind == kind::Input || UnknownSizes.contains(Sym))
       Position.try_emplace(Sym, Position.size());
   return scenarioOf([&](Expr Sym) { return SizeOf(Position.lookup(Sym)); },
-                    Condition);
+                    Condition, /*KeepsWay=*/true);
 }
 
 std::optional<Assignment>
-LaunchAnalysis::scenarioOf(llvm::function_ref<Int(Expr)> SizeOf,
-                           Expr Condition) {
+LaunchAnalysis::scenarioOf(llvm::function_ref<Int(Expr)> SizeOf, Expr Condition,
+                           bool KeepsWay) {
   Condition = Condition && legalWherePossible();
   auto Ordinary = [&](Expr Sym) { return ordinary(Sym, SizeOf(Sym)); };
   auto Any = [&](Expr Sym) { return Choice{{}, Ordinary(Sym).Preferred}; };
   const Expr Fitting = Reached && Condition && productsFit(Reached);
   std::optional<Assignment> Found;
-  if (!Full.empty() && !OnlyOnTheWay.empty())
+  if (KeepsWay && !Full.empty() && !OnlyOnTheWay.empty())
     Found = reach(Fitting, Ordinary, Effort::SameWay);
   if (!Found)
     Found = reach(Fitting, Ordinary, Effort::Ranges);

@@ -269,6 +269,10 @@ Expr Expressions::temporary(const Node &N) {
 Expr Expressions::aggregate(const Node &N, Expr Into) {
   if (N.Of->isScalar() || N.Of->Is == ir::Type::Void)
     return N.Of->Is == ir::Type::Real ? ratio(0) : 0;
+  // A long table is not followed.
+  constexpr size_t MaxElements = 64;
+  if (N.Of->Is == ir::Type::Array && N.Operands.size() > MaxElements)
+    return {};
   const Expr Address = Into.valid() ? Into : M.Data.automatic("", *N.Of);
   if (N.Is == Code::Zero || N.has(ir::ZeroesFirst))
     M.Data.zero(Address, *N.Of);

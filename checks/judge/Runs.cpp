@@ -12,7 +12,7 @@ namespace {
 using simulate::Fault;
 using simulate::Filling;
 
-constexpr int64_t StepsPerLaunch = 6'000'000, StepsToConfirm = 40'000'000,
+constexpr int64_t StepsPerLaunch = 6'000'000, StepsToConfirm = 15'000'000,
                   InspectedFactor = 20;
 /// Once one run has finished, others are made only below this.
 constexpr int64_t StepsForFurtherRuns = 600'000;
@@ -29,6 +29,8 @@ struct Inputs {
   /// The sizes that the code expects to leave a tail do so, and switches are
   /// on.
   bool IsUneven = false;
+  /// They lie below the other sizes, and not above.
+  bool IsShort = false;
 };
 
 class Runner {
@@ -96,7 +98,7 @@ private:
         Modes.try_emplace(E.operand(0).bare(), *E.operand(1).constant());
       return E.has(kind::Input);
     });
-    Uneven.set_subtract(inputsOf(L.Block));
+    OfBlock = inputsOf(L.Block);
   }
 
   std::optional<Assignment> scenario(Inputs Wanted, Expr Keeping = 1) {
@@ -104,10 +106,13 @@ private:
       return A.fullScenarios().front().fork();
     return A.scenarioOf(
         [&](Expr Sym) -> Int {
+          if (OfBlock.contains(Sym))
+            return std::max<Int>(Wanted.Size, WarpSize);
           if (!Wanted.IsUneven)
             return Wanted.Size;
           if (Uneven.contains(Sym) || Sym.range().Hi <= UINT8_MAX)
-            return Wanted.Size + Wanted.Size / 2 + 5;
+            return Wanted.IsShort ? Wanted.Size - Wanted.Size / 4 - 3
+                                  : Wanted.Size + Wanted.Size / 2 + 5;
           return A.shapeInputs().contains(Sym)
                      ? Wanted.Size
                      : Modes.lookup_or(Sym, Wanted.Size);
@@ -141,6 +146,8 @@ private:
     for (const Int Size : Sizes) {
       std::optional<Assignment> Smaller = scenario({Size, Chosen.IsUneven});
       if (!Smaller)
+        Smaller = scenario({Size, Chosen.IsUneven = false});
+      if (!Smaller)
         break;
       const Int Work = workOf(*Smaller);
       if (Values && Work >= workOf(*Values))
@@ -161,6 +168,7 @@ private:
     const Shape &Grid = Wanted.Launch.Config.Grid;
     if (Grid.volume() > 1 && A.unknownSizes().empty())
       Wanted.Blocks.push_back({Grid[0] - 1, Grid[1] - 1, Grid[2] - 1});
+
     return With.Engine.run(With.Kernel, Wanted, Steps);
   }
 
@@ -214,6 +222,18 @@ private:
     return Others;
   }
 
+  /// A choice among block sizes often has arms of less than a warp, for inputs
+  /// that nobody expects.
+  bool isUnusuallySmall(Int Threads) const {
+    return Threads < WarpSize &&
+           (!OfBlock.empty() || llvm::any_of(
+                                    conjuncts(L.Condition),
+                                    [&](Expr Test) {
+                                      return Test.op() == Op::Equal &&
+                                             Test.operand(1).is(Threads);
+                                    }));
+  }
+
   Observed confirm(const Fault &Seen, Inputs Chosen, const Assignment &Tried) {
     const Expr Threads = volume(L.Block);
     if (intersects(inputsOf(Threads), A.configuration()) ||
@@ -225,16 +245,19 @@ private:
         Tried.holds(Keeping) ? Tried.fork() : scenario(Chosen, Keeping);
     std::optional<Observed> Shown =
         seeAgain(Seen, Values, Filling::Orderly, With.KeepsData);
-    if (!Shown || (!HasInputs && Seen.IsGuessed &&
-                   !seeAgain(Seen, Values, Filling::Mixed)))
+    if (!Shown || isUnusuallySmall(Values->at(Threads)) ||
+        (!HasInputs && Seen.IsGuessed &&
+         !seeAgain(Seen, Values, Filling::Mixed)))
       return {Seen};
     if (HasInputs)
       for (const Int Size : otherSizes(Seen, Chosen, *Values))
-        if (!seeAgain(Seen,
-                      scenario({Size, Chosen.IsUneven &&
-                                          Seen.Is != Fault::OutOfBounds},
-                               Keeping),
-                      Filling::Mixed))
+        if (!seeAgain(
+                Seen,
+                scenario({Size,
+                          Chosen.IsUneven && Seen.Is != Fault::OutOfBounds,
+                          Size > Chosen.Size},
+                         Size > Chosen.Size ? Keeping : 1),
+                Filling::Mixed))
           return {Seen};
 
     const Fault &Own = Shown->Seen;
@@ -259,7 +282,7 @@ private:
   const Simulation &With;
   bool HasInputs = false;
   Expr RestsOn = 0, Keeping;
-  ExprSet Uneven;
+  ExprSet Uneven, OfBlock;
   llvm::DenseMap<Expr, Int> Modes;
   RunResults Results;
 };

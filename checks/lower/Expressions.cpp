@@ -346,9 +346,11 @@ Node ExpressionLowering::member(const MemberExpr *E) {
   if (const VarDecl *V = indexVariable(E->getBase(), In.Sources); V && Field)
     return In.node(Code::Temporary, E,
                    operands(builtinIndex(V, Field->getFieldIndex())));
+  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
+    return withValue(In.node(Code::Integer, E),
+                     Enumerator->getInitVal().extOrTrunc(64).getExtValue());
   if (!Field && !isa<VarDecl>(D))
-    return isa<EnumConstantDecl>(D) ? constantOrUnknown(E)
-                                    : In.node(Code::Unknown, E);
+    return In.node(Code::Unknown, E);
   Node Part = Field ? In.member(lower(E->getBase()), Field) : In.variable(D);
   Part.Where = In.Sources.span(E);
   Part.Flags &= ~ir::IsImplicit;

@@ -44,6 +44,9 @@ bool isFault(const Diagnosis &D) {
 bool isReported(const Diagnosis &D, const Fault &Seen) {
   if (!isFault(D) || D.Found.Check != checkOf(Seen))
     return false;
+  if (Seen.Is == Fault::Race && (D.Found.Where == locate(Seen.Own.Where) ||
+                                 D.Found.Where == locate(Seen.Other.Where)))
+    return true;
   if (D.Why.Use)
     return Seen.IsDynamicShared
                ? D.Why.Use->Target->Where == Space::DynamicShared
@@ -96,7 +99,8 @@ void recordOutcome(RuleContext &C, const Observed &Shown, bool IsReported) {
     return Each.Result == Verdict::Proved;
   };
   if (llvm::all_of(AtLine(Line), IsProved) &&
-      (Seen.Is != Fault::Race ||
+      ((Seen.Is != Fault::Race && Seen.Is != Fault::OtherBarrier &&
+        Seen.Is != Fault::NeverComes) ||
        llvm::all_of(AtLine(locate(Seen.Other.Where).Line), IsProved)))
     for (Outcome &Each : AtLine(Line))
       Each.qualify(unknownBecause("a run contradicts its proof"));
@@ -134,8 +138,7 @@ void attachEvidence(RuleContext &C, Diagnosis &D, const Observed &Shown) {
   }
   if (const auto Waits =
           std::ranges::find(K.Barriers, Seen.Own.Where, &Barrier::Where);
-      Waits != K.Barriers.end() && Seen.Is >= Fault::OtherBarrier &&
-      Seen.Is <= Fault::LeftEarly)
+      Waits != K.Barriers.end() && Seen.isOfBarrier())
     D.during(*Waits, Other);
   if (const auto Exchange = std::ranges::find(K.WarpOperations, Seen.Own.Where,
                                               &WarpOperation::Where);

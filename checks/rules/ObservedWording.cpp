@@ -128,7 +128,7 @@ private:
     const Assignment &Values = Found.Values;
     return C.report(Seen.Own.Where, Message, {Values.fork(), Found.Sureness})
         .note(C.L.Syntax.Whole,
-              formatv("in a simulated run {0}of {1}{2}, {3} of block {4} {5}",
+              formatv("{0}a simulated run starts {1}{2}; {3} of block {4} {5}",
                       C.with(Values, C.L.numbers()), C.shape(Values),
                       Seen.IsGuessed ? " on made-up data" : "",
                       thread(Rank.value_or(Seen.Own.Thread)),

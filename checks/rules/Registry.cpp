@@ -37,8 +37,10 @@ llvm::ArrayRef<Check> allChecks() {
 
 std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
                               const Simulation *Runs) {
-  if (C.A.scenarios().empty())
+  if (C.A.scenarios().empty()) {
+    C.Runs.Reason = "no input is known to reach it";
     return {};
+  }
   for (const Check &Rule : allChecks())
     if (C.Options.Enabled.contains(Rule.Name))
       C.run(Rule);

@@ -133,7 +133,9 @@ Operand Compiler::allocate(const ir::Type &Type, const ir::Variable *V) {
 }
 
 Operand Compiler::global(const ir::Variable &Declared) {
-  const ir::Variable &V = Link.resolve(Declared);
+  // The static locals of different instantiations may share a symbol.
+  const ir::Variable &V =
+      Declared.IsDefined ? Declared : Link.resolve(Declared);
   const bool IsDynamic = V.Lives == ir::Storage::DynamicShared,
              IsShared = V.Lives == ir::Storage::Shared;
   if (V.Of->Is == ir::Type::Unknown || V.Of->Is == ir::Type::Reference ||

@@ -59,11 +59,16 @@ struct Fault {
   /// Made-up data has had a say in it.
   bool IsGuessed = false;
 
+  bool isOfBarrier() const { return Is >= OtherBarrier && Is <= LeftEarly; }
+  bool isOfWaiting() const {
+    return isOfBarrier() || Is == NeverComes || Is == AbsentLane;
+  }
   /// It is the same mistake, perhaps in other threads.
   bool isLike(const Fault &Each) const {
-    return Is == Each.Is && (Own.Where == Each.Own.Where ||
-                             (Is == Race && Own.Where == Each.Other.Where &&
-                              Other.Where == Each.Own.Where));
+    return (Is == Each.Is || (isOfBarrier() && Each.isOfBarrier())) &&
+           (Own.Where == Each.Own.Where ||
+            (Is == Race && Own.Where == Each.Other.Where &&
+             Other.Where == Each.Own.Where));
   }
 };
 

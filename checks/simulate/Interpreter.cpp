@@ -269,13 +269,12 @@ void Block::resume(Thread &T) {
       T.Outcomes[I.Plus] = A.Bits != 0 ? 2 : 1;
       if (A.Marked >= mark::Steered) {
         T.HasGuessed |= A.Marked < mark::Poison;
-        // How often a loop runs is as good as a value.
+        // A length, and how often a loop runs, are as good as a value.
         if ((I.Flags & Instruction::OnlyTests) == 0)
-          T.Control = std::max(
-              T.Control,
-              A.Marked >= mark::Poison || A.Marked == mark::Steered ? A.Marked
-              : (I.Flags & Instruction::Counts) != 0 ? Mark{mark::Invented}
-                                                     : Mark{mark::Steered});
+          T.Control = std::max(T.Control, A.Marked != mark::Data ? A.Marked
+                                          : (I.Flags & Instruction::Counts) != 0
+                                              ? Mark{mark::Invented}
+                                              : Mark{mark::Steered});
       }
       if (A.Bits == 0)
         JumpTo(I.Target);

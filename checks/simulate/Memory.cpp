@@ -204,7 +204,8 @@ Value Memory::stray(const Thread &By, uint32_t Site, Value Index,
 /// comes from made-up data is taken to be in range in real data.
 Mark Memory::outside(Thread &By, const Access &Made, const Allocation *Target) {
   const bool IsStray = objectAt(Made.Address.Bits) == StrayObject;
-  if (Made.Address.Marked > mark::Steered || (Target && !Target->IsStated))
+  if (Made.Address.Marked > mark::Steered || By.Control == mark::Invented ||
+      (Target && !Target->IsStated))
     return std::max<Mark>(Made.Address.Marked, mark::Invented);
   if (!Target && !IsStray) {
     Failure = "a thread uses an address that lies in no buffer";
@@ -219,7 +220,7 @@ Mark Memory::outside(Thread &By, const Access &Made, const Allocation *Target) {
   };
   if (!Made.Writes)
     return poison(Made.Site, By.Rank, Describe);
-  if (By.Control < mark::Invented)
+  if (By.Control < mark::Poison)
     In.report(Describe());
   return mark::Invented;
 }
@@ -285,12 +286,12 @@ void Memory::readBytes(Thread &By, const Access &Made,
     if (Into.Marks[I] != mark::Unfilled)
       continue;
     if (Unwritten == 0)
-      Unwritten = !isShared(From->Where) || From->IsScattered ||
-                          Address.Marked > mark::Steered
-                      ? Mark{mark::Invented}
-                      : poison(Made.Site, By.Rank, [&] {
-                          return In.faultAt(Fault::Unwritten, By, Made);
-                        });
+      Unwritten =
+          !isShared(From->Where) || From->IsScattered ||
+                  Address.Marked > mark::Steered || By.Control == mark::Invented
+              ? Mark{mark::Invented}
+              : poison(Made.Site, By.Rank,
+                       [&] { return In.faultAt(Fault::Unwritten, By, Made); });
     Into.Marks[I] = Unwritten;
     Into.Bits[I] = Unwritten == mark::Invented ? 0 : Garbage;
   }

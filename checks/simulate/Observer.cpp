@@ -1,6 +1,14 @@
 #include "simulate/Observer.h"
 
 namespace launchlint::simulate {
+namespace {
+
+bool isOutOfStep(const Fault &Seen) {
+  return Seen.Is == Fault::OtherBarrier || Seen.Is == Fault::OtherTrip ||
+         Seen.Is == Fault::NeverComes;
+}
+
+} // namespace
 
 Span Scene::splittingCondition(const Site &Reached, const Thread &One,
                                const Thread &Other) const {
@@ -31,6 +39,10 @@ Fault Scene::faultAt(Fault::Kind Is, const Thread &By,
 
 void Scene::report(Fault Seen) {
   constexpr size_t MaxFaults = 32;
+  // Threads that are out of step miss each other at whatever they wait for
+  // next.
+  if (Seen.isOfWaiting() && llvm::any_of(Faults, &isOutOfStep))
+    return;
   if (Faults.size() < MaxFaults &&
       llvm::none_of(Faults,
                     [&](const Fault &Each) { return Each.isLike(Seen); }))

@@ -143,9 +143,11 @@ Operand Compiler::overwriteResults(const Node &N, Operand Into) {
                                .Arguments = {{{Zero, N.Where.Begin}}},
                                .Salt = PerThread});
   for (const auto [Each, Value] : llvm::zip(N.Operands, Values))
-    if (const ir::Type *Target = Each.has(ir::IsAddress) ? Each.Of
-                                 : N.Does.has(O::Writes) ? Each.Of->Element
-                                                         : nullptr;
+    if (const ir::Type *Target =
+            Each.has(ir::IsAddress) ? Each.Of
+            : N.Does.has(O::Writes) || N.Does.Is == O::Surface
+                ? Each.Of->Element
+                : nullptr;
         Target && !Target->Const && Target->Bytes)
       overwrite(Value, *Target, Seed);
   if (!isSmall(*N.Of) && N.Of->Bytes)
@@ -270,6 +272,10 @@ Operand Compiler::operate(const Node &N, Operand Into) {
   case O::Compute:
     return calculate(N, Into);
   case O::Pack:
+    if (N.Operands.size() == 1 && formatOf(*N.Of)) {
+      const Format As = *formatOf(*N.Of), From = *formatOf(*N[0].Of);
+      return give(N, convert(number(N[0], From), From, As), As, Into);
+    }
     if (!N.Of->Definition ||
         N.Of->Definition->Members.size() != N.Operands.size())
       return Unmodelled();

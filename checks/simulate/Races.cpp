@@ -68,8 +68,12 @@ public:
   void finish(bool /*IsWhole*/) override {
     for (auto &[Sites, Seen] : Found)
       if (!(Seen.Own.IsAtomic && Peeks.contains(Sites.second)) &&
-          !(Seen.Other.IsAtomic && Peeks.contains(Sites.first)))
+          !(Seen.Other.IsAtomic && Peeks.contains(Sites.first))) {
+        // The barrier belongs before the one that comes later in the code.
+        if (Sites.first < Sites.second)
+          std::swap(Seen.Own, Seen.Other);
         In.report(std::move(Seen));
+      }
   }
 
 private:

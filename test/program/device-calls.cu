@@ -63,7 +63,8 @@ template <bool WithTotal> __global__ void prefix(float *a) {
 }
 __global__ void okWarpScratch(float *a) {
   __shared__ cub::WarpReduce<float>::TempStorage scratch[4];
-  a[T] = cub::WarpReduce<float>(scratch[T / 32]).Sum(a[T]);
+  const float sum = cub::WarpReduce<float>(scratch[T / 32]).Sum(a[T]);
+  if (T % 32 == 0) a[T] = sum;
 }
 __global__ void badBlockLoad(float *a) {
   using Load = cub::BlockLoad<float, 128, 2>;

@@ -27,6 +27,7 @@ void badVoteIsNoBarrier(int *out) { afterMatch<<<1, 128>>>(out); }
 
 __global__ void fetched(const int *in, int *out) {
   __shared__ int cell[32];
+  // CHECK: :[[@LINE+1]]:{{.*}} while this asynchronous copy may still be filling it
   __pipeline_memcpy_async(&cell[threadIdx.x], &in[threadIdx.x], 4);
   __pipeline_commit();
   out[threadIdx.x] = cell[threadIdx.x];

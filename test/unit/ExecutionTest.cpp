@@ -85,8 +85,7 @@ TEST(LibraryTables, GoByQualifiedNameAndSide) {
   EXPECT_EQ(Known.MeaningOf("Pool::malloc", /*OnDevice=*/false), nullptr);
   EXPECT_NE(Known.MeaningOf("std::vector::operator[]", /*OnDevice=*/false),
             nullptr);
-  EXPECT_NE(Known.MeaningOf("atomicAdd", /*OnDevice=*/true), nullptr);
-  EXPECT_EQ(Known.MeaningOf("atomicAdd", /*OnDevice=*/false), nullptr);
+  EXPECT_EQ(Known.MeaningOf("malloc", /*OnDevice=*/true), nullptr);
 }
 
 } // namespace

@@ -169,41 +169,60 @@ __remove_cvref(decltype(as_array(out)[0])) initial, Op op, Last &...last) {
 #undef __ITEM
 } // namespace BlockScan
 
-// Every algorithm touches the same elements; the second deals them out in
-// turn. A proof takes that order for all, as neighbours then touch neighbours.
-#define __TRANSFER(name, statement)                                            \
-  constexpr long threads = __THREADS(3);                                       \
-  needs_block(name, threads, false);                                           \
-  _Pragma("unroll") for (int i = 0; i < Items; ++i) {                          \
-    const int at = number<2, N...> == 1 || !computes_values()                  \
-                       ? rank() + threads * i                                  \
-                       : rank() * Items + i;                                   \
-    statement                                                                  \
-  }                                                                            \
-  if (!computes_values())                                                      \
-    may_wait();                                                                \
-  else if (number<2, N...> == 3)                                               \
+template <class T, T... I> struct each {
+  template <class Move> static void of(long threads, Move move) {
+    (move(I, rank() + threads * I), ...);
+  }
+};
+
+// `move` takes an item and its element. Every algorithm touches the same
+// elements, and the second deals them out in turn. A proof takes that order for
+// all, as neighbours then touch neighbours.
+template <long Threads, int Items, long Algorithm, class Move>
+void transfer(const char *name, Move move) {
+  constexpr long striped = 1, transposes = 3, most_in_a_proof = 16;
+  needs_block(name, Threads, false);
+  if (!computes_values()) {
+    __make_integer_seq<each, int,
+                       (Items < most_in_a_proof ? Items
+                                                : most_in_a_proof)>::of(Threads,
+                                                                        move);
+    return may_wait();
+  }
+  for (int i = 0; i < Items; ++i)
+    move(i, Algorithm == striped ? rank() + Threads * i : rank() * Items + i);
+  if (Algorithm == transposes)
     inner_barrier();
+}
 
 namespace BlockLoad {
 __MODEL(class Self, class From, class T, int Items)
 Load(Self &&, From from, T (&items)[Items]) {
-  __TRANSFER("cub::BlockLoad", items[i] = from[at];)
+  transfer<__THREADS(3), Items, number<2, N...>>(
+      "cub::BlockLoad", [&](int i, long at) { items[i] = from[at]; });
 }
 __MODEL(class Self, class From, class T, int Items, class... Fill)
 Load(Self &&, From from, T (&items)[Items], int valid, Fill... fill) {
-  __TRANSFER("cub::BlockLoad", if (at < valid) items[i] = from[at];
-             else((items[i] = fill), ...);)
+  transfer<__THREADS(3), Items, number<2, N...>>("cub::BlockLoad",
+                                                 [&](int i, long at) {
+                                                   if (at < valid)
+                                                     items[i] = from[at];
+                                                   else
+                                                     ((items[i] = fill), ...);
+                                                 });
 }
 } // namespace BlockLoad
 
 namespace BlockStore {
 __MODEL(class Self, class To, class T, int Items, class... Valid)
 Store(Self &&, To to, T (&items)[Items], Valid... valid) {
-  __TRANSFER("cub::BlockStore", if (((at < valid) && ...)) to[at] = items[i];)
+  transfer<__THREADS(3), Items, number<2, N...>>("cub::BlockStore",
+                                                 [&](int i, long at) {
+                                                   if (((at < valid) && ...))
+                                                     to[at] = items[i];
+                                                 });
 }
 } // namespace BlockStore
-#undef __TRANSFER
 
 // Of these, only the meeting is modelled. Their results are made up.
 #define __REARRANGE(name, of, y)                                               \

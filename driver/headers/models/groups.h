@@ -68,7 +68,9 @@ template <unsigned Size, class Parent> unsigned parent_size(__TILE tile) {
 
 // Making groups.
 
-__MODEL() this_thread_block() { return reinterpret<R>(state{0, 0}); }
+__MODEL(class... Scratch) this_thread_block(Scratch &...) {
+  return reinterpret<R>(state{0, 0});
+}
 __MODEL() this_grid() { return reinterpret<R>(state{0, wider_than_block}); }
 __MODEL() this_cluster() { return this_grid<R>(); }
 __MODEL() coalesced_threads() {
