@@ -67,10 +67,7 @@ Expr Expressions::evalNode(const Node &N, Expr Into) {
     return Object + N.Value;
   }
   case Code::Bits:
-    // Its value is not followed.
-
-    eval(N[0]);
-    return {};
+    return eval(N[0]) + N.Value / CHAR_BIT;
   case Code::Base:
     return eval(N[0]) + N.Value;
   case Code::AddressOf:
@@ -143,8 +140,24 @@ Expr Expressions::evalNode(const Node &N, Expr Into) {
   }
 }
 
+/// Its bytes are touched, but its value is not followed.
+Expr Expressions::useBitField(const Node &Place, bool Writes) {
+  static const ir::Type Byte{
+      .Is = ir::Type::Integer, .Width = {CHAR_BIT, false}, .Bytes = 1};
+  const Expr First = eval(Place);
+  for (int64_t At = 0; At * CHAR_BIT < Place.Value % CHAR_BIT + Place.Width;
+       ++At)
+    if (Writes)
+      M.Data.store(First + At, Byte, makeOpaque(Byte.Width.range()), &Place);
+    else
+      M.Data.load(First + At, Byte, &Place);
+  return {};
+}
+
 Expr Expressions::load(const Node &N) {
   const Node &Place = N[0].written();
+  if (N[0].Is == Code::Bits)
+    return useBitField(N[0], /*Writes=*/false);
   if (!M.onDevice())
     if (const Expr Fixed = M.Env.Known.ValueOfMember(M, Place); Fixed.valid())
       return Fixed;
@@ -171,6 +184,8 @@ Expr Expressions::assign(const Node &N) {
   const Node &Target = N[0];
   const ir::Type &Type = *Target.Of;
   Expr Value = eval(N[1]);
+  if (Target.Is == Code::Bits)
+    return useBitField(Target, /*Writes=*/true);
   const Expr Address = eval(Target);
   Expr Old;
   if (N.Is == Code::Update) {

@@ -20,6 +20,7 @@ public:
 
 private:
   Expr evalNode(const ir::Node &N, Expr Into);
+  Expr useBitField(const ir::Node &Place, bool Writes);
   Expr load(const ir::Node &N);
   Expr assign(const ir::Node &N);
   Expr compute(Op Operator, Expr A, Expr B, const ir::Type &Type,

@@ -57,12 +57,13 @@ bool isReported(const Diagnosis &D, const Fault &Seen) {
 
 /// An assertion that the launch's own values do not decide is the callers' to
 /// keep.
-bool isPremise(const Kernel &K, const Fault &Seen) {
+bool isPremise(const Launch &L, const Fault &Seen) {
   return Seen.Is == Fault::FailedAssertion &&
-         llvm::any_of(K.Assertions, [&](const Assertion &Each) {
+         llvm::any_of(L.Body->Assertions, [&](const Assertion &Each) {
            return Each.Where == Seen.Own.Where &&
                   (Each.IsUnconditional ||
-                   (Each.IsPremise && Each.Fails.has(kind::Input)));
+                   (Each.IsPremise &&
+                    (Seen.IsGuessed || Each.Fails.has(kind::Input))));
          });
 }
 
@@ -157,8 +158,7 @@ void reportRuns(RuleContext &C, const RunResults &Results) {
   llvm::SmallVector<std::pair<Diagnosis *, const Fault *>> Added;
   for (const Observed &Shown : Results.Faults) {
     const Fault &Seen = Shown.Seen;
-    if (!C.Options.Enabled.contains(checkOf(Seen)) ||
-        isPremise(*C.L.Body, Seen))
+    if (!C.Options.Enabled.contains(checkOf(Seen)) || isPremise(C.L, Seen))
       continue;
     const bool IsNew =
         Shown.Found &&

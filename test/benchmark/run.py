@@ -40,6 +40,7 @@ def measure(args: argparse.Namespace, checkouts: Checkouts) -> None:
     for collection in collections if "programs" in args.only else []:
         reports = lint_programs(collection, args.programs, args.seed, checkouts, linter)
         survey.print_reach(reports, lists_each=False)
+        survey.print_runs(reports)
         survey.print_labels(reports, args.seed)
     if "history" in args.only:
         names = {row["repo"] for row in collections}
@@ -49,6 +50,7 @@ def measure(args: argparse.Namespace, checkouts: Checkouts) -> None:
         roots = [checkouts.get(row["repo"], row["commit"]) for row in libraries]
         reports = {root.name: linter.lint(root, ".") for root in roots}
         survey.print_reach(reports, lists_each=True)
+        survey.print_runs(reports)
         survey.print_labels(reports, args.seed)
     if "speed" in args.only:
         rows = {Path(row["repo"]).name: row for row in repositories}

@@ -11,6 +11,7 @@ from linting import Json, share
 
 LABELS = Path(__file__).with_name("labels.csv")
 SAMPLE, UNCHECKED_SAMPLE, MOST_OF_ONE_PROJECT = 100, 30, 15
+MOST_REASONS = 10
 
 Key = tuple[str, ...]
 
@@ -50,6 +51,18 @@ def print_reach(reports: Mapping[str, Json], lists_each: bool) -> None:
     print(f"the mean of {len(shares)} projects is {statistics.mean(shares or [0]):.1%}")
     for outcome, count in outcomes.most_common():
         print(f"obligations {outcome}: {share(count, outcomes.total())}")
+
+
+def print_runs(reports: Mapping[str, Json]) -> None:
+    """Of the analysed launches that have anything left to run for."""
+    ends: Counter[str] = Counter()
+    for report in reports.values():
+        for row in report["launches"]:
+            runs = row["runs"]
+            if row["status"] == "analysed" and "proved" not in runs["reason"]:
+                ends["finished" if runs["finished"] else runs["reason"].split(" (")[0]] += 1
+    for end, count in ends.most_common(MOST_REASONS):
+        print(f"runs, {end}: {share(count, ends.total())}")
 
 
 def print_labels(reports: Mapping[str, Json], seed: int) -> None:
