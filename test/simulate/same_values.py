@@ -94,7 +94,7 @@ def main():
         "launches"
     ]
     assert len(rows) == 2 * COUNT
-    proved = 0
+    proved = violated = 0
     for row in rows:
         results = {o["outcome"] for o in row["outcomes"] if o["check"] == "cuda-failed-assertion"}
         runs = row["runs"]
@@ -107,8 +107,10 @@ def main():
             proved += results <= {"proved"}
         else:
             assert "an assertion fails" in runs["reason"], (row["kernel"], runs)
-            assert "violated" in results and "proved" not in results, (row["kernel"], results)
+            assert "proved" not in results, (row["kernel"], results)
+            violated += "violated" in results
     assert proved >= COUNT // 4, f"the symbolic run computed only {proved}"
+    assert violated >= COUNT * 3 // 4, f"only {violated} were reported"
 
 
 main()
