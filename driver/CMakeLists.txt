@@ -67,7 +67,12 @@ launchlint_header_aliases(ATen/ATen.h
   ATen/ArrayRef.h ATen/Functions.h ATen/Generator.h ATen/Scalar.h ATen/ScalarType.h
   ATen/core/TensorBase.h ATen/cuda/CUDAGeneratorImpl.h ATen/cuda/CUDAGraphsUtils.cuh
   ATen/cuda/CUDAUtils.h ATen/cuda/NumericLimits.cuh ATen/cuda/detail/IndexUtils.cuh
-  ATen/native/cuda/KernelUtils.cuh THC/THCDeviceUtils.cuh)
+  ATen/native/cuda/KernelUtils.cuh THC/THCDeviceUtils.cuh
+  ATen/cuda/detail/TensorInfo.cuh)
+launchlint_header_aliases(torch/csrc/stable/tensor.h
+  torch/csrc/stable/accelerator.h torch/csrc/stable/library.h torch/csrc/stable/ops.h
+  torch/csrc/inductor/aoti_torch/c/shim.h torch/headeronly/core/ScalarType.h
+  torch/headeronly/util/Exception.h torch/headeronly/util/shim_utils.h)
 launchlint_header_aliases(c10/launchlint_core.h
   c10/core/ScalarType.h c10/cuda/CUDAException.h c10/cuda/CUDAGuard.h c10/cuda/CUDAStream.h
   c10/macros/Macros.h c10/util/BFloat16.h c10/util/Exception.h c10/util/Half.h

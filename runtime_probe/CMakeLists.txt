@@ -1,6 +1,6 @@
 launchlint_library(launchlint-probe . launchlint-model)
 target_include_directories(launchlint-probe PUBLIC ${PROJECT_SOURCE_DIR})
-launchlint_library(launchlint-plan plan launchlint-probe launchlint-analysis)
+launchlint_library(launchlint-plan plan launchlint-probe launchlint-judge)
 
 # Neither of these links to CUDA: they find the driver and CUPTI when they run.
 file(GLOB replay_sources CONFIGURE_DEPENDS replay/*.cpp)

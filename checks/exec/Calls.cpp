@@ -270,7 +270,7 @@ Expr Calls::runHelper(const Call &C) {
   const bool Finished = !Path.exhausted();
   Path.StepLimit = Outer;
   if (Finished)
-    return Result;
+    return M.Data.carved(Result, Before, C);
   // A helper that was cut short by its caller's limit is not itself to blame.
   if (Limit == Own)
     M.Env.TooCostly.insert(C.Callee);

@@ -11,7 +11,7 @@ using ir::Function;
 using ir::Member;
 
 constexpr size_t MaxConstructors = 3, MaxSetters = 6;
-constexpr uint64_t Steps = 20'000;
+constexpr uint64_t Steps = 40'000;
 
 Expr freeChoice() {
   return makeSymbol({.Kind = kind::Input, .Domain = {0, 1}});

@@ -34,6 +34,9 @@ struct Environment {
   /// What the user wants instead of the constants of these names.
   std::map<std::string, int64_t> Given;
 
+  /// The names of sizes that could not be traced, and so are inputs.
+  llvm::StringSet<> Untraced;
+
   /// Steps of all the runs that started in other files, searches included.
   uint64_t StepsElsewhere = 0;
   bool mayRunElsewhere() const {

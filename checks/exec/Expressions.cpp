@@ -23,8 +23,13 @@ Expr Expressions::condition(const Node &N) {
   M.Status.use(Value);
   if (!N.Of || !N.Of->isScalar() || N.has(ir::IsAddress))
     return makeOpaque({0, 1});
-  return M.Math.convert(Value, *N.Of,
-                        {.Is = ir::Type::Boolean, .Width = {1, false}});
+  const Expr Holds = M.Math.convert(
+      Value, *N.Of, {.Is = ir::Type::Boolean, .Width = {1, false}});
+  if (!M.onDevice() && Holds.has(kind::Input))
+    for (const Expr Either : {Holds, !Holds})
+      for (const Expr Part : conjuncts(Either))
+        M.P.Tests.try_emplace(Part, N.Where);
+  return Holds;
 }
 
 void Expressions::initialize(Expr Address, const ir::Type &Type,
@@ -246,7 +251,8 @@ Expr Expressions::logical(const Node &N) {
   return N.Is == Code::And ? First && Second : First || Second;
 }
 
-/// A temporary that only one arm makes is never destroyed.
+/// A temporary that only one arm makes is never destroyed if the arm has a
+/// value.
 Expr Expressions::arm(const Node &N, Expr Into) {
   const size_t Owned = M.frame().Cleanups.size();
   Expr Value = Into;
@@ -254,6 +260,8 @@ Expr Expressions::arm(const Node &N, Expr Into) {
     initialize(Into, *N.Of, N);
   else
     Value = eval(N);
+  if (N.Of->Is == ir::Type::Void)
+    M.Invoke.unwind(Owned);
   M.frame().Cleanups.resize(Owned);
   return Value;
 }

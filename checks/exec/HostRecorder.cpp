@@ -31,6 +31,15 @@ void HostRecorder::noteTableEntry(const ir::Node &Element, Expr Value) {
     Narrowed[Owner] = {Value, allOf(Limits), Element.Where};
 }
 
+Expr HostRecorder::ensured() const {
+  Expr All = 1;
+  for (const auto [Fact, Premise] : Ensured)
+    if (llvm::all_of(conjuncts(Premise),
+                     [&](Expr Part) { return M.Path.Now.settle(Part).is(1); }))
+      All = All && Fact;
+  return All;
+}
+
 void HostRecorder::shareWithDevice(const Buffer *Object) {
   if (Object && !M.startsOnDevice())
     Shared.insert(Object);

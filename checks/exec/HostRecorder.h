@@ -3,6 +3,7 @@
 
 #include "ir/Module.h"
 #include "model/Launch.h"
+#include "model/Traversal.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -16,6 +17,11 @@ public:
 
   /// Does nothing in a kernel.
   void add(HostEvent Event, const Span &Where);
+
+  /// A library sees to it that \p Fact holds wherever \p Premise does.
+  void ensure(Expr Fact, Expr Premise) { Ensured.insert({Fact, Premise}); }
+  /// Those facts whose premises hold on the present path.
+  Expr ensured() const;
 
   /// From now on, each access of the host to it is logged.
   void shareWithDevice(const Buffer *Object);
@@ -37,6 +43,7 @@ public:
 private:
   Machine &M;
   llvm::DenseSet<const Buffer *> Shared;
+  llvm::SmallSetVector<std::pair<Expr, Expr>, 4> Ensured;
   unsigned UnseenRuns = 0;
 };
 

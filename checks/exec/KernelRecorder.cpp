@@ -1,5 +1,5 @@
-#include "analysis/Linear.h"
 #include "exec/Machine.h"
+#include "model/Linear.h"
 #include "solve/Search.h"
 
 namespace launchlint {

@@ -32,6 +32,17 @@ bool admits(SiteEffort &Effort, const Dim3 &Block) {
   return ++Effort.Contexts <= SiteEffort::MaxContexts || IsNew;
 }
 
+/// Data of no stated type is taken to have the type that the kernel gives it,
+/// unless that is a byte.
+void measureBy(const ir::Type &Element, Buffer &Untyped) {
+  if (Untyped.Elements.valid() && Untyped.ElementBytes == 0 &&
+      Element.Bytes > 1) {
+    Untyped.Bytes = Untyped.Elements * *Element.Bytes;
+    Untyped.Assumes =
+        "the elements of '" + Untyped.Name + "' have the kernel's type";
+  }
+}
+
 /// __block_size__ sets the block. With a cluster too, the grid counts clusters.
 void applyFixedShape(const Function &Kernel, Launch &L) {
   const std::vector<int64_t> &Shape = Kernel.FixedShape;
@@ -233,7 +244,8 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
     Origin.DeviceCode = F;
     applyFixedShape(*F, L);
   }
-  L.Condition = M.Path.condition() && Kernel.When && M.Fields.assumed();
+  L.Condition = M.Path.condition() && Kernel.When && M.Fields.assumed() &&
+                M.Host.ensured();
   applySettings(L, Kernel.Target, Origin.Kernel);
   L.Event = M.P.Events.size();
   M.Host.add({.Does = HostEvent::Launches,
@@ -309,6 +321,8 @@ void Launcher::describeArguments(Launch &L, const Function &F,
       for (const PointerTarget &T : targetsOf(Held)) {
         if (!T.Target)
           continue;
+        if (Type->Is == ir::Type::Pointer)
+          measureBy(*Type->Element, M.Mem.object(T.Target->Id));
         if (T.Target->Name.empty())
           M.Mem.object(T.Target->Id).Name = Name;
         L.Buffers.push_back(

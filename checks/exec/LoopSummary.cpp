@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned AssumedTrips = 64;
 constexpr int MaxOptionDepth = 12;
-constexpr Int MaxUnrolledTrips = 16;
+constexpr Int MaxUnrolledTrips = 16, MostAxes = 8;
 
 class LoopSummary {
 public:
@@ -45,7 +45,8 @@ public:
     // Only trip by trip can it be told which pointer goes where in an array.
     // And one trip is exact, which no summary is.
     if (Fixed > 0 && Fixed <= MaxUnrolledTrips && !M.onDevice() &&
-        (Fixed == 1 || M.Mem.scatteredPointers() > ScatteredBefore))
+        (Fixed == 1 || M.Mem.scatteredPointers() > ScatteredBefore ||
+         (Fixed <= MostAxes && goesThroughAxes())))
       return unroll(Fixed);
     if (M.Path.Recording)
       record();
@@ -59,6 +60,19 @@ private:
     Expr Tested = 1;  ///< The loop's own condition.
     Expr Entered = 1; ///< The path at the top of the body.
   };
+
+  /// As a loop over the sizes of a tensor does.
+  bool goesThroughAxes() const {
+    bool Launches = false, Indexes = false;
+    ir::walk(S, [&](const ir::Node &Part) {
+      Launches |=
+          Part.Site || (Part.Callee && M.Env.Graph.reachesLaunch(*Part.Callee));
+      Indexes |= Part.Is == ir::Code::Subscript && Part.Value > 0 &&
+                 Part.Value <= MostAxes && Part.Of->isInteger();
+      return !Launches;
+    });
+    return Indexes && !Launches;
+  }
 
   void restart() {
     M.Path.Now = Entry;

@@ -36,7 +36,7 @@ struct Machine {
   std::optional<CallGraph::FunctionSet> OnlyFollowed;
 
   // The store.
-  Memory Mem{P};
+  Memory Mem{P, Env.Untraced};
   const Buffer &Null = Mem.create("", Space::Null, Content::Opaque);
   Flow Path{Mem};
   Objects Data{*this};

@@ -34,6 +34,20 @@ bool Members::isClassesOwn(const ir::Member &Part, const Buffer &Object) const {
   return !Part.IsPublic || Part.Of->Const || &Object == This;
 }
 
+/// An object that is a member of another is in the state that its owner puts it
+/// in, whatever else its own class allows.
+bool Members::hasOwner(const Buffer &Object, int64_t Offset) const {
+  const Memory::Origin Holder = M.Mem.originOf(Object.Base);
+  return llvm::any_of(Uses, [&](const Use &Each) {
+    const int64_t Start = Each.Offset + Each.Part->Offset;
+    const Range Bytes{Start, Start + Each.Part->Of->Bytes.value_or(0) - 1};
+    return Each.Object == &Object
+               ? Each.Part->Of->Definition && Bytes.contains(Offset)
+               : Each.Object == Holder.Object &&
+                     Bytes.contains(Holder.Offset.range());
+  });
+}
+
 void Members::noteUse(Expr Address, const ir::Node &Member) {
   const ir::Class *Class = Member.Other->Definition;
   if (M.onDevice() || M.OnlyFollowed || !Class || Class->IsLibrary ||
@@ -48,7 +62,7 @@ void Members::noteUse(Expr Address, const ir::Node &Member) {
     return !Each.IsBase && Each.Offset == Member.Value;
   });
   if (!Range{0, INT32_MAX}.contains(Offset) || Part == Class->Members.end() ||
-      !isClassesOwn(*Part, *Object))
+      !isClassesOwn(*Part, *Object) || hasOwner(*Object, Offset))
     return;
   Uses.insert({Object, static_cast<int64_t>(Offset), Class, &*Part});
   if (M.Env.WantedMembers.contains(Class->Symbol) && Depth < MaxDepth &&

@@ -45,6 +45,7 @@ private:
   };
 
   bool isClassesOwn(const ir::Member &Part, const Buffer &Object) const;
+  bool hasOwner(const Buffer &Object, int64_t Offset) const;
   void establish(const Buffer &Object, int64_t Offset, const ir::Type &Type);
   const Buffer *rootOf(Expr Sym) const;
 

@@ -74,10 +74,11 @@ Expr State::settle(Expr Condition) const {
   return Condition;
 }
 
-Memory::Memory(Program &P) : P(P), UnknownReal(makeOpaque()) {}
+Memory::Memory(Program &P, const llvm::StringSet<> &Untraced)
+    : P(P), Untraced(Untraced), UnknownReal(makeOpaque()) {}
 
 Buffer &Memory::create(llvm::StringRef Name, Space Where, Content Initial,
-                       Expr Bytes) {
+                       Expr Bytes, bool MayBeNull) {
   Buffer &New = P.Buffers.emplace_back();
   New.Id = P.Buffers.size() - 1;
   New.Name = Name.str();
@@ -87,13 +88,14 @@ Buffer &Memory::create(llvm::StringRef Name, Space Where, Content Initial,
   const Int Address = Int(New.Id + 1) << AddressBits;
   // A pointer from elsewhere may be null or misaligned.
   const bool Foreign = Where == Space::Unknown;
-  New.Base = makeSymbol(
-      {.Kind =
-           Foreign && Initial != Content::Input ? kind::Opaque : kind::Address,
-       .Name = New.Name,
-       .Domain = {Foreign ? 0 : Address, Foreign ? Address + 255 : Address},
-       .Typical = Address,
-       .Pointee = &New});
+  New.Base =
+      makeSymbol({.Kind = Foreign && Initial != Content::Input ? kind::Opaque
+                                                               : kind::Address,
+                  .Name = New.Name,
+                  .Domain = {Foreign && MayBeNull ? 0 : Address,
+                             Foreign ? Address + 255 : Address},
+                  .Typical = Address,
+                  .Pointee = &New});
   return New;
 }
 
@@ -113,9 +115,10 @@ Expr Memory::unknown(ScalarType Type, Content From, llvm::StringRef Name) {
     return UnknownReal;
   if (Type.Kind == Element::Pointer)
     return create(Name, Space::Unknown, IsInput ? From : Content::Opaque).Base;
-  return makeSymbol({.Kind = IsInput ? kind::Input : kind::Opaque,
-                     .Name = Name.str(),
-                     .Domain = Type.Width.range()});
+  return makeSymbol(
+      {.Kind = IsInput || Untraced.contains(Name) ? kind::Input : kind::Opaque,
+       .Name = Name.str(),
+       .Domain = Type.Width.range()});
 }
 
 Expr Memory::initialValue(const State &S, const Buffer &Object, Expr Offset,

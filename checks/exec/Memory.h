@@ -6,6 +6,7 @@
 #include "model/Pointer.h"
 #include "model/Traversal.h"
 
+#include "llvm/ADT/StringSet.h"
 #include <map>
 
 namespace launchlint {
@@ -77,10 +78,10 @@ struct State {
 
 class Memory {
 public:
-  explicit Memory(Program &P);
+  Memory(Program &P, const llvm::StringSet<> &Untraced);
 
   Buffer &create(llvm::StringRef Name, Space Where, Content Initial,
-                 Expr Bytes = {});
+                 Expr Bytes = {}, bool MayBeNull = true);
   Buffer &object(unsigned Id) { return P.Buffers[Id]; }
   unsigned objectCount() const { return P.Buffers.size(); }
   Content contentOf(const State &S, const Buffer &Object) const;
@@ -103,6 +104,10 @@ public:
   /// Drops what was written to these bytes.
   static void erase(State &S, const Buffer &Object, int64_t Offset,
                     int64_t Bytes);
+  /// What it held at the start is free, wherever it came from.
+  void regardAsInput(const Buffer &Object) {
+    InitialContent[Object.Id] = Content::Input;
+  }
   /// Gives one scalar a value in every state, unless it has one.
   void setInitial(const Cell &Value);
   /// Makes the object's cells in \p S its contents in every state.
@@ -142,6 +147,7 @@ private:
   Expr missingValue(const State &S, const Cell &Elsewhere);
 
   Program &P;
+  const llvm::StringSet<> &Untraced;
   Expr UnknownReal;
   std::vector<Content> InitialContent;
   State Initial;

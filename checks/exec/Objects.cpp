@@ -1,5 +1,5 @@
-#include "analysis/Linear.h"
 #include "exec/Machine.h"
+#include "model/Linear.h"
 
 namespace launchlint {
 namespace {
@@ -34,6 +34,61 @@ void Objects::release(Expr Pointer) {
     if (T.Target && !M.onDevice() && !KeptAlive.contains(T.Target))
       Now.setFact(*T.Target, Fact::Freed,
                   Now.fact(*T.Target, Fact::Freed) || T.When);
+}
+
+void Objects::showLength(Expr Pointer, Expr Bytes, const Span &Where) {
+  const Buffer *Target = soleTarget(Pointer);
+  if (!Target || Target->Where != Space::Unknown ||
+      Target->ShownBytes.valid() || Bytes.has(kind::HostCounter) ||
+      !targetsOf(Pointer).front().Offset.is(0))
+    return;
+  Buffer &Shown = M.Mem.object(Target->Id);
+  Shown.ShownBytes = select(M.Path.condition(), Bytes, 0);
+  Shown.ShownAt = Where;
+}
+
+Expr Objects::carved(Expr Result, const State &Before, const Call &C) {
+  const Buffer *Arena = Result.valid() ? soleTarget(Result) : nullptr;
+  if (!Arena || !Arena->isGlobal() || Arena->isHost() ||
+      C.resultType().Is != ir::Type::Pointer)
+    return Result;
+  const Expr Start = targetsOf(Result).front().Offset;
+  const int64_t ElementBytes = C.resultType().Element->Bytes.value_or(1);
+  for (const Cell &Old : Before.Cells) {
+    const Cell *New =
+        Old.Offset < 0 ? nullptr : M.Path.Now.find(Old.Object, Old.Offset);
+    if (!New || New->Value == Old.Value)
+      continue;
+    const bool IsPointer =
+        soleTarget(Old.Value) == Arena && soleTarget(New->Value) == Arena;
+    const Expr From =
+        IsPointer ? targetsOf(Old.Value).front().Offset : Old.Value;
+    Expr To = IsPointer ? targetsOf(New->Value).front().Offset : New->Value;
+    if (To.node()->IsPointer ||
+        !(From.is(0) ? Start.is(0) : contains(Start, From.bare())) ||
+        llvm::none_of(C.Values,
+                      [&](Expr Asked) { return contains(To, Asked.bare()); }))
+      continue;
+    // A cursor that is not scaled by the element's size counts elements.
+    bool CountsBytes = IsPointer;
+    walk(To, [&](Expr E) {
+      CountsBytes |= E.op() == Op::Mul && (E.operand(0).is(ElementBytes) ||
+                                           E.operand(1).is(ElementBytes));
+      return E != From;
+    });
+    const Expr Sum = To.bare();
+    const Expr Bytes =
+        Sum.op() == Op::Add && Sum.operand(0).bare() == From.bare()
+            ? Sum.operand(1) * (CountsBytes ? 1 : ElementBytes)
+            : To * (CountsBytes ? 1 : ElementBytes) - Start;
+    Buffer &Piece = M.Mem.create("", Arena->Where, Content::Opaque, Bytes,
+                                 /*MayBeNull=*/false);
+    Piece.Origin = C.Site->Where;
+    Piece.IsPiece = true;
+    // Its alignment is that of its place in the arena.
+    return powerOfTwoIn(Start) >= 16 ? Piece.Base : Result;
+  }
+  return Result;
 }
 
 void Objects::keepAlive(Expr Pointer) {

@@ -9,6 +9,7 @@
 namespace launchlint {
 
 struct Machine;
+struct Call;
 
 class Objects {
 public:
@@ -20,6 +21,11 @@ public:
   /// A new object on a heap. \p Bytes may be none.
   Buffer &allocate(Space Where, Expr Bytes, const Span &Origin);
   void release(Expr Pointer);
+  /// Memory from elsewhere is used as if it had \p Bytes from \p Pointer on.
+  void showLength(Expr Pointer, Expr Bytes, const Span &Where);
+  /// \p Result itself, or a buffer of its own if the call has cut it from a
+  /// larger one by moving a cursor on from where it was \p Before.
+  Expr carved(Expr Result, const State &Before, const Call &C);
   /// Unseen code shares it, so that no release is known to be the last.
   void keepAlive(Expr Pointer);
   /// A value for \p N of which nothing is known.

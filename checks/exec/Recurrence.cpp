@@ -1,6 +1,6 @@
 #include "exec/Recurrence.h"
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 
 #include "llvm/ADT/STLExtras.h"
 

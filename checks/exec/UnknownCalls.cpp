@@ -145,6 +145,13 @@ Expr UnknownCalls::call(const Call &C) {
     Result = 0;
   else if (!Result.valid())
     Result = M.Data.unknownFor(*C.Site);
+  // A pool or an allocator gives raw memory for a size.
+  if (!M.onDevice() && C.resultType().Is == ir::Type::Pointer &&
+      C.resultType().Element->Is == ir::Type::Void)
+    for (const auto [Value, Argument] : llvm::zip(C.Values, C.Arguments))
+      if (Argument.Of->isInteger() && Argument.Of->Width == UInt64 &&
+          !Argument.has(ir::IsAddress))
+        M.Data.showLength(Result, Value, C.Site->Where);
   if (F && !M.onDevice() && !isLibrary(C) && !F->hasBody())
     M.Missing.noteCall(C, Result, FirstId);
   return Result;

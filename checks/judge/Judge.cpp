@@ -1,7 +1,8 @@
 #include "judge/Judge.h"
 
-#include "analysis/Linear.h"
-#include "analysis/SampleData.h"
+#include "contract/SampleData.h"
+#include "judge/Overrun.h"
+#include "model/Linear.h"
 
 namespace launchlint {
 namespace {
@@ -35,14 +36,14 @@ Witness Judge::suspect(Assignment Values) {
 
 Ruling Judge::violated(const Obligation &Duty, Assignment Values,
                        Expr Fault) const {
-  if (Duty.IsHarmless)
+  if (Duty.Does == Obligation::None)
     return Strict ? Ruling(Witness{std::move(Values), Certainty::Extreme})
                   : unknown("it fails, but harmlessly; --strict reports it");
   const bool NeedsData =
       Duty.MayChooseLengths &&
       llvm::any_of(givenDataIn(*L.Body, Duty.Fault),
                    [&](Expr Data) { return Values.lookup(Data).has_value(); });
-  Witness Found = Duty.IsInferred || NeedsData
+  Witness Found = Duty.Does == Obligation::Inferred || NeedsData
                       ? suspect(std::move(Values))
                       : observe(std::move(Values),
                                 Duty.RestsOn.valid() ? Duty.RestsOn : Fault);
@@ -57,15 +58,16 @@ Ruling Judge::unexpected(const Obligation &Duty, Assignment Values,
                          Expr Precondition) const {
   // Callers that were not followed, such as a launch of this kernel, are taken
   // to keep it.
-  const bool IsKept =
-      L.FromDevice || L.Expects != Expectation::AnyInput ||
-      (L.CallersUnknown && Precondition.valid() && !Duty.OutlastsCallers);
+  const bool IsKept = L.FromDevice || L.Expects != Expectation::AnyInput ||
+                      (L.CallersUnknown && Precondition.valid() &&
+                       Duty.About != Obligation::GridHeight);
   if (Strict && !IsKept)
     return Ruling(Witness{std::move(Values), Certainty::Extreme, Precondition});
   if (Precondition.valid())
     return unknown("it needs '" + Spell(Precondition) +
                    "', which the code does not state; assert it");
-  return unknown(Duty.RelatesInputs || Duty.MayRelateInputs
+  return unknown(Duty.About == Obligation::LooseBounds ||
+                         Duty.About == Obligation::Threads
                      ? "it holds for some sizes only; assert their limits"
                      : "it fails for tiny sizes or an unusual block or device; "
                        "assert what the launcher expects");
@@ -94,7 +96,7 @@ bool Judge::needsUnlikeSizes(const Obligation &Duty, Expr Fault,
   constexpr Int RoundSize = 64;
   ExprSet Sizes = inputsOf(Fault);
   Sizes.remove_if([&](Expr Input) { return Proofs.isSwitch(Input); });
-  if (!Duty.MayRelateInputs || Sizes.size() < 3)
+  if (Duty.About != Obligation::Threads || Sizes.size() < 3)
     return false;
   // One size that is simply large, beside others that are all alike, relates to
   // none.
@@ -119,7 +121,7 @@ Ruling Judge::ruleOnThreads(const Obligation &Duty, Expr Fault) {
     return unknown(whyUndecided(Fault));
 
   Expr Precondition;
-  if (Duty.RelatesInputs || !IsExpected) {
+  if (Duty.About == Obligation::LooseBounds || !IsExpected) {
     IsExpected = false;
     Precondition = Strict ? findUpperLimit(Fault) : Expr();
   } else if ((Duty.RestsOn.valid() ? Duty.RestsOn : Fault).has(kind::Input)) {
@@ -140,7 +142,7 @@ bool Judge::isExpected(const Obligation &Duty, bool AtOrdinarySize) {
   if (L.FromDevice)
     return false;
   // Unless a branch picks it, that takes empty or huge data.
-  if (Duty.About == Obligation::SizeLimit &&
+  if (Duty.About >= Obligation::SizeLimit &&
       !operandsIn(Duty.Fault, kind::Input).empty())
     return Proofs.rulesOut(!Duty.Fault,
                            {.Largest = LargestSide, .IsAccepted = false});
@@ -153,6 +155,11 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
   const Expr Fault = Duty.Fault;
   const ExprSet Inputs = inputsOf(Fault);
   constexpr Prover::Scope Ordinary{.Largest = LargestSide, .IsAccepted = false};
+  if (Duty.About >= Obligation::SizeLimit && !Inputs.empty() &&
+      Duty.OnlyProof.empty() && whyUntrusted(Fault, true).empty())
+    for (Assignment &Shown : A.shownScenarios(Fault))
+      if (Shown.holds(Fault) && !overflows(Fault, Shown))
+        return violated(Duty, std::move(Shown), Fault);
   const bool HoldsOrdinarily = Proofs.rulesOut(Fault, Ordinary);
   auto Upheld = [&] { return upheld(Duty, sizesAssumed(Fault, Ordinary)); };
   if (HoldsOrdinarily && (!Strict || Inputs.empty()))
@@ -192,8 +199,9 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
 
 /// Huge data makes it wrap. A program whose sizes were not followed may be
 /// given such data as well as a library.
-Ruling Judge::overflowed(const Obligation &Duty, Assignment Values) const {
-  if (Expected.expectsHugeCounts() && L.Expects == Expectation::AnyInput)
+Ruling Judge::overflowed(const Obligation &Duty, Assignment Values,
+                         bool IsExpected) const {
+  if (IsExpected && L.Expects == Expectation::AnyInput)
     return violated(Duty, std::move(Values), Duty.Fault);
   if (Strict && !L.FromDevice && L.Expects == Expectation::OrdinaryInput)
     return Ruling(Witness{std::move(Values), Certainty::Extreme});
@@ -203,10 +211,15 @@ Ruling Judge::overflowed(const Obligation &Duty, Assignment Values) const {
 Ruling Judge::ruleOnOverflow(const Obligation &Duty) {
   const bool IsFree = Duty.RestsOn.has(kind::Input | kind::Opaque) ||
                       A.hostLoopBounds(Duty.RestsOn).has(kind::Input);
+  if (IsFree && !Duty.Fault.is(0))
+    for (const Assignment &Shown : A.shownScenarios(Duty.RestsOn))
+      if (std::optional<Assignment> Values = Duty.Confirm(Shown))
+        return violated(Duty, std::move(*Values), Duty.Fault);
+  const bool IsExpected = IsFree && A.expectsBeyond32Bits(Duty.Fault);
   if (!IsFree) {
     if (std::optional<Assignment> Values = Duty.Confirm(A.scenarios().front()))
       return violated(Duty, std::move(*Values), Duty.Fault);
-  } else if (!Strict && !Expected.expectsHugeCounts()) {
+  } else if (!Strict && !IsExpected) {
     if (Duty.Fault.is(0))
       return upheld(Duty);
     const Caveat Unchecked = assuming(
@@ -216,7 +229,7 @@ Ruling Judge::ruleOnOverflow(const Obligation &Duty) {
     for (const Assignment &Scenario : llvm::concat<const Assignment>(
              A.scenarios().take_front(), A.hugeScenarios()))
       if (std::optional<Assignment> Values = Duty.Confirm(Scenario))
-        return overflowed(Duty, std::move(*Values));
+        return overflowed(Duty, std::move(*Values), IsExpected);
   }
   // This alone is decided in C++'s own arithmetic.
   if (decide(A.started() && Duty.Fault, {}, A.budget()).Impossible)

@@ -2,7 +2,8 @@
 // Only here is it decided how certain a finding is.
 #pragma once
 
-#include "judge/Expectations.h"
+#include "contract/Preconditions.h"
+#include "contract/Relations.h"
 #include "judge/Obligation.h"
 
 namespace launchlint {
@@ -34,10 +35,10 @@ private:
 class Judge {
 public:
   /// \p Spell puts a condition on the host's values into the user's words.
-  Judge(const Program &P, LaunchAnalysis &A, bool Strict,
+  Judge(const Program &P, Contract &A, bool Strict,
         std::function<std::string(Expr)> Spell)
       : A(A), L(A.launch()), Strict(Strict), Spell(std::move(Spell)), Proofs(A),
-        Expected(P, A, Proofs) {}
+        Expected(P, A, Proofs), Related(A) {}
 
   Ruling rule(const Obligation &Duty);
   /// For an overflow, which needs scenarios of its own.
@@ -47,6 +48,7 @@ public:
 
   /// What the code takes for granted of the inputs that its kernel gets.
   Expr evidentPreconditions();
+  Relations &relations() { return Related; }
   /// No thread meets \p Condition, for any ordinary input.
   bool rulesOut(Expr Condition);
 
@@ -69,7 +71,8 @@ private:
   Ruling ruleOnConfiguration(const Obligation &Duty);
   bool isExpected(const Obligation &Duty, bool AtOrdinarySize);
   Ruling violated(const Obligation &Duty, Assignment Values, Expr Fault) const;
-  Ruling overflowed(const Obligation &Duty, Assignment Values) const;
+  Ruling overflowed(const Obligation &Duty, Assignment Values,
+                    bool IsExpected) const;
   Ruling unexpected(const Obligation &Duty, Assignment Values,
                     Expr Precondition) const;
   std::optional<Assignment> confirm(const Obligation &Duty,
@@ -82,12 +85,13 @@ private:
   std::string whyUntrusted(Expr Fault, bool IsLimit) const;
   std::string whyUndecided(Expr Fault);
 
-  LaunchAnalysis &A;
+  Contract &A;
   const Launch &L;
   bool Strict;
   std::function<std::string(Expr)> Spell;
   Prover Proofs;
-  Expectations Expected;
+  Preconditions Expected;
+  Relations Related;
 };
 
 } // namespace launchlint

@@ -17,10 +17,21 @@ struct Proviso {
 struct Obligation {
   enum Subject : uint8_t {
     Threads,     ///< What the threads of an accepted launch do.
+    Bounds,      ///< An index against a length that the contract ties to it.
+    LooseBounds, ///< The same where it does not.
+    Indexing,    ///< What an index means, which is the same at any size.
     Host,        ///< What the host does around it.
     KernelsNeed, ///< What this kernel needs of its block.
     BlockLimit,  ///< What any device needs of a block.
     SizeLimit,   ///< A limit that only empty or huge data comes up against.
+    GridHeight,  ///< The limit on y and z, which data of everyday size passes.
+  };
+
+  /// What is known of the harm that the fault does.
+  enum Harm : uint8_t {
+    Certain,
+    Inferred, ///< From how the code is written, so it is never definite.
+    None,     ///< It is against the rules, but works on every current device.
   };
 
   std::string Claim; ///< "'a[i]' stays within 'a'"
@@ -37,23 +48,11 @@ struct Obligation {
   std::string OnlyProof;
   /// The values that the fault comes from, if they are fewer than it mentions.
   Expr RestsOn;
-  /// That it is a fault is itself inferred, so it is never definite.
-  bool IsInferred = false;
-  /// It is wrong at any size, so unknown sizes may be made up.
-  bool AtAnySize = false;
-  /// It sets sizes against each other that the launcher is given apart, and
-  /// that its callers may be bound to keep in step.
-  bool RelatesInputs = false;
-  /// It may do so. That is taken to be the case where it rests on three sizes
-  /// or more, and holds when they are all alike.
-  bool MayRelateInputs = false;
-  /// Data of everyday size breaks it, so callers that are not seen to limit the
-  /// size are not trusted to.
-  bool OutlastsCallers = false;
+  Harm Does = Certain;
   /// A witness may choose the lengths that a whole block reads from its input.
   bool MayChooseLengths = false;
-  /// It is against the rules, but does no harm on any current device.
-  bool IsHarmless = false;
+
+  bool isOfThreads() const { return About < Host; }
 };
 
 struct Witness {

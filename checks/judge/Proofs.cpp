@@ -43,7 +43,7 @@ std::optional<Caveat> Judge::sizesAssumed(Expr Fault, Prover::Scope Ordinary) {
 /// The fault has been ruled out.
 Ruling Judge::upheld(const Obligation &Duty, std::optional<Caveat> OfSizes) {
   Outcome Shown{.Result = Verdict::Proved};
-  const bool IsOfKernel = L.Body && Duty.About == Obligation::Threads;
+  const bool IsOfKernel = L.Body && Duty.isOfThreads();
   if (IsOfKernel && !L.Body->Gap.empty())
     return Ruling::unknown(L.Body->Gap);
   if (IsOfKernel && !L.Body->Assumes.empty())

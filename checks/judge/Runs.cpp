@@ -1,8 +1,8 @@
 #include "judge/Runs.h"
 
-#include "analysis/Linear.h"
-#include "analysis/Situation.h"
+#include "contract/Situation.h"
 #include "model/Bytes.h"
+#include "model/Linear.h"
 
 #include <numeric>
 
@@ -35,7 +35,7 @@ struct Inputs {
 
 class Runner {
 public:
-  Runner(LaunchAnalysis &A, Judge &J, const Simulation &With)
+  Runner(Contract &A, Judge &J, const Simulation &With)
       : A(A), L(A.launch()), J(J), With(With) {
     for (const Expr Each : L.numbers())
       RestsOn = RestsOn + Each;
@@ -276,7 +276,7 @@ private:
     return std::move(*Shown);
   }
 
-  LaunchAnalysis &A;
+  Contract &A;
   const Launch &L;
   Judge &J;
   const Simulation &With;
@@ -289,7 +289,7 @@ private:
 
 } // namespace
 
-RunResults runLaunch(LaunchAnalysis &A, Judge &J, const Simulation &With) {
+RunResults runLaunch(Contract &A, Judge &J, const Simulation &With) {
   if (!Runner::mayRunMore(With))
     return {};
   return Runner(A, J, With).run();

@@ -37,6 +37,6 @@ struct RunResults {
   std::vector<Observed> Faults;
 };
 
-RunResults runLaunch(LaunchAnalysis &A, Judge &J, const Simulation &With);
+RunResults runLaunch(Contract &A, Judge &J, const Simulation &With);
 
 } // namespace launchlint

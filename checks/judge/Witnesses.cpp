@@ -2,9 +2,9 @@
 // the precondition that would rule them out.
 #include "judge/Judge.h"
 
-#include "analysis/Footprint.h"
-#include "analysis/Overrun.h"
-#include "analysis/SampleData.h"
+#include "contract/Footprint.h"
+#include "contract/SampleData.h"
+#include "judge/Overrun.h"
 
 namespace launchlint {
 namespace {
@@ -18,8 +18,9 @@ constexpr Int ShortLength = 3, LongLength = 37;
 
 std::optional<Assignment> Judge::confirm(const Obligation &Duty,
                                          const Assignment &Scenario) {
-  const Assignment Known =
-      Duty.AtAnySize ? Scenario.fork() : A.withoutUnknownSizes(Scenario);
+  const Assignment Known = Duty.About == Obligation::Indexing
+                               ? Scenario.fork()
+                               : A.withoutUnknownSizes(Scenario);
   auto Try = [&](const Assignment &Given) {
     return Duty.Confirm ? Duty.Confirm(Given)
                         : A.findThreadIn(Given, Duty.Fault);
@@ -69,7 +70,9 @@ std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
   if (IsFixed || whateverIsOpaque(Wanted, A.fullScenarios().front()).is(0))
     return std::nullopt;
   if (Allowed == Latitude::Usual)
-    Wanted = Wanted && usualValues(Wanted, Duty.AtAnySize ? 2 : SmallestUsual);
+    Wanted = Wanted && usualValues(Wanted, Duty.About == Obligation::Indexing
+                                               ? 2
+                                               : SmallestUsual);
   if (Proofs.rulesOut(Wanted, {}))
     return std::nullopt;
   Expr Readable = 1, Lean = 1;
@@ -78,7 +81,8 @@ std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
   // Beside one long size, the others must be short for the data to fit.
   for (const Expr Blocks : L.Grid)
     if (const Expr Count = Blocks.bare(); Count.op() == Op::Symbol)
-      Lean = Lean && Count <= (Duty.AtAnySize ? 2 : SmallestUsual);
+      Lean = Lean &&
+             Count <= (Duty.About == Obligation::Indexing ? 2 : SmallestUsual);
   for (const Expr Size :
        ExprSet(llvm::from_range, std::array{Readable, Expr(1), Lean}))
     if (const auto Hint = Proofs.find(Wanted && Size, {}).Witness)

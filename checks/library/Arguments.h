@@ -20,6 +20,8 @@ const ir::Type *pointeeAt(const Call &C, size_t I);
 Expr valueAt(Machine &M, const Call &C, size_t I);
 /// The first type among a class's template arguments, or the next; else null.
 const ir::Type *typeArgument(const ir::Type *Class, size_t I = 0);
+/// Whether the `std::optional` at \p Object holds anything.
+Expr hasValue(Machine &M, Expr Object, const ir::Type &Optional);
 /// Storage for a result of class type.
 Expr resultObject(Machine &M, const Call &C);
 /// \p Pointer itself, or wrapped in the class that the call returns.

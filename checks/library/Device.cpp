@@ -1,6 +1,6 @@
 // A kernel's barriers, warp operations and surfaces.
 
-#include "analysis/OtherThread.h"
+#include "contract/OtherThread.h"
 #include "library/Operations.h"
 
 namespace launchlint::library {

@@ -14,6 +14,8 @@ constexpr Layout Layouts[] = {
     {"std::{unique,shared}_ptr", pointerLeaves},
     {"std::basic_string", stringLeaves},
     {"std::optional", optionalLeaves},
+    {"c10::TensorOptions", tensorOptionLeaves},
+    {"torch::stable::Tensor", pointerLeaves},
     {"cooperative_groups::thread_block_tile", tileLeaves},
 };
 
@@ -41,9 +43,10 @@ private:
 Meaning meaningOf(llvm::StringRef Name, bool OnDevice) {
   static const Matcher<Row> Anywhere{standardCalls(), valueCalls(),
                                      pointerCalls()};
-  static const Matcher<Row> Host{hostCalls(),   memoryCalls(), streamCalls(),
-                                 queryCalls(),  launchCalls(), vectorCalls(),
-                                 stringCalls(), tensorCalls()};
+  static const Matcher<Row> Host{
+      tensorOptionCalls(), hostCalls(),      memoryCalls(), streamCalls(),
+      queryCalls(),        launchCalls(),    vectorCalls(), stringCalls(),
+      tensorCalls(),       tensorViewCalls()};
 
   const Row *Found = Anywhere.find(Name);
   if (!Found && !OnDevice)

@@ -168,6 +168,8 @@ Expr copyBytes(Machine &M, const Call &C) {
     Moved.Way = static_cast<Transfer::Direction>(*C[3].constant());
     Moved.WaySpelling = C.Arguments[3].Where;
   }
+  for (const Expr Side : {C[0], C[1]})
+    M.Data.showLength(Side, C[2], C.Site->Where);
   overwrite(M, C, std::move(Copy), C[1], C[2]);
   return 0;
 }
@@ -187,8 +189,10 @@ void fill(Machine &M, const Call &C, std::optional<Transfer> Moved) {
 }
 
 Expr fillBytes(Machine &M, const Call &C) {
-  if (C.Arguments.size() >= 3)
-    fill(M, C, transferOf(M, C));
+  if (C.Arguments.size() < 3)
+    return {};
+  fill(M, C, transferOf(M, C));
+  M.Data.showLength(C[0], C[2], C.Site->Where);
   return {};
 }
 

@@ -17,6 +17,8 @@ Table standardCalls();
 Table vectorCalls();
 Table stringCalls();
 Table tensorCalls();
+Table tensorViewCalls();
+Table tensorOptionCalls();
 Table pointerCalls();
 Table valueCalls();
 
@@ -35,6 +37,7 @@ Leaves vectorLeaves(const ir::Type &, TypeLayout &);
 Leaves stringLeaves(const ir::Type &, TypeLayout &);
 Leaves pointerLeaves(const ir::Type &, TypeLayout &);
 Leaves optionalLeaves(const ir::Type &, TypeLayout &);
+Leaves tensorOptionLeaves(const ir::Type &, TypeLayout &);
 Leaves tileLeaves(const ir::Type &, TypeLayout &);
 
 Expr deviceProperty(Machine &M, const ir::Node &Place);

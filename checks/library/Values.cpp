@@ -42,7 +42,7 @@ Expr setOptional(Machine &M, const Call &C) {
   return C.This;
 }
 
-Expr hasValue(Machine &M, const Call &C) {
+Expr isSet(Machine &M, const Call &C) {
   return M.Data.read(C.This + flagOffset(C.ThisType), FlagScalar,
                      [&] { return C.Object->shortText() + ".has_value()"; });
 }
@@ -53,7 +53,7 @@ Expr valueOr(Machine &M, const Call &C) {
   const ir::Type &Type = C.resultType();
   if (!Type.isInteger() && Type.Is != ir::Type::Pointer)
     return {};
-  return select(hasValue(M, C), M.Data.load(C.This, Type, C.Object),
+  return select(isSet(M, C), M.Data.load(C.This, Type, C.Object),
                 M.Math.convert(valueAt(M, C, 0), typeAt(C, 0), Type));
 }
 
@@ -94,7 +94,7 @@ Expr assignElements(Machine &M, const Call &C) {
 
 constexpr Row Rows[] = {
     {"std::optional::{optional,operator=,reset}", setOptional},
-    {"std::optional::{has_value,operator bool}", hasValue},
+    {"std::optional::{has_value,operator bool}", isSet},
     {"std::optional::{value,operator[*],operator->}", value},
     {"std::optional::value_or", valueOr},
     {"std::optional::~optional", succeed},
@@ -102,6 +102,10 @@ constexpr Row Rows[] = {
 };
 
 } // namespace
+
+Expr hasValue(Machine &M, Expr Object, const ir::Type &Optional) {
+  return M.Data.read(Object + flagOffset(&Optional), FlagScalar);
+}
 
 Leaves optionalLeaves(const ir::Type &Type, TypeLayout &Types) {
   const ir::Type *Held = typeArgument(&Type);

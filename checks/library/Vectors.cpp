@@ -80,14 +80,19 @@ Expr on(Machine &M, const Call &C) {
   return Own.isModelled() ? Method(M, C, Own) : Expr();
 }
 
-void fillFromList(Machine &M, const Call &C, const Vector &Own) {
-  const Expr Count = M.Data.read(C[0] + LengthOffset, SizeScalar);
-  const bool Short = Count.range().Hi <= LongestList && Own.Element->isScalar();
-  const Buffer &New =
-      Own.reallocate(Count, Short ? Content::Undefined : Content::Opaque);
-  for (Int I = 0; Short && I < Count.range().Hi; ++I)
-    M.Data.copy(New.Base + Own.bytesOf(I),
-                M.Data.pointerAt(C[0]) + Own.bytesOf(I), *Own.Element);
+/// A short list of \p Count elements is copied from \p From one by one.
+const Buffer &refill(Machine &M, const Vector &Own, Expr Length, Expr From,
+                     Expr Count, Content Otherwise = Content::Opaque) {
+  const Buffer *Source = soleTarget(From);
+  const bool IsShort =
+      Count.constant() && Source &&
+      M.Mem.contentOf(M.Path.Now, *Source) == Content::Undefined &&
+      Count.range().Hi * std::ssize(M.leaves(*Own.Element).All) <= LongestList;
+  const Buffer &New = Own.reallocate(
+      Length, IsShort || Count.is(0) ? Content::Undefined : Otherwise);
+  for (Int I = 0; IsShort && I < Count.range().Hi; ++I)
+    M.Data.copy(New.Base + Own.bytesOf(I), From + Own.bytesOf(I), *Own.Element);
+  return New;
 }
 
 Expr fill(Machine &M, const Call &C, const Vector &Own) {
@@ -95,7 +100,8 @@ Expr fill(Machine &M, const Call &C, const Vector &Own) {
   if (C.Arguments.empty()) {
     Own.reallocate(0);
   } else if (First.Name == "std::initializer_list") {
-    fillFromList(M, C, Own);
+    const Expr Count = M.Data.read(C[0] + LengthOffset, SizeScalar);
+    refill(M, Own, Count, M.Data.pointerAt(C[0]), Count);
   } else if (First.isInteger() && !C.Arguments[0].has(ir::IsAddress)) {
     Own.reallocate(C[0]);
   } else if (First.Definition == C.ThisType->Definition &&
@@ -106,8 +112,9 @@ Expr fill(Machine &M, const Call &C, const Vector &Own) {
     const Buffer *Source = soleTarget(M.Data.pointerAt(C[0]));
     const bool HoldsInputs =
         Source && M.Mem.contentOf(M.Path.Now, *Source) == Content::Input;
-    const Buffer &Copy = Own.reallocate(
-        Own.length(C[0]), HoldsInputs ? Content::Input : Content::Opaque);
+    const Buffer &Copy = refill(M, Own, Own.length(C[0]),
+                                M.Data.pointerAt(C[0]), Own.length(C[0]),
+                                HoldsInputs ? Content::Input : Content::Opaque);
     M.Host.add({.Does = HostEvent::Copies, .Target = &Copy, .Source = Source},
                C.Site->Where);
   } else {
@@ -137,6 +144,54 @@ Expr change(Machine &M, const Call &C, const Vector &Own) {
   for (size_t I = 0; I < C.Values.size(); ++I)
     M.Status.use(valueAt(M, C, I));
   return giveUnknown(M, C);
+}
+
+Expr append(Machine &M, const Call &C, const Vector &Own) {
+  const ir::Type &Given = typeAt(C, 0);
+  const Expr Count = Own.length(C.This);
+  const Buffer &New =
+      refill(M, Own, Count + 1, M.Data.pointerAt(C.This), Count);
+  const Expr Last = New.Base + Own.bytesOf(Count);
+  if (C.Values.size() == 1 && Given.isScalar() && Own.Element->isScalar())
+    M.Data.store(Last, *Own.Element,
+                 M.Math.convert(valueAt(M, C, 0), Given, *Own.Element));
+  else if (C.Values.size() == 1 && Given.Definition &&
+           Given.Definition == Own.Element->Definition)
+    M.Data.copy(Last, C[0], Given);
+  else
+    M.Data.forget(Last);
+  return C.resultType().Is == ir::Type::Void ? 0 : Last;
+}
+
+Expr clear(Machine & /*M*/, const Call & /*C*/, const Vector &Own) {
+  Own.reallocate(0);
+  return 0;
+}
+
+/// In a short table of integers.
+Expr find(Machine &M, const Call &C) {
+  auto Pointer = [&](size_t I) {
+    return typeAt(C, I).isScalar() ? C[I] : M.Data.pointerAt(C[I]);
+  };
+  const ir::Type *Iterator =
+      typeAt(C, 0).isScalar() ? &typeAt(C, 0) : typeArgument(&typeAt(C, 0));
+  if (C.Values.size() != 3 || !Iterator || !Iterator->Element ||
+      !Iterator->Element->isInteger())
+    return {};
+  const ir::Type &Element = *Iterator->Element;
+  const Expr First = Pointer(0), Wanted = valueAt(M, C, 2);
+  const Int Count =
+      M.Math.distance(Pointer(1), First, *Element.Bytes, M.Path.Now)
+          .constant()
+          .value_or(LongestList + 1);
+  if (Count > LongestList)
+    return {};
+  Expr Found = Count;
+  for (Int I = Count; I-- > 0;)
+    Found =
+        select(equal(Wanted, M.Data.load(First + I * *Element.Bytes, Element)),
+               I, Found);
+  return givePointer(M, C, First + Found * *Element.Bytes);
 }
 
 Expr swapContents(Machine &M, const Call &C) {
@@ -185,9 +240,11 @@ constexpr Row Rows[] = {
     {VECTOR "back", on<fromEnd<1>>},
     {VECTOR "{at,operator[[]]}", on<element>},
     {VECTOR "swap", swapContents},
-    {VECTOR "{push_back,emplace_back,emplace,insert,erase,pop_back,clear,"
-            "reserve}",
-     on<change>},
+    {VECTOR "{push,emplace}_back", on<append>},
+    {VECTOR "clear", on<clear>},
+    {VECTOR "{reserve,shrink_to_fit}", succeed},
+    {VECTOR "{emplace,insert,erase,pop_back}", on<change>},
+    {"std::find", find},
     {ITERATOR "operator{[*],->}", dereference},
     {ITERATOR "operator++", increment},
     {"{__gnu_cxx,std}::operator==", compareIterators<ir::Relation::Equal>},

@@ -1,6 +1,6 @@
 #include "lint/Description.h"
 
-#include "analysis/Occupancy.h"
+#include "model/Occupancy.h"
 #include "model/Pointer.h"
 
 namespace launchlint {
@@ -54,17 +54,22 @@ std::string sizesText(const RuleContext &C, const Dim3 &Sizes) {
                  valueText(C, Sizes[1]), valueText(C, Sizes[2]));
 }
 
-std::string bufferText(const RuleContext &C, const Field &Parameter) {
+Note bufferText(const RuleContext &C, const Field &Parameter) {
   const Buffer *Target = soleTarget(Parameter.Value);
   std::string Text = Parameter.Name + ": ";
   if (Target ? Target->Where == Space::Null : Parameter.Value.is(0))
-    return Text + "null";
+    return {{}, Text + "null"};
+  if (Target && !Target->Bytes.valid() && Target->ShownBytes.valid())
+    return {locate(Target->ShownAt),
+            Text + "at least " + valueText(C, Target->ShownBytes) + " bytes"};
   if (!Target || !Target->Bytes.valid())
-    return Text + "size not known";
+    return {{}, Text + "size not known"};
   Text += valueText(C, Target->Bytes) + " bytes";
   if (!Target->Name.empty() && Target->Name != Parameter.Name)
     Text += " ('" + Target->Name + "')";
-  return Text;
+  if (!Target->Assumes.empty())
+    Text += ", if " + Target->Assumes;
+  return {locate(Target->Origin), Text};
 }
 
 } // namespace
@@ -89,7 +94,7 @@ std::vector<std::string> describeShape(const RuleContext &C) {
   return Lines;
 }
 
-CallingContext describeContext(const RuleContext &C,
+CallingContext describeContext(RuleContext &C,
                                llvm::ArrayRef<const ir::Function *> Stack) {
   const Launch &L = C.L;
   CallingContext Known{.Kernel = L.KernelName,
@@ -111,8 +116,14 @@ CallingContext describeContext(const RuleContext &C,
     if (const std::optional<std::string> Text = spell(C, Holds);
         Text && Holds.has(kind::Input) && !Holds.constant() &&
         Known.Assumptions.size() < MaxAssumptions &&
-        !llvm::is_contained(Known.Assumptions, *Text))
-      Known.Assumptions.push_back(*Text);
+        std::ranges::count(Known.Assumptions, *Text, &Note::Message) == 0)
+      Known.Assumptions.push_back({locate(C.P.Tests.lookup(Holds)), *Text});
+  if (C.Options.Inspects && !C.A.scenarios().empty())
+    for (const Expr Holds : conjuncts(C.J.evidentPreconditions()))
+      if (const std::optional<std::string> Text = spell(C, Holds);
+          Text && !C.J.rulesOut(!Holds))
+        Known.Evident.push_back(
+            {locate(L.Body ? L.Body->Where : Span()), *Text});
   return Known;
 }
 

@@ -8,7 +8,7 @@ namespace launchlint {
 
 /// Grid, block, warps and occupancy, a line for each.
 std::vector<std::string> describeShape(const RuleContext &C);
-CallingContext describeContext(const RuleContext &C,
+CallingContext describeContext(RuleContext &C,
                                llvm::ArrayRef<const ir::Function *> Stack);
 
 } // namespace launchlint

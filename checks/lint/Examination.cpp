@@ -87,7 +87,7 @@ Examination examineStatus(const Program &P, const Launch &L,
   Examination Result{.Stack = Origin.Stack};
   if ((L.Unchecked.empty() && !L.CheckCaveat) || Options.Enabled.empty())
     return Result;
-  LaunchAnalysis A(L);
+  Contract A(L);
   RuleContext C(P, A, Options);
   Result.Findings = findingsOf(C, Origin);
   Result.Outcomes = std::move(C.Outcomes);
@@ -97,7 +97,7 @@ Examination examineStatus(const Program &P, const Launch &L,
 Examination examine(const Program &P, const Launch &L,
                     const LaunchOrigin &Origin, const RuleOptions &Options,
                     const Simulation *Runs) {
-  LaunchAnalysis A(L);
+  Contract A(L);
   RuleContext C(P, A, Options);
   Examination Result{.Stack = Origin.Stack};
   Result.Findings = findingsOf(C, Origin, Runs);
@@ -114,6 +114,15 @@ Examination examine(const Program &P, const Launch &L,
   Result.SearchWork = Budget().Left - A.budget().Left + C.SearchWork;
   Result.OverBudget = A.budget().spent() || C.IsOverBudget;
   Result.UnknownSizes = whyUnknown(C);
+  // What a parse error has lost may be a constant, unless it is a member.
+  const bool HasErrors = llvm::any_of(
+      Origin.Stack, [](const ir::Function *F) { return !F->Error.empty(); });
+  for (const Expr Size : A.unknownSizes())
+    if (const llvm::StringRef Name = Size.symbol().Name;
+        !Name.empty() && inputsOf(Size.symbol().Sources).empty() &&
+        (!HasErrors || Name.contains('.') || Name.contains("->")))
+      Result.Untraced.push_back(Name.str());
+  Result.IsConfigured = !A.configuration().empty();
   for (const auto [F, Ensured] : llvm::zip(Origin.Stack, Origin.Ensured))
     if (areVetted(A.unknownSizes(), Ensured))
       Result.GivenVettedSizes.push_back(F);

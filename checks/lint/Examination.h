@@ -22,6 +22,10 @@ struct Examination {
   std::string Gap;
   /// Why the grid or the block has no value; empty if both have one.
   std::string UnknownSizes;
+  /// Those of them that are no known function of an input, by name.
+  std::vector<std::string> Untraced;
+  /// The grid or the block is a setting, and not made from the data's size.
+  bool IsConfigured = false;
   /// Why the inputs behind the grid and block are not the project's real ones.
   std::string InventedSizes;
   /// The functions of the stack whose callers round or limit the unknown sizes.

@@ -119,6 +119,21 @@ std::vector<const Examination *> Ledger::through(unsigned Site,
   return Found;
 }
 
+const Examination *Ledger::lacksSizes(unsigned Site) const {
+  const std::vector<Examination> &All = Sites[Site].Contexts;
+  if (std::ranges::count(All, "", &Examination::UnknownSizes) > 0)
+    return nullptr;
+  const auto First = llvm::find_if(
+      All, [](const Examination &Each) { return !Each.Untraced.empty(); });
+  return First == All.end() ? nullptr : &*First;
+}
+
+void Ledger::forget(unsigned Site, const ir::Function &Entry) {
+  llvm::erase_if(Sites[Site].Contexts, [&](const Examination &Each) {
+    return Each.Stack.front() == &Entry;
+  });
+}
+
 void Ledger::supersede(unsigned Site, const ir::Function &F) {
   for (Examination &Each : Sites[Site].Contexts)
     Each.Superseded |= passesThrough(Each, F);

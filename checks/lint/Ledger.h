@@ -27,6 +27,11 @@ public:
   /// \p F has been run with free inputs, which covers all that its callers
   /// pass.
   void supersede(unsigned Site, const ir::Function &F);
+  /// If no context has a known grid and block, the first that lacks only
+  /// untraced sizes.
+  const Examination *lacksSizes(unsigned Site) const;
+  /// Drops the contexts that start at \p Entry.
+  void forget(unsigned Site, const ir::Function &Entry);
   bool wasReached(unsigned Site) const { return !Sites[Site].Contexts.empty(); }
   /// \p Count contexts were met and left out.
   void noteDropped(unsigned Site, unsigned Count) {

@@ -12,6 +12,7 @@
 #include "model/Bytes.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace launchlint {
 namespace {
@@ -48,17 +49,18 @@ public:
   }
 
   FileReport run() {
-    for (const Ancestor &Each : findAncestors(
-             Link, Graph,
-             [&](unsigned Site) {
-               return Options.Settled.empty() ||
-                      !Options.Settled.contains(
-                          locate(Link.own().Sites[Site].Where));
-             },
-             [&](const ir::Function &F, unsigned Site, Question Asked) {
-               return Entries.dependenceOf(F, Site, Asked);
-             })) {
-      Motives Wanted;
+    const std::vector<Ancestor> Ancestors = findAncestors(
+        Link, Graph,
+        [&](unsigned Site) {
+          return Options.Settled.empty() || !Options.Settled.contains(locate(
+                                                Link.own().Sites[Site].Where));
+        },
+        [&](const ir::Function &F, unsigned Site, Question Asked) {
+          return Entries.dependenceOf(F, Site, Asked);
+        });
+    std::vector<Motives> Judged;
+    for (const Ancestor &Each : Ancestors) {
+      Motives &Wanted = Judged.emplace_back();
       for (const auto [Site, Why] : Entries.motivesFor(Each))
         if (Each.Sites.at(Site).Asked == Question::Everything)
           Wanted.emplace(Site, Why);
@@ -67,6 +69,8 @@ public:
       if (!Wanted.empty())
         judge(Each, Wanted);
     }
+    for (const auto [Each, Wanted] : llvm::zip(Ancestors, Judged))
+      judgeUntraced(Each, Wanted);
     for (const auto [Site, MayStartKernel] : Env.UnreadLaunches)
       if (MayStartKernel)
         Results.noteUnread(Site);
@@ -140,8 +144,13 @@ private:
             examine(P, L, Origin, Options.Rules, Runs ? &*Runs : nullptr);
         if (!Unnamed.empty())
           Shown.Runs.Reason = "it has no value named '" + asUtf8(Unnamed) + "'";
-        Shown.InventedSizes = whyInvented(F, Entry.Sites.at(L.Site),
-                                          Wanted.at(L.Site), L, Origin);
+        if (Shown.IsConfigured && !Origin.HandedIn.empty() &&
+            (Entry.Sites.at(L.Site).HasOtherCallers ||
+             Wanted.at(L.Site) == Motive::UnknownValues))
+          Shown.InventedSizes =
+              llvm::formatv("the grid or block comes from '{0}', and the "
+                            "callers of '{1}' that set it were not followed",
+                            Origin.HandedIn, F.Name);
         Shown.SharesKernel = !Shown.SafeEdits.empty() && Origin.Kernel &&
                              Link.isKnownElsewhere(*Origin.Kernel);
         Env.StepsElsewhere +=
@@ -150,6 +159,27 @@ private:
         Results.add(L.Site, allowForEarlierErrors(std::move(Shown)));
       }
     }
+  }
+
+  /// A size that no caller and no other file has explained is an input.
+  void judgeUntraced(const Ancestor &Entry, Motives &Wanted) {
+    const llvm::SaveAndRestore Names(Env.Untraced);
+    std::erase_if(Wanted, [&](const auto &Each) {
+      const Examination *Lacking = Results.lacksSizes(Each.first);
+      if (!Lacking || Lacking->Stack.front() != Entry.Function)
+        return true;
+      Env.Untraced.insert_range(Lacking->Untraced);
+      return false;
+    });
+    if (Wanted.empty())
+      return;
+    const llvm::SaveAndRestore Afresh(Env.StepsElsewhere, uint64_t{0});
+    for (const unsigned Site : llvm::make_first_range(Wanted)) {
+      Results.forget(Site, *Entry.Function);
+      Env.Effort.erase(Site);
+      RunEfforts.erase(Site);
+    }
+    judge(Entry, Wanted);
   }
 
   void judgeStatus(const Ancestor &Entry, unsigned Site, Motive Why) {
@@ -224,23 +254,6 @@ private:
       excuse(L, unknownBecause("that is left to callers that were not seen"));
       Results.noteUnreadCheckers(L.Site);
     }
-  }
-
-  std::string whyInvented(const ir::Function &F, const Ancestor::Inquiry &About,
-                          Motive Why, const Launch &L,
-                          const LaunchOrigin &Origin) const {
-    if (!Origin.HandedIn.empty() &&
-        (About.HasOtherCallers || Why == Motive::UnknownValues))
-      return llvm::formatv(
-          "the grid or block comes from '{0}', and the callers "
-          "of '{1}' that set it were not followed",
-          Origin.HandedIn, F.Name);
-    if (Why == Motive::UnknownValues && !isAddressTaken(About) &&
-        (volume(L.Grid) * volume(L.Block)).has(kind::Input) &&
-        !Link.isInterface(F))
-      return llvm::formatv(
-          "the callers of '{0}' pass sizes that were not followed", F.Name);
-    return "";
   }
 
   const LintOptions &Options;

@@ -78,12 +78,13 @@ bool isFollowedInLibrary(const FunctionDecl *F) {
   const std::string Name = qualifiedName(F);
   const auto [Library, Rest] = llvm::StringRef(Name).split("::");
   const bool RunsOnDevice = hasAnnotation(F, "device");
-  if (Library == "__models")
+  if (Library == "__models" || (RunsOnDevice && Library.starts_with("WARP_")))
     return true;
   if (llvm::is_contained({"at", "torch"}, Library))
     return Rest.starts_with("cuda::detail::GET_BLOCKS") ||
            llvm::is_contained({"round_up", "round_down"}, Rest) ||
            (RunsOnDevice && (Rest.contains("TensorAccessor") ||
+                             Rest.contains("IndexToOffset") ||
                              Rest.contains_insensitive("ceil")));
   if (Rest.empty() || Library.starts_with("_") ||
       llvm::is_contained({"std", "cuda", "cub", "thrust", "nvcuda", "nv", "c10",

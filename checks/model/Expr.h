@@ -89,6 +89,9 @@ struct Symbol {
   bool TellsEmptiness = false;
   /// The length of some data, such as a tensor's axis: never a free setting.
   bool MeasuresData = false;
+  /// The product of the axes of a tensor after those that the code asks for.
+  /// There may well be none.
+  bool MayBeNoAxis = false;
   /// A number that the program's user types, or that a file holds.
   bool IsFromUser = false;
   /// Read from a kernel's buffer, or the outcome of a test of real numbers.

@@ -117,14 +117,22 @@ static llvm::json::Array textsOf(llvm::ArrayRef<std::string> Texts) {
   return llvm::json::Array(llvm::map_range(Texts, asUtf8));
 }
 
+static llvm::json::Array messagesOf(llvm::ArrayRef<Note> Notes) {
+  return llvm::json::Array(llvm::map_range(
+      Notes, [](const Note &Each) { return asUtf8(Each.Message); }));
+}
+
 static Value toJSON(const CallingContext &Known) {
   return Object{{"callers", Known.Callers},
                 {"kernel", asUtf8(Known.Kernel)},
                 {"grid", asUtf8(Known.Grid)},
                 {"block", asUtf8(Known.Block)},
                 {"sharedBytes", asUtf8(Known.SharedBytes)},
-                {"buffers", textsOf(Known.Buffers)},
-                {"assumptions", textsOf(Known.Assumptions)}};
+                {"buffers", messagesOf(Known.Buffers)},
+                {"assumptions", messagesOf(Known.Assumptions)},
+                {"extents", Known.Buffers},
+                {"stated", Known.Assumptions},
+                {"evident", Known.Evident}};
 }
 static bool fromJSON(const Value &Json, CallingContext &Known, Path At) {
   ObjectMapper Fields(Json, At);
@@ -132,8 +140,9 @@ static bool fromJSON(const Value &Json, CallingContext &Known, Path At) {
          Fields.map("kernel", Known.Kernel) && Fields.map("grid", Known.Grid) &&
          Fields.map("block", Known.Block) &&
          Fields.map("sharedBytes", Known.SharedBytes) &&
-         Fields.map("buffers", Known.Buffers) &&
-         Fields.map("assumptions", Known.Assumptions);
+         Fields.map("extents", Known.Buffers) &&
+         Fields.map("stated", Known.Assumptions) &&
+         Fields.map("evident", Known.Evident);
 }
 
 static Value toJSON(const Outcome &Each) {

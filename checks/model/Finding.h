@@ -111,9 +111,11 @@ struct CallingContext {
   std::vector<Note> Callers;
   std::string Kernel, Grid, Block, SharedBytes;
   /// Each buffer that the kernel is passed, with its size.
-  std::vector<std::string> Buffers;
+  std::vector<Note> Buffers;
   /// What holds of the inputs whenever the launch is reached.
-  std::vector<std::string> Assumptions;
+  std::vector<Note> Assumptions;
+  /// What the code takes for granted without saying so.
+  std::vector<Note> Evident;
 
   bool operator==(const CallingContext &) const = default;
 };

@@ -38,6 +38,21 @@ struct Buffer {
   int64_t ElementBytes = 0;
   /// A PyTorch tensor's data, which the current stream may be working on.
   bool OfTensor = false;
+  Expr Elements; ///< Of a tensor, whose type may not be known.
+  /// Of a tensor that the code has laid out in other than row-major order.
+  struct Axis {
+    Expr Size, Stride;
+  };
+  std::vector<Axis> Axes;
+  /// What its length rests on that the project does not state; empty if
+  /// nothing.
+  std::string Assumes;
+  /// For one that is allocated out of sight: bytes that a copy, a memset or the
+  /// request to an allocator shows it to have, and where.
+  Expr ShownBytes;
+  Span ShownAt;
+  /// Carved from a larger allocation, which a copy may take as a whole.
+  bool IsPiece = false;
 
   bool isShared() const {
     return Where == Space::Shared || Where == Space::DynamicShared;

@@ -212,6 +212,8 @@ struct Program {
   /// For each stream seen being created, whether the default one waits for it.
   llvm::DenseMap<Expr, bool> IsBlockingStream;
   llvm::DenseMap<Expr, std::string> HostNames;
+  /// Where the host tests each condition.
+  llvm::DenseMap<Expr, Span> Tests;
   /// Per launch, where the arithmetic in its model was written.
   llvm::DenseMap<std::pair<const Launch *, Expr>, Spelling> Spellings;
   /// The macro or function that the file passes CUDA statuses to.

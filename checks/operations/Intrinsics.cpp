@@ -206,6 +206,8 @@ constexpr Row Accesses[] = {
     ATOMIC("Exch", Exchange),
     ATOMIC("CAS", CompareAndSwap),
     {"gpuAtomicAdd{,NoReturn}", atomic(Add, Scope::Device)},
+    {"gpuAtomicMin", atomic(Min, Scope::Device)},
+    {"gpuAtomicMax", atomic(Max, Scope::Device)},
     METHOD("load,operator T,operator bool", None, 0),
     METHOD("store,operator=", Exchange, O::Writes | O::GivesNew),
     METHOD("exchange", Exchange, 0),

@@ -15,7 +15,7 @@ void checkArgumentMismatch(RuleContext &C) {
                                               &ArgumentMismatch::IsHarmless);
   if (Worst != C.L.Mismatches->end()) {
     Duty.Fault = 1;
-    Duty.IsHarmless = Worst->IsHarmless;
+    Duty.Does = Worst->IsHarmless ? Obligation::None : Obligation::Certain;
   }
   std::optional<Witness> Found = C.check(Duty);
   if (!Found)

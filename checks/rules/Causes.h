@@ -2,7 +2,7 @@
 // slip, so that the finding can name it and its fix can edit that line.
 #pragma once
 
-#include "analysis/Overrun.h"
+#include "judge/Overrun.h"
 #include "rules/RuleContext.h"
 
 namespace launchlint {

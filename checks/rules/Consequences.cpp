@@ -1,6 +1,6 @@
 #include "rules/Consequences.h"
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 #include "rules/RuleContext.h"
 
 namespace launchlint {

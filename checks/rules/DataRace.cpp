@@ -1,10 +1,10 @@
 #include "rules/Rules.h"
 
-#include "analysis/Conflicts.h"
-#include "analysis/SampleData.h"
+#include "contract/SampleData.h"
+#include "judge/Conflicts.h"
 #include "rules/Fixes.h"
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 #include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
 #include <set>
@@ -278,8 +278,7 @@ private:
             : Matters.is(0)
                 ? "threads that share an element may all store the same value"
                 : Doubt,
-        .IsInferred = !Own.reads(),
-        .MayRelateInputs = true,
+        .Does = !Own.reads() ? Obligation::Inferred : Obligation::Certain,
         .MayChooseLengths = Indices.empty() || MayChooseIndices};
     // A store and a read of one element have the same fault, so they share a
     // try.

@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Ordering.h"
+#include "judge/Ordering.h"
 #include "rules/Fixes.h"
 
 #include "llvm/ADT/SetOperations.h"

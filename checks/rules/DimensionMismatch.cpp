@@ -77,7 +77,7 @@ void checkRepeatedWork(RuleContext &C) {
           C.check({.Claim = formatv("no work is repeated along the {0}'s {1}",
                                     IsGrid ? "grid" : "block", axisName(Axis)),
                    .Fault = Size > 1 && (*Write)->Guard,
-                   .IsInferred = true}); // Repeating may do no harm.
+                   .Does = Obligation::Inferred}); // Repeating may do no harm.
       if (!Found)
         continue;
       const std::string Repeats =

@@ -1,21 +1,21 @@
 #include "rules/Rules.h"
 
-#include "analysis/OtherThread.h"
-#include "analysis/SampleData.h"
+#include "contract/OtherThread.h"
+#include "contract/SampleData.h"
 #include "rules/Unmodelled.h"
 
 namespace launchlint {
 
 namespace {
 
-bool dependsOnOwnData(const LaunchAnalysis &A, llvm::ArrayRef<Expr> Tests) {
+bool dependsOnOwnData(const Contract &A, llvm::ArrayRef<Expr> Tests) {
   const ExprSet Given = givenDataIn(*A.launch().Body, Tests);
   return llvm::any_of(symbolsOf(Tests, kind::Opaque), [&](Expr Sym) {
     return !A.isOfHost(Sym) && !(Given.contains(Sym) && isBlockWide(Sym));
   });
 }
 
-bool happensForSomeData(LaunchAnalysis &A, Expr Condition) {
+bool happensForSomeData(Contract &A, Expr Condition) {
   return llvm::any_of(A.fullScenarios(), [&](const Assignment &Scenario) {
     return solve(A.started() && Condition, Scenario, A.budget()).Witness;
   });
@@ -93,10 +93,12 @@ Question ask(RuleContext &C, const Barrier &Waits) {
                             ? ""
                             : "the guard and the block come from separate "
                               "inputs; assert how they relate",
-           .MayChooseLengths = true,
-           .IsHarmless = !Waits.Returned.is(0) && !C.J.rulesOut(Fault) &&
-                         C.J.rulesOut(Fault && !Absent(Waits.Returned)) &&
-                         !needsLeavers(C, Waits)}),
+           .Does = !Waits.Returned.is(0) && !C.J.rulesOut(Fault) &&
+                           C.J.rulesOut(Fault && !Absent(Waits.Returned)) &&
+                           !needsLeavers(C, Waits)
+                       ? Obligation::None
+                       : Obligation::Certain,
+           .MayChooseLengths = true}),
       Fault, Absent(C.L.ThreadIdx)};
 }
 

@@ -3,7 +3,7 @@
 // before all of its threads have stored theirs.
 #include "rules/Rules.h"
 
-#include "analysis/Conflicts.h"
+#include "judge/Conflicts.h"
 
 namespace launchlint {
 namespace {
@@ -56,7 +56,7 @@ bool checkStore(RuleContext &C, const Access &Ticket, const Access &Store,
                .Fault = Fault,
                .Confirm = Confirm,
                .RestsOn = volume(C.L.Block),
-               .IsInferred = true});
+               .Does = Obligation::Inferred});
   if (!Found)
     return false;
   const std::string Late = indexText(Writer(C.L.ThreadIdx), Found->Values);

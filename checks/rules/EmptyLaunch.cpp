@@ -4,7 +4,7 @@ namespace launchlint {
 
 namespace {
 
-/// The path has turned away an empty tensor, whose sides the model does not
+/// The path has turned away an empty object, whose sides the model does not
 /// tie to its count of elements.
 bool excludesEmptyObjects(const Launch &L, Expr Fault) {
   return llvm::any_of(conjuncts(L.Condition), [&](Expr Test) {

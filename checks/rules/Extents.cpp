@@ -1,6 +1,6 @@
 // The two obligations that tie an index to a size: that it stays inside, and
 // that it gets to the end. Several checks diagnose what breaks them.
-#include "analysis/Coverage.h"
+#include "judge/Coverage.h"
 #include "model/Pointer.h"
 #include "rules/RuleContext.h"
 
@@ -12,7 +12,7 @@ constexpr size_t MaxShortfallsSought = 12;
 
 /// `i <= n` under a grid that is rounded up from `n` is wrong whatever `n` is,
 /// though an unknown size may well divide exactly.
-bool includesEnd(const Access &Use, const LaunchAnalysis &A) {
+bool includesEnd(const Access &Use, const Contract &A) {
   for (const UpperBound &Bound : upperBounds(Use.Guard))
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       if (Bound.Limit != Bound.Written &&
@@ -24,51 +24,7 @@ bool includesEnd(const Access &Use, const LaunchAnalysis &A) {
   return false;
 }
 
-/// How the inputs that size a buffer stand to those that drive its index.
-enum class Sizing : uint8_t { Same, Overlapping, Apart };
-
-/// No contract between the inputs could help, if the index leaves the buffer
-/// even where one of the buffer's own is far larger than all the others.
-bool outgrowsAnySize(const Access &Use, const ExprSet &Own,
-                     const ExprSet &Driving, LaunchAnalysis &A) {
-  constexpr Int Small = 8, Large = 8192;
-  return llvm::all_of(Own, [&](Expr Favoured) {
-    Assignment Given;
-    for (const Expr Input : Driving)
-      Given.set(Input, Input == Favoured ? Large : Small);
-    const std::optional<Assignment> Scenario = A.scenarioWith(Given);
-    return Scenario &&
-           A.findThreadIn(A.withoutUnknownSizes(*Scenario),
-                          Use.Guard && Use.Offset >= Use.Target->Bytes * 2);
-  });
-}
-
-Sizing sizingOf(const Access &Use, LaunchAnalysis &A) {
-  const Buffer &Target = *Use.Target;
-  ExprSet Driving = drivingInputs(Use, A);
-  const ExprSet Own = inputsOf(Target.Bytes);
-  if (Target.isGlobal())
-    Driving.set_subtract(A.configuration());
-  if ((isSubset(Driving, Own) && Driving.empty() == Own.empty()) ||
-      Target.Bytes.is(0))
-    return Sizing::Same;
-  // The launcher has said how large the one size in a fixed array may be.
-  if (Own.empty() && !Target.isGlobal() && Driving.size() == 1 &&
-      statedLimit(Driving.front(), A))
-    return Sizing::Same;
-  if (Target.isGlobal() && !Own.empty() && isSubset(Own, Driving) &&
-      outgrowsAnySize(Use, Own, Driving, A))
-    return Sizing::Same;
-  // The strides of a tensor that is handed in say nothing of how far the grid
-  // may go in it.
-  if (Target.OfTensor && !Own.empty() && !intersects(Own, A.shapeInputs()) &&
-      llvm::all_of(Own, [](Expr Side) { return Side.symbol().MeasuresData; }))
-    return Sizing::Apart;
-  return Own.empty() || intersects(Driving, Own) ? Sizing::Overlapping
-                                                 : Sizing::Apart;
-}
-
-bool hasIndexFromData(const Access &Use, const LaunchAnalysis &A) {
+bool hasIndexFromData(const Access &Use, const Contract &A) {
   return llvm::any_of(symbolsOf(Use.Offset, kind::Opaque),
                       [&](Expr Unknown) { return !A.isOfHost(Unknown); });
 }
@@ -127,11 +83,17 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
   const Buffer &Target = *Use.Target;
   const std::string Name = bufferName(Target);
   const bool IsAllocated = Target.Bytes.valid();
-  const Sizing Sized = IsAllocated ? sizingOf(Use, A) : Sizing::Apart;
+  const Relation Sized = IsAllocated ? J.relations().of(Use) : Relation::Apart;
   const bool ByAllocation =
       IsAllocated &&
-      (Sized != Sizing::Apart || !Target.isGlobal() ||
+      (Sized != Relation::Apart || !Target.isGlobal() ||
        Target.Bytes.has(kind::Opaque) || J.rulesOut(leavesAllocation(Use)));
+  const Expr PastShown =
+      IsAllocated || !Target.ShownBytes.valid()
+          ? Expr()
+          : Use.Guard &&
+                (Use.Offset < 0 || Use.Offset + Use.Bytes > Target.ShownBytes ||
+                 leavesInnerArray(Use));
   const bool IsAnySize = !A.unknownSizes().empty() && includesEnd(Use, A);
 
   std::optional<Overrun> Past;
@@ -145,10 +107,11 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
   Obligation Duty{
       .Claim = formatv("'{0}' stays within '{1}'", accessText(Use), Name),
       .Where = Use.Where,
+      .About = IsAnySize ? Obligation::Indexing : Obligation::Bounds,
       .Confirm = Confirm,
-      .AtAnySize = IsAnySize,
+
       .MayChooseLengths = !isBoundedByData(Use)};
-  if (IsAllocated && !Divided.contains(&Target))
+  if (IsAllocated && !Target.IsPiece && !Divided.contains(&Target))
     Divided[&Target] = isDivided(P, Target);
   const std::string Unrelated =
       "its index and the size of '" + Name +
@@ -157,10 +120,15 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
     Duty.Provisos.push_back(
         {assuming("the part of '" + Name +
                   "' that the kernel is given reaches that far")});
-  if (ByAllocation) {
+  if (!Target.Assumes.empty())
+    Duty.Provisos.push_back({assuming(Target.Assumes)});
+  if (PastShown.valid() && J.rulesOut(PastShown)) {
+    Duty.Fault = PastShown;
+  } else if (ByAllocation) {
     Duty.Fault = leavesAllocation(Use);
-    Duty.RelatesInputs = Sized != Sizing::Same;
-    if (Duty.RelatesInputs && Target.isGlobal())
+    if (Sized != Relation::Tied)
+      Duty.About = Obligation::LooseBounds;
+    if (Sized != Relation::Tied && Target.isGlobal())
       Duty.OnlyProof = Unrelated;
     else if (A.configuration().contains(Target.Bytes.bare()) &&
              !A.shapeInputs().contains(Target.Bytes.bare()))
@@ -169,17 +137,18 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
     Duty.Fault = passesExtents(Use, A);
     // What is inferred can show a fault, but cannot overrule the allocation.
     Duty.Provisos = {
-        {IsAllocated
-             ? unknownBecause(Unrelated)
+        {IsAllocated && !Target.OfTensor ? unknownBecause(Unrelated)
+         : IsAllocated
+             ? assuming("'" + Name + "' has the shape that the index expects")
              : assuming("'" + Name +
                         "', which is allocated out of sight, is long enough")},
         {unknownBecause("it may leave its row or member"),
          Use.Guard && leavesInnerArray(Use)}};
-    Duty.IsInferred = true;
+    Duty.Does = Obligation::Inferred;
   } else if (Target.isGlobal()) {
     // The data picks the row, but a thread past the end still has none.
     Duty.Fault = Use.Guard;
-    Duty.IsInferred = true;
+    Duty.Does = Obligation::Inferred;
   }
   Ruling Ruled =
       Duty.Fault.valid()

@@ -1,7 +1,7 @@
 #include "rules/Fixes.h"
 
-#include "analysis/Layout.h"
-#include "analysis/Overrun.h"
+#include "judge/Layout.h"
+#include "judge/Overrun.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -2,7 +2,7 @@
 // not at each access with that index.
 #include "rules/Rules.h"
 
-#include "analysis/Layout.h"
+#include "judge/Layout.h"
 
 namespace launchlint {
 namespace {

@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/OtherThread.h"
+#include "contract/OtherThread.h"
 #include "rules/Causes.h"
 #include "rules/Fixes.h"
 

@@ -6,12 +6,11 @@ void checkGridLimit(RuleContext &C) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     const Expr Blocks = C.L.Grid[Axis];
     const Expr Fault = Blocks > MaxGridDim[Axis];
-    std::optional<Witness> Found =
-        C.check({.Claim = "the grid is within the limits",
-                 .Where = C.L.Syntax.Grid,
-                 .Fault = Fault,
-                 .About = Obligation::SizeLimit,
-                 .OutlastsCallers = Axis > 0});
+    std::optional<Witness> Found = C.check(
+        {.Claim = "the grid is within the limits",
+         .Where = C.L.Syntax.Grid,
+         .Fault = Fault,
+         .About = Axis > 0 ? Obligation::GridHeight : Obligation::SizeLimit});
     if (!Found)
       continue;
     const std::string Rejected = formatv(

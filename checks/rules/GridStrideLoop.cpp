@@ -1,7 +1,7 @@
 // Slips that a grid-stride loop hides until it comes round a second time.
 #include "rules/Rules.h"
 
-#include "analysis/Layout.h"
+#include "judge/Layout.h"
 #include "rules/Fixes.h"
 
 namespace launchlint {
@@ -68,7 +68,7 @@ void checkReturnInLoop(RuleContext &C) {
            .Fault = Fault,
            .Provisos = {{unknownBecause("a later trip may return early"),
                          Again}},
-           .IsInferred = true});
+           .Does = Obligation::Inferred});
       if (!Found)
         continue;
       const Assignment Values = Found->Values.fork();
@@ -128,7 +128,7 @@ void checkPointerDrift(RuleContext &C) {
            .Where = Use->Where,
            .Fault = hasSecondTrip(Each),
            .Confirm = Confirm,
-           .IsInferred = true});
+           .Does = Obligation::Inferred});
       if (!Found)
         continue;
       const Assignment Values = Found->Values.fork();

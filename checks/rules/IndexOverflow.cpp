@@ -1,7 +1,7 @@
 #include "rules/Rules.h"
 
-#include "analysis/Footprint.h"
-#include "analysis/Linear.h"
+#include "contract/Footprint.h"
+#include "model/Linear.h"
 #include "rules/Fixes.h"
 #include "rules/Widening.h"
 #include "llvm/ADT/MapVector.h"
@@ -104,6 +104,10 @@ void checkSizes(RuleContext &C) {
   for (const BufferState &Passed : C.L.Buffers)
     if (Passed.Target->Bytes.valid())
       Sizes.insert(Passed.Target->Bytes);
+  for (const Argument &Passed : C.L.Arguments)
+    for (const Field &Part : Passed.Fields)
+      if (Part.Type == Element::Integer && Part.Bytes > 4)
+        Sizes.insert(Part.Value);
   for (Expr Size : Sizes) {
     const ExprList Steps = narrowSteps(Size);
     if (Steps.empty())

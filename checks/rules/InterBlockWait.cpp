@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/OtherThread.h"
+#include "contract/OtherThread.h"
 #include "rules/Unmodelled.h"
 
 namespace launchlint {
@@ -52,12 +52,12 @@ void checkInterBlockWait(RuleContext &C) {
         const Expr Fault = Poll.Guard && Setter.started() &&
                            Setter(Signal.Guard) && Apart &&
                            equal(Setter(Signal.Offset), Poll.Offset);
-        std::optional<Witness> Found =
-            C.check({.Claim = "no block waits for another",
-                     .Where = Poll.Where,
-                     .Fault = Fault,
-                     .Provisos = provisosOnSharing(C, Poll),
-                     .IsInferred = true}); // It depends on the scheduler.
+        std::optional<Witness> Found = C.check(
+            {.Claim = "no block waits for another",
+             .Where = Poll.Where,
+             .Fault = Fault,
+             .Provisos = provisosOnSharing(C, Poll),
+             .Does = Obligation::Inferred}); // It depends on the scheduler.
         if (!Found)
           continue;
         const Assignment Values = Found->Values.fork();

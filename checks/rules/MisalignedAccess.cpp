@@ -1,4 +1,4 @@
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 #include "rules/Rules.h"
 #include "rules/Unmodelled.h"
 
@@ -86,8 +86,8 @@ void checkMisalignedAccess(RuleContext &C) {
                  : "",
          // A test of the sizes on the way excuses no fixed offset.
          .RestsOn = IsFixed ? Use->Offset : Expr(),
-         .IsInferred = IsFixed && Use->Guard.has(kind::Input),
-         .MayRelateInputs = true});
+         .Does = IsFixed && Use->Guard.has(kind::Input) ? Obligation::Inferred
+                                                        : Obligation::Certain});
     if (!Found)
       continue;
     // One odd stride misaligns every buffer that has it.

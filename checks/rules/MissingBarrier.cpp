@@ -1,9 +1,9 @@
 #include "rules/Rules.h"
 
-#include "analysis/Conflicts.h"
-#include "analysis/Linear.h"
-#include "analysis/SampleData.h"
-#include "analysis/SharedRace.h"
+#include "contract/SampleData.h"
+#include "judge/Conflicts.h"
+#include "judge/SharedRace.h"
+#include "model/Linear.h"
 
 #include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
@@ -147,10 +147,12 @@ Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
                                     "store the same value"
                                   : whyNoWitness(C, Write, Read),
        .RestsOn = volume(L.Block) + Write.Offset + Read.Offset,
-       .IsInferred =
-           !Read.reads() || IsPinned ||
-           conjuncts(Reads).size() + conjuncts(Writes).size() <
-               conjuncts(Read.Guard).size() + conjuncts(Write.Guard).size(),
+       .Does = !Read.reads() || IsPinned ||
+                       conjuncts(Reads).size() + conjuncts(Writes).size() <
+                           conjuncts(Read.Guard).size() +
+                               conjuncts(Write.Guard).size()
+                   ? Obligation::Inferred
+                   : Obligation::Certain,
        .MayChooseLengths = MayChooseData})};
   std::optional<Witness> Found = Result.Ruled.Found;
   if (!Found)

@@ -1,8 +1,8 @@
 #include "rules/Rules.h"
 
-#include "analysis/Layout.h"
-#include "analysis/Linear.h"
-#include "analysis/Overrun.h"
+#include "judge/Layout.h"
+#include "judge/Overrun.h"
+#include "model/Linear.h"
 #include "rules/Causes.h"
 #include "rules/Fixes.h"
 

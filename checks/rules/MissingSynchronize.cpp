@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Ordering.h"
+#include "judge/Ordering.h"
 
 namespace launchlint {
 namespace {
@@ -57,9 +57,8 @@ void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
         .Fault = Started.Condition && Read.Guard &&
                  !Order.hostWaits(Work.Event, I) && meets(C, Work, Read),
         .About = Obligation::Host,
-        .IsInferred = true,
-        // Such a copy returns only when it is done, though it need not.
-        .IsHarmless = !isPinned(C, Target, Work.Event)};
+        .Does = isPinned(C, Target, Work.Event) ? Obligation::Inferred
+                                                : Obligation::None};
     // Polling a volatile flag may be the wait.
     if (Read.Volatile || Order.mayOrder(Work.Event, I))
       Duty.OnlyProof = "what lies between may wait for the work, but is not "

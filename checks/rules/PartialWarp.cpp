@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/OtherThread.h"
+#include "contract/OtherThread.h"
 #include "rules/Fixes.h"
 
 namespace launchlint {
@@ -84,7 +84,7 @@ void checkPartialWarp(RuleContext &C) {
                      .Where = C.L.Syntax.Block,
                      .Fault = Size % WarpSize > 0,
                      .About = Obligation::KernelsNeed,
-                     .IsInferred = true});
+                     .Does = Obligation::Inferred});
   if (!Found)
     return;
   Found->Values = Uneven->fork();

@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Layout.h"
+#include "judge/Layout.h"
 
 namespace launchlint {
 

@@ -39,7 +39,9 @@ void checkCollective(RuleContext &C, const Collective &Call) {
        .OnlyProof = intersects(inputsOf(Threads), C.A.configuration())
                         ? "the block is handed in by callers that were not seen"
                         : "",
-       .IsHarmless = Call.IsPrefixOnly && C.A.always(Threads < Call.Threads)});
+       .Does = Call.IsPrefixOnly && C.A.always(Threads < Call.Threads)
+                   ? Obligation::None
+                   : Obligation::Certain});
   if (!Found || !Found->Values[Threads])
     return;
   const Int Given = Found->Values.at(Threads);

@@ -1,6 +1,6 @@
 #include "rules/RuleContext.h"
 
-#include "analysis/Overrun.h"
+#include "judge/Overrun.h"
 #include "rules/Preconditions.h"
 
 namespace launchlint {
@@ -97,7 +97,7 @@ Diagnosis &Diagnosis::during(const Loop &Drifting) {
   return *this;
 }
 
-RuleContext::RuleContext(const Program &P, LaunchAnalysis &A,
+RuleContext::RuleContext(const Program &P, Contract &A,
                          const RuleOptions &Options)
     : P(P), L(A.launch()), A(A), Options(Options),
       J(P, A, Options.Strict, [this](Expr Value) {

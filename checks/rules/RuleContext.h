@@ -2,10 +2,10 @@
 // report.
 #pragma once
 
-#include "analysis/Evidence.h"
-#include "analysis/Overrun.h"
-#include "analysis/Shortfall.h"
+#include "judge/Evidence.h"
 #include "judge/Judge.h"
+#include "judge/Overrun.h"
+#include "judge/Shortfall.h"
 #include "rules/Registry.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
@@ -71,11 +71,11 @@ template <typename Fault> struct Shown : Fault {
 
 class RuleContext {
 public:
-  RuleContext(const Program &P, LaunchAnalysis &A, const RuleOptions &Options);
+  RuleContext(const Program &P, Contract &A, const RuleOptions &Options);
 
   const Program &P;
   const Launch &L;
-  LaunchAnalysis &A;
+  Contract &A;
   const RuleOptions &Options;
   Judge J;
   std::vector<Outcome> Outcomes;
@@ -156,7 +156,7 @@ private:
 /// many pairs of threads.
 class SideBudget {
 public:
-  explicit SideBudget(LaunchAnalysis &A)
+  explicit SideBudget(Contract &A)
       : Own(A.budget(), {.Left = 1'000'000, .SolverLeft = 130'000}) {}
 
 private:

@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Overrun.h"
+#include "judge/Overrun.h"
 
 namespace launchlint {
 

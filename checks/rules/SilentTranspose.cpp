@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Layout.h"
+#include "judge/Layout.h"
 
 namespace launchlint {
 
@@ -39,7 +39,7 @@ std::optional<Matrix> lastWriter(const RuleContext &C, const Buffer *Data,
         return std::nullopt;
       for (const Access &Use : Earlier.Body->Accesses)
         if (Use.Target == Data && Use.writes())
-          return asMatrix(Use, layoutOf(Use, LaunchAnalysis(Earlier), Values),
+          return asMatrix(Use, layoutOf(Use, Contract(Earlier), Values),
                           Values);
     } else if (Event.Target != Data || !Data) {
       continue;

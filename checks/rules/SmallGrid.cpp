@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Occupancy.h"
+#include "model/Occupancy.h"
 
 namespace launchlint {
 

@@ -8,19 +8,19 @@ namespace launchlint {
 
 namespace {
 
-bool isLikeABlock(const LaunchAnalysis &A, Expr Count) {
+bool isLikeABlock(const Contract &A, Expr Count) {
   return A.always(equal(Count % WarpSize, 0) && Count <= MaxBlockThreads);
 }
 
 /// A fixed quotient, such as half a tile, says nothing of where the data went.
-bool gridIsDivided(const LaunchAnalysis &A, unsigned Axis) {
+bool gridIsDivided(const Contract &A, unsigned Axis) {
   return A.axis(Axis) && (!A.launch().Grid[Axis].constant() ||
                           A.launch().Block[Axis].constant());
 }
 
 /// A count of blocks is a size divided by the threads of one block, or by the
 /// several items that each of them takes.
-std::optional<GridAxis> blockCountAsBlock(const LaunchAnalysis &A) {
+std::optional<GridAxis> blockCountAsBlock(const Contract &A) {
   const Launch &L = A.launch();
   const bool LikeABlock = isLikeABlock(A, volume(L.Grid));
   for (unsigned Axis = 0; Axis < 3; ++Axis) {

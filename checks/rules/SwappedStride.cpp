@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Layout.h"
+#include "judge/Layout.h"
 #include "rules/Fixes.h"
 
 namespace launchlint {
@@ -59,7 +59,7 @@ struct WrongStride {
 
 std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
                                       const Layout &Shape, size_t Position) {
-  const LaunchAnalysis &A = C.A;
+  const Contract &A = C.A;
   const Coordinate &Inner = Shape.Coordinates[Position],
                    &Outer = Shape.Coordinates[Position + 1];
   const Expr Ratio = Outer.Stride / Inner.Stride,
@@ -95,8 +95,9 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
       .Claim = formatv("the rows of '{0}' do not overlap", accessText(Use)),
       .Where = Use.Where,
       .Fault = Guard && Inner.Value >= Ratio && Outer.Value >= 1,
-      .IsInferred = Use.Guard.has(kind::Opaque),
-      .AtAnySize = true};
+      .About = Obligation::Indexing,
+      .Does = Use.Guard.has(kind::Opaque) ? Obligation::Inferred
+                                          : Obligation::Certain};
   Ruling Ruled = C.J.rule(Duty);
   C.record(Duty, Ruled);
   const bool Overlaps = Ruled.Found.has_value();
@@ -114,7 +115,8 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
     Duty.Claim =
         formatv("the rows of '{0}' lie no further apart than its size allows",
                 accessText(Use));
-    Duty.IsInferred |= !Bytes.valid();
+    if (!Bytes.valid())
+      Duty.Does = Obligation::Inferred;
     Ruled = C.J.rule(Duty);
     C.record(Duty, Ruled);
   }
@@ -182,6 +184,58 @@ bool checkExtents(RuleContext &C, const Access &Use, const Assignment &Scenario,
   return false;
 }
 
+/// The host has transposed or sliced a tensor, or put its channels last, and
+/// the kernel steps through it as through a contiguous one.
+bool checkTensorAxes(RuleContext &C, const Access &Use,
+                     const Assignment &Scenario) {
+  const Buffer &Target = *Use.Target;
+  if (Target.Axes.empty())
+    return false;
+  for (const Coordinate &Each : layoutOf(Use, C.A, Scenario).Coordinates) {
+    auto IsIts = [&](const Buffer::Axis &Own) {
+      return !Own.Size.is(1) && C.A.alwaysEqual(Own.Size, Each.Extents.front());
+    };
+    const auto Own = llvm::find_if(Target.Axes, IsIts);
+    if (llvm::count_if(Target.Axes, IsIts) != 1)
+      continue;
+    Expr Dense = 1;
+    for (const Buffer::Axis &Inner :
+         llvm::make_range(std::next(Own), Target.Axes.end()))
+      Dense = Dense * Inner.Size;
+    const Expr Stride = Each.Stride / Target.ElementBytes;
+    if (Dense.is(1) || !C.A.alwaysEqual(Stride, Dense))
+      continue;
+    const Expr Fault =
+        Use.Guard && Each.Value >= 1 && !equal(Stride, Own->Stride);
+    std::optional<Witness> Found =
+        C.check({.Claim = formatv("'{0}' follows the strides of '{1}'",
+                                  accessText(Use), bufferName(Target)),
+                 .Where = Use.Where,
+                 .Fault = Fault,
+                 .About = Obligation::Indexing});
+    if (!Found)
+      continue;
+    const Assignment Values = Found->Values.fork();
+    const size_t Axis = Own - Target.Axes.begin();
+    C.report(Use.Where,
+             formatv("'{0}' takes '{1}' for contiguous, which it is not",
+                     accessText(Use), bufferName(Target)),
+             std::move(*Found), Fault)
+        .upsets({Effects::Stride, {&Use}})
+        .note(Target.Origin,
+              formatv(
+                  "{0}axis {1} has a stride of {2}, but the index steps by {3}",
+                  C.with(Values, {Own->Stride, Dense}), Axis,
+                  Values.at(Own->Stride), Values.at(Stride)))
+        .advise(
+            Target.Origin,
+            formatv("call 'contiguous()' first, or pass 'stride({0})'", Axis))
+        .causedAt(Target.Origin);
+    return true;
+  }
+  return false;
+}
+
 /// The count of rows is read from data, and the index steps by it too. No
 /// contract is likely to keep such a count at or above the length of a row.
 bool checkCountFromData(RuleContext &C, const Access &Use,
@@ -244,7 +298,8 @@ void checkSwappedStride(RuleContext &C) {
   Buffers Misplaced;
   for (const Access *Use : C.accesses())
     if ((Use->Target->isGlobal() || Use->Target->isShared()) &&
-        (checkExtents(C, *Use, Roomy, Reported) ||
+        (checkTensorAxes(C, *Use, Roomy) ||
+         checkExtents(C, *Use, Roomy, Reported) ||
          checkCountFromData(C, *Use, Roomy)))
       Misplaced.insert(Use->Target);
   checkTwoStrides(C, Misplaced);

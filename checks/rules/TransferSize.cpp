@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Layout.h"
+#include "judge/Layout.h"
 #include "rules/Fixes.h"
 
 namespace launchlint {
@@ -43,7 +43,8 @@ void checkDirection(RuleContext &C, const HostEvent &Copy) {
                      IsUnplaced(Copy.Source) || IsUnplaced(Copy.Target)}},
        .RestsOn = 0,
        // The runtime can tell from the addresses, unless they are exchanged.
-       .IsInferred = From == SaysFrom || To == SaysTo});
+       .Does = From == SaysFrom || To == SaysTo ? Obligation::Inferred
+                                                : Obligation::Certain});
   if (!Found)
     return;
   const Buffer &Odd = To != SaysTo ? *Copy.Target : *Copy.Source;
@@ -72,7 +73,7 @@ bool checkEnd(RuleContext &C, const HostEvent &Event, const Buffer *Memory,
   const std::string Name = bufferName(*Memory);
   const std::string Claim =
       formatv("the {0} stays within '{1}'", nameOf(Event), Name);
-  if (!Memory->Bytes.valid())
+  if (!Memory->Bytes.valid() || Memory->IsPiece || !Memory->Assumes.empty())
     return C
         .check({.Claim = Claim,
                 .Where = Event.Where,
@@ -84,9 +85,7 @@ bool checkEnd(RuleContext &C, const HostEvent &Event, const Buffer *Memory,
         .has_value();
   const Expr End = Offset + Event.Moves->Bytes;
   const Expr Fault = Event.Condition && End > Memory->Bytes;
-  const ExprSet Own = inputsOf(Memory->Bytes), Driving = inputsOf(End);
-  const bool AreApart =
-      !isSubset(Driving, Own) || Driving.empty() != Own.empty();
+  const bool AreApart = !C.J.relations().areTied(Memory->Bytes, End);
   std::optional<Witness> Found = C.check(
       {.Claim = Claim,
        .Where = Event.Where,

@@ -66,7 +66,8 @@ void checkTwoStrides(RuleContext &C, Buffers &Misplaced) {
           C.check({.Claim = formatv("'{0}' has one stride", Name),
                    .Where = Wrong.Use->Where,
                    .Fault = Fault,
-                   .IsInferred = true});
+                   .About = Obligation::Indexing,
+                   .Does = Obligation::Inferred});
       if (!Found)
         continue;
       const std::string Own = C.kernelText(Right.Stride);

@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 #include "rules/Fixes.h"
 #include "rules/WarpSample.h"
 

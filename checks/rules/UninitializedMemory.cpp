@@ -1,8 +1,8 @@
 #include "rules/Rules.h"
 
-#include "analysis/Conflicts.h"
-#include "analysis/SampleData.h"
-#include "analysis/Writers.h"
+#include "contract/SampleData.h"
+#include "judge/Conflicts.h"
+#include "judge/Writers.h"
 
 #include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
@@ -209,10 +209,10 @@ void checkUninitializedMemory(RuleContext &C) {
                  : Proviso{unknownBecause(
                        notModelled(Pending->By, Pending->Where))}},
         .OnlyProof = whyNoWitness(C, Read),
-        .IsInferred = true,
-        .MayRelateInputs = Target.isShared(),
-        .MayChooseLengths = Target.isShared() && !Read.Offset.has(kind::Opaque),
-        .IsHarmless = !Fault.is(0) && feedsPrefixScan(C, Read)};
+        .Does = !Fault.is(0) && feedsPrefixScan(C, Read) ? Obligation::None
+                                                         : Obligation::Inferred,
+        .MayChooseLengths =
+            Target.isShared() && !Read.Offset.has(kind::Opaque)};
     const auto [Known, IsNew] = Tried.try_emplace(
         {&Target, Fault, Unshown},
         Ruling::unknown("the kernel has too many reads to try them all"));

@@ -1,7 +1,7 @@
 // What the parts of a kernel that are not modelled leave of a proof.
 #pragma once
 
-#include "analysis/Conflicts.h"
+#include "judge/Conflicts.h"
 #include "rules/RuleContext.h"
 
 namespace launchlint {

@@ -2,7 +2,7 @@
 // started, but the index still steps by one from thread to thread.
 #include "rules/Rules.h"
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 
 namespace launchlint {
 namespace {
@@ -48,7 +48,7 @@ void checkUnscaledIndex(RuleContext &C) {
                           accessText(*Use)),
          .Where = Use->Where,
          .Fault = Fault,
-         .IsInferred = true});
+         .Does = Obligation::Inferred});
     if (!Found)
       continue;
     Reported.insert(Use->Target);

@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Warp.h"
+#include "rules/Warp.h"
 
 namespace launchlint {
 

@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "analysis/Conflicts.h"
+#include "judge/Conflicts.h"
 
 #include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
@@ -130,7 +130,7 @@ bool checkSource(RuleContext &C, const WarpOperation &Exchange) {
                          Exchange.Source < Exchange.Width &&
                          (From >= volume(C.L.Block) ||
                           lacks(Exchange.Mask, From % WarpSize) || Skips)}},
-       .IsInferred = true,
+       .Does = Obligation::Inferred,
        .MayChooseLengths = true});
   if (!Found)
     return false;

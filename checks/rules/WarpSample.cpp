@@ -1,6 +1,6 @@
 #include "rules/WarpSample.h"
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 
 namespace launchlint {
 

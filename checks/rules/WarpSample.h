@@ -1,8 +1,8 @@
 // One warp's view of an access, for the remarks about memory.
 #pragma once
 
-#include "analysis/Warp.h"
 #include "rules/RuleContext.h"
+#include "rules/Warp.h"
 
 namespace launchlint {
 

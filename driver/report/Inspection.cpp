@@ -10,22 +10,31 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
+std::string placed(const Note &Each) {
+  return formatv("{0} ({1}:{2})", Each.Message, displayPath(Each.Where.File),
+                 Each.Where.Line);
+}
+
 void describeContext(const CallingContext &Known, StringRef Launched,
                      std::vector<std::string> &Lines) {
   SmallVector<std::string> Steps;
   for (const Note &Step : Known.Callers)
-    Steps.push_back(formatv("{0} ({1}:{2})", Step.Message,
-                            displayPath(Step.Where.File), Step.Where.Line));
+    Steps.push_back(placed(Step));
   Lines.push_back("from " + join(Steps, " > "));
   if (!Known.Kernel.empty() && Known.Kernel != Launched)
     Lines.push_back("  kernel: " + Known.Kernel);
   Lines.push_back("  grid: " + Known.Grid);
   Lines.push_back("  block: " + Known.Block);
   Lines.push_back("  dynamic shared bytes: " + Known.SharedBytes);
-  for (const std::string &Buffer : Known.Buffers)
-    Lines.push_back("  buffer " + Buffer);
-  for (const std::string &Holds : Known.Assumptions)
-    Lines.push_back("  assuming " + Holds);
+  for (const auto &[Lead, Facts] :
+       {std::pair("buffer", &Known.Buffers),
+        std::pair("assuming", &Known.Assumptions),
+        std::pair("taken for granted, and worth an assertion:",
+                  &Known.Evident)})
+    for (const Note &Fact : *Facts)
+      Lines.push_back(
+          formatv("  {0} {1}", Lead,
+                  Fact.Where.File.empty() ? Fact.Message : placed(Fact)));
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 // Experiments on kernels that run to their end and compute the wrong thing.
 
-#include "analysis/Layout.h"
+#include "judge/Layout.h"
 #include "model/Architecture.h"
 #include "runtime_probe/plan/Planner.h"
 

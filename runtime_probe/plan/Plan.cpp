@@ -1,6 +1,6 @@
 #include "runtime_probe/plan/Plan.h"
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 #include "runtime_probe/plan/Planner.h"
 #include "runtime_probe/plan/Retries.h"
 #include "runtime_probe/plan/Sightings.h"
@@ -48,7 +48,7 @@ struct Testimony {
   bool Doubtful = false; ///< Some launches are not accounted for.
 };
 
-Testimony hear(Expr Fault, LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
+Testimony hear(Expr Fault, Contract &A, llvm::ArrayRef<Sighting> Seen) {
   Testimony Heard;
   for (const Occurrence &Each : occurrencesOf(A, Seen)) {
     const Sighting &Record = Seen[Each.Position];
@@ -74,7 +74,7 @@ Testimony hear(Expr Fault, LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
 }
 
 /// For a fault with no condition to test: only a replay can tell.
-Testimony firstSizes(const LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
+Testimony firstSizes(const Contract &A, llvm::ArrayRef<Sighting> Seen) {
   Testimony Heard;
   for (const Occurrence &Each : occurrencesOf(A, Seen))
     if (Each.Complete && !Heard.Witness)
@@ -86,7 +86,7 @@ Testimony firstSizes(const LaunchAnalysis &A, llvm::ArrayRef<Sighting> Seen) {
 
 /// A kernel of wide accesses would trip over an odd size that the fault does
 /// not need, and its control with it.
-Evidence withOtherSizesRound(Evidence Why, LaunchAnalysis &A) {
+Evidence withOtherSizesRound(Evidence Why, Contract &A) {
   constexpr Int Round = 128;
   const Launch &L = A.launch();
   if (!Why.Fault.valid() ||
@@ -118,7 +118,7 @@ bool needsData(const Evidence &Why) {
 } // namespace
 
 Experiment planExperiment(const Finding &Found, const Evidence &Why,
-                          LaunchAnalysis &Analysis, const Planning &Given) {
+                          Contract &Analysis, const Planning &Given) {
   const Recipe Make = recipeFor(Found.Check);
   if (!Make)
     return noExperiment("this check has no experiment");
@@ -167,7 +167,7 @@ Experiment planExperiment(const Finding &Found, const Evidence &Why,
   return Plan;
 }
 
-LaunchPlan planLaunch(LaunchAnalysis &Analysis, const Planning &Given) {
+LaunchPlan planLaunch(Contract &Analysis, const Planning &Given) {
   const Launch &L = Analysis.launch();
   LaunchPlan Plan{.KernelFile = asUtf8(locate(L.Body->Where).File),
                   .Large = largeReplay(Analysis)};

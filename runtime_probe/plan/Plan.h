@@ -1,15 +1,15 @@
 // Turns a finding's witness into an experiment for the probe.
 #pragma once
 
-#include "analysis/Evidence.h"
+#include "judge/Evidence.h"
 
 namespace launchlint {
 
 /// Uses the sizes that a watched program used, where they show the fault.
 Experiment planExperiment(const Finding &Found, const Evidence &Why,
-                          LaunchAnalysis &Analysis, const Planning &Given);
+                          Contract &Analysis, const Planning &Given);
 
 /// For a launch whose kernel was modelled, and that some scenario reaches.
-LaunchPlan planLaunch(LaunchAnalysis &Analysis, const Planning &Given);
+LaunchPlan planLaunch(Contract &Analysis, const Planning &Given);
 
 } // namespace launchlint

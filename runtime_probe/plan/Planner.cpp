@@ -41,7 +41,7 @@ std::string describeArguments(const Launch &L, const Replay &Run,
   return Text.empty() ? "" : "with " + Text;
 }
 
-Planner::Planner(const Finding &Found, const Evidence &Why, LaunchAnalysis &A,
+Planner::Planner(const Finding &Found, const Evidence &Why, Contract &A,
                  const Planning &Given)
     : Found(Found), Why(Why), A(A), L(A.launch()), Now(A, Why.Values),
       AsWritten(Now.replay()),

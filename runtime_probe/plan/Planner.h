@@ -1,7 +1,7 @@
 // The kinds of experiment, each laid out for one finding.
 #pragma once
 
-#include "analysis/Situation.h"
+#include "contract/Situation.h"
 #include "runtime_probe/plan/Plan.h"
 
 namespace launchlint {
@@ -12,7 +12,7 @@ inline Experiment noExperiment(std::string Why) {
 
 class Planner {
 public:
-  Planner(const Finding &Found, const Evidence &Why, LaunchAnalysis &A,
+  Planner(const Finding &Found, const Evidence &Why, Contract &A,
           const Planning &Given);
 
   using Recipe = Experiment (Planner::*)();
@@ -72,7 +72,7 @@ private:
 
   const Finding &Found;
   const Evidence &Why;
-  LaunchAnalysis &A;
+  Contract &A;
   const Launch &L;
   Situation Now;
   Replay AsWritten;

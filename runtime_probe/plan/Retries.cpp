@@ -26,7 +26,7 @@ void soften(Replay &Run) {
 } // namespace
 
 std::optional<Evidence> withSizesAt(Int Size, const Evidence &Why,
-                                    LaunchAnalysis &A) {
+                                    Contract &A) {
   ExprList OfHost = conjuncts(A.reached());
   OfHost.push_back(A.legal());
   const Expr Happens = Why.Fault.valid()

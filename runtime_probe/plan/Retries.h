@@ -2,14 +2,13 @@
 // the data, and a library's kernel may die of those before the fault shows.
 #pragma once
 
-#include "analysis/Evidence.h"
+#include "judge/Evidence.h"
 
 namespace launchlint {
 
 /// The evidence with as many of the host's values set to \p Size as the fault
 /// and the launch's preconditions allow. None if nothing changes.
-std::optional<Evidence> withSizesAt(Int Size, const Evidence &Why,
-                                    LaunchAnalysis &A);
+std::optional<Evidence> withSizesAt(Int Size, const Evidence &Why, Contract &A);
 
 /// Gives the buffers that are not under test plenty of room, and fills those
 /// that may hold indices or lengths with zeros.

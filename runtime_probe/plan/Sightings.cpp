@@ -35,7 +35,7 @@ Expr gives(const Launch &L, const Sighting &Seen) {
 
 } // namespace
 
-std::vector<Occurrence> occurrencesOf(const LaunchAnalysis &A,
+std::vector<Occurrence> occurrencesOf(const Contract &A,
                                       llvm::ArrayRef<Sighting> Seen) {
   std::vector<Occurrence> Found;
   const Launch &L = A.launch();

@@ -1,7 +1,7 @@
 // Matches the launches that a watched program made against the model.
 #pragma once
 
-#include "analysis/LaunchAnalysis.h"
+#include "contract/Contract.h"
 
 namespace launchlint {
 
@@ -14,7 +14,7 @@ struct Occurrence {
 };
 
 /// The sightings that this launch can have made.
-std::vector<Occurrence> occurrencesOf(const LaunchAnalysis &A,
+std::vector<Occurrence> occurrencesOf(const Contract &A,
                                       llvm::ArrayRef<Sighting> Seen);
 
 } // namespace launchlint

@@ -88,7 +88,7 @@ bool isAffordable(Situation &Chosen) {
   return footprint(Chosen.replay()) <= MostBytes && Chosen.work() <= MostWork;
 }
 
-std::optional<Replay> largeReplay(LaunchAnalysis &A) {
+std::optional<Replay> largeReplay(Contract &A) {
   if (A.scenarios().empty())
     return std::nullopt;
   const Launch &L = A.launch();
@@ -126,14 +126,13 @@ std::optional<Replay> largeReplay(LaunchAnalysis &A) {
   });
 }
 
-bool hasOpaqueSizes(const LaunchAnalysis &A) {
+bool hasOpaqueSizes(const Contract &A) {
   return llvm::any_of(integerArguments(A.launch()), [&](Expr Value) {
     return !A.scenarios().front()[Value];
   });
 }
 
-std::optional<Resized> evenSizes(const Situation &Original,
-                                 const LaunchAnalysis &A) {
+std::optional<Resized> evenSizes(const Situation &Original, const Contract &A) {
   const ExprSet Sizes = sizesOf(A.launch());
   for (Int Side : {1 << 16, 1 << 11, 1 << 7, 1 << 5}) {
     Resized Even;
@@ -151,8 +150,7 @@ std::optional<Resized> evenSizes(const Situation &Original,
   return std::nullopt;
 }
 
-std::optional<Resizing> resizingOf(const LaunchAnalysis &A,
-                                   const Geometry &Config) {
+std::optional<Resizing> resizingOf(const Contract &A, const Geometry &Config) {
   const Launch &L = A.launch();
   const unsigned Axis = Config.Block[1] > 1 ? 1 : 0;
   if ((L.Body->Reads & kind::blockDim(Axis)) == 0 || Config.Block.volume() == 0)

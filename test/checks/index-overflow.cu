@@ -35,7 +35,7 @@ void okHash(int *table) { hashed<<<4096, 256>>>(table, 1 << 20); }
 void okOnlyForHugeInputs(char *m, int w, int h) { matrix<<<dim3((w + 255) / 256, h), 256>>>(m, w, h); }
 
 __global__ void onlyCounts(int n) {}
-void partlySizeLostToAnError(Missing **blobs) {
+void okSizeOfAnUnseenObject(Missing **blobs) {
   const int count = blobs[0]->count();
   onlyCounts<<<(count + 511) / 512, 512>>>(count);
 }

@@ -82,9 +82,9 @@ void badMirroredColumn(float *a, int w, int h) { flipped<<<dim3((w + 31) / 32, h
 __global__ void left(float *a, float *b) { unsigned i = threadIdx.x; b[i] = a[i - 1]; }
 void badWrappedIndex(float *b) { float *a; cudaMalloc(&a, 128); cudaMemset(a, 0, 128); left<<<1, 32>>>(a, b); }
 
-// CHECK: :[[@LINE+1]]:{{.*}} warning: this index can overflow 32 bits
+// A wide type alone is no sign of a long count.
 __global__ void wide(char *a, size_t n) { int i = X; if (i < n) a[i] = 0; }
-void badLongCount(char *a, size_t n) { wide<<<(n + 255) / 256, 256>>>(a, n); }
+void okLongCount(char *a, size_t n) { wide<<<(n + 255) / 256, 256>>>(a, n); }
 
 // One fault hides no other.
 __global__ void twoFaults(float *a, float *small, float *t, int n) {

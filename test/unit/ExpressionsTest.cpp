@@ -1,7 +1,7 @@
 // Random expressions, held against a plain evaluator that shares no code with
 // the model.
 
-#include "analysis/Linear.h"
+#include "model/Linear.h"
 #include "solve/Search.h"
 #include "solve/Smt.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/Occupancy.h"
+#include "model/Occupancy.h"
 
 #include <gtest/gtest.h>
 

@@ -29,7 +29,8 @@ protected:
 
   ExprArena Arena;
   Program Model;
-  Memory Mem{Model};
+  llvm::StringSet<> Untraced;
+  Memory Mem{Model, Untraced};
   Flow Path{Mem};
   const Buffer &Object = Mem.create("v", Space::HostStack, Content::Undefined);
   const Expr N =

@@ -1,5 +1,5 @@
 // Compares the model's occupancy with the toolkit's own calculator.
-#include "analysis/Occupancy.h"
+#include "model/Occupancy.h"
 
 #include <cstdio>
 #include <cuda_occupancy.h>

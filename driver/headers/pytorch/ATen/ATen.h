@@ -137,6 +137,13 @@ struct Tensor {
   template <class T> Tensor operator-(const T &) const;
   template <class T> Tensor operator*(const T &) const;
   template <class T> Tensor operator/(const T &) const;
+#define __RELATION(sign)                                                       \
+  template <class T> Tensor operator sign(const T &) const;
+  // clang-format off
+  __RELATION(==) __RELATION(!=) __RELATION(<) __RELATION(<=) __RELATION(>) __RELATION(>=)
+  __RELATION(&) __RELATION(|) __RELATION(%) __RELATION(+=) __RELATION(-=) __RELATION(*=) __RELATION(/=)
+  // clang-format on
+#undef __RELATION
 };
 using TensorBase = Tensor;
 using TensorList = ArrayRef<Tensor>;
@@ -179,5 +186,35 @@ void checkAllContiguous(CheckedFrom, ArrayRef<TensorArg>);
 struct Context {
   void alertNotDeterministic(const char *);
 };
+#define __SCALAR_FIRST(sign)                                                   \
+  Tensor operator sign(const Scalar &, const Tensor &);
+// clang-format off
+__SCALAR_FIRST(+) __SCALAR_FIRST(-) __SCALAR_FIRST(*) __SCALAR_FIRST(/)
+// clang-format on
+#undef __SCALAR_FIRST
+
+    namespace cuda::detail {
+  template <class T, class Index> struct TensorInfo {
+    T *data;
+    Index sizes[25], strides[25];
+    int dims;
+    void reduceDim(int);
+    int collapseDims(int = -1);
+    bool isContiguous() const;
+  };
+  template <class T, class Index>
+  TensorInfo<T, Index> getTensorInfo(const Tensor &);
+  template <class T, class Index, int Dims> struct IndexToOffset {
+    static constexpr Index get(Index rank, const TensorInfo<T, Index> &info) {
+      Index offset = 0;
+      for (int axis = (Dims < 0 ? info.dims : Dims) - 1; axis > 0; --axis) {
+        offset += rank % info.sizes[axis] * info.strides[axis];
+        rank /= info.sizes[axis];
+      }
+      return offset + rank * info.strides[0];
+    }
+  };
+} // namespace cuda::detail
+
 Context &globalContext();
 } // namespace at

@@ -71,8 +71,16 @@ c10::Half atomicAdd(c10::Half *, c10::Half);
 c10::BFloat16 atomicAdd(c10::BFloat16 *, c10::BFloat16);
 int64_t atomicAdd(int64_t *, int64_t);
 
-template <class T> T WARP_SHFL(T, int, int = 32, unsigned = ~0U);
-template <class T> T WARP_SHFL_XOR(T, int, int = 32, unsigned = ~0U);
-template <class T> T WARP_SHFL_UP(T, unsigned, int = 32, unsigned = ~0U);
-template <class T> T WARP_SHFL_DOWN(T, unsigned, int = 32, unsigned = ~0U);
-unsigned WARP_BALLOT(int, unsigned = ~0U);
+#define __SHUFFLE(name, intrinsic)                                             \
+  template <class T>                                                           \
+  __device__ T name(T value, int lane, int width = 32, unsigned mask = ~0U) {  \
+    return intrinsic(mask, value, lane, width);                                \
+  }
+__SHUFFLE(WARP_SHFL, __shfl_sync)
+__SHUFFLE(WARP_SHFL_XOR, __shfl_xor_sync)
+__SHUFFLE(WARP_SHFL_UP, __shfl_up_sync)
+__SHUFFLE(WARP_SHFL_DOWN, __shfl_down_sync)
+#undef __SHUFFLE
+__device__ inline unsigned WARP_BALLOT(int holds, unsigned mask = ~0U) {
+  return __ballot_sync(mask, holds);
+}

@@ -47,6 +47,7 @@
 #define TORCH_CHECK_LE(a, b) TORCH_CHECK((a) <= (b))
 #define TORCH_CHECK_GT(a, b) TORCH_CHECK((a) > (b))
 #define TORCH_CHECK_GE(a, b) TORCH_CHECK((a) >= (b))
+#define STD_TORCH_CHECK TORCH_CHECK
 #define TORCH_CHECK_VALUE TORCH_CHECK
 #define TORCH_CHECK_TYPE TORCH_CHECK
 #define TORCH_CHECK_INDEX TORCH_CHECK
@@ -211,6 +212,8 @@ enum class MemoryFormat : int8_t {
 using DeviceIndex = int8_t;
 
 struct Device {
+  DeviceType type_;
+  DeviceIndex index_;
   Device(DeviceType, DeviceIndex = -1), Device(const std::string &);
   DeviceType type() const;
   DeviceIndex index() const;
@@ -233,6 +236,7 @@ struct Scalar {
 };
 
 struct TensorOptions {
+  char device_, dtype_, pinned_;
   TensorOptions(), TensorOptions(ScalarType), TensorOptions(Device),
       TensorOptions(DeviceType);
   template <class T> TensorOptions dtype(const T &) const;
@@ -259,6 +263,7 @@ template <class T> struct ArrayRef {
       : Data(All.data()), Length(All.size()) {}
   constexpr const T &operator[](size_t At) const { return Data[At]; }
   constexpr const T &at(size_t At) const { return Data[At]; }
+  constexpr const T &front() const { return Data[0]; }
   constexpr const T &back() const { return Data[Length - 1]; }
   constexpr const T *begin() const { return Data; }
   constexpr const T *data() const { return Data; }

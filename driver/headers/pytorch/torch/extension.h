@@ -10,6 +10,10 @@ constexpr Dtype kUInt8 = kByte, kInt8 = kChar, kInt16 = kShort, kInt32 = kInt,
                 kInt64 = kLong, kFloat16 = kHalf, kFloat32 = kFloat,
                 kFloat64 = kDouble, kU8 = kByte, kI32 = kInt, kI64 = kLong,
                 kF16 = kHalf, kF32 = kFloat, kF64 = kDouble;
+namespace cuda {
+void synchronize(int64_t = -1);
+bool is_available();
+} // namespace cuda
 struct Library {
   template <class... A> Library &def(const A &...);
   template <class... A> Library &impl(const A &...);
