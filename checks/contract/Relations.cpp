@@ -165,8 +165,8 @@ Relation Relations::of(const Access &Use) {
   };
   if (Target.isGlobal() && !Own.empty() &&
       (isTiedByShape(Use, Own, Driving) ||
-       (!Target.OfTensor && isSubset(Own, Driving) &&
-        llvm::all_of(Own, Outgrows))))
+       ((!Target.OfTensor || Target.SizeSpelling.valid()) &&
+        isSubset(Own, Driving) && llvm::all_of(Own, Outgrows))))
     return Relation::Tied;
   return !Target.OfTensor && (Own.empty() || intersects(Driving, Own))
              ? Relation::Partly

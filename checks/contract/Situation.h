@@ -31,6 +31,9 @@ public:
   Replay replay();
   /// The position of \p Target among the regions of a replay.
   std::optional<int64_t> regionOf(const Buffer *Target) const;
+  const Buffer *bufferAt(size_t Region) const {
+    return Region < Buffers.size() ? Buffers[Region] : nullptr;
+  }
   /// The bytes of \p Target that threads touch, as far as they can be bounded.
   /// `Hi` is one past the last.
   Range reach(const Buffer &Target);

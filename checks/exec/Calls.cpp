@@ -233,7 +233,17 @@ Expr Calls::dispatch(Call C) {
     M.fail(C.Site->Where);
     return {};
   }
-  if (!mayRun(F))
+  // Recursion on constants comes to an end, as in a constexpr power.
+  const bool IsFixed = F.hasBody() && Frames.size() < MaxCallDepth &&
+                       !M.OnlyFollowed && F.Result->isInteger() &&
+                       !C.This.valid() && !C.Values.empty() &&
+                       llvm::all_of(
+                           C.Values,
+                           [](Expr Each) {
+                             return Each.constant() && !Each.node()->IsPointer;
+                           }) &&
+                       !M.Env.TooCostly.contains(&F);
+  if (!IsFixed && !mayRun(F))
     return M.Unknown.call(C);
   if (M.onDevice())
     return run(C);

@@ -126,12 +126,24 @@ struct Operation {
     /// [Group,] to, from, size. What ends the copy is not modelled.
     CopyUntracked,
 
-    Fence,
+    Fence, ///< For the block alone if that is its scope.
+
     Barrier,      ///< [Predicate.] Add counts the predicates.
     NamedBarrier, ///< Number[, threads].
-    SyncWarp,     ///< Mask.
-    Shuffle,      ///< Mask, value, lane or distance, width.
-    Vote,         ///< Mask, value.
+    InitPhases,   ///< An mbarrier, how many it expects.
+    /// An mbarrier, how many arrive. It gives the phase. With Writes, the
+    /// thread's copies end with that phase; with Assigns, later ones expect
+    /// fewer.
+    ArriveInPhase,
+    /// An mbarrier, a phase or its parity. It waits, unless it has Arrives.
+    TestPhase,
+    ClusterSide, ///< Axis.
+    MapToPeer,   ///< A pointer to shared memory, the rank of a block in the
+                 ///< cluster.
+    AwaitEarlierGrid,
+    SyncWarp, ///< Mask.
+    Shuffle,  ///< Mask, value, lane or distance, width.
+    Vote,     ///< Mask, value.
     ActiveMask,
     Converge, ///< The lanes that are here act together, as for `mma`.
     /// It may use its operands in any way, and wait for threads in its scope.
@@ -142,7 +154,8 @@ struct Operation {
     NeedsBlock,     ///< Name, threads, whether only earlier threads matter.
     Scratch,        ///< Gives memory of the block that no check looks at.
     Undefine,       ///< A reference that is left with no meaningful value.
-    UseStorage,     ///< Pointer, size. It reads or writes, or else only lends.
+    UseStorage, ///< Pointer, size, alignment. It reads or writes, or else only
+                ///< lends.
   };
   enum Flag : uint16_t {
     OnObject = 1 << 0,    ///< A method whose object is the first argument.
@@ -159,6 +172,7 @@ struct Operation {
     GivesNew = 1 << 11,  ///< An atomic that gives the value after the update.
     Ordered = 1 << 12,   ///< An atomic that acquires and releases.
     OfTruth = 1 << 13,   ///< A vote that takes any value but 0 for 1.
+    ByOne = 1 << 14,     ///< An arrival that names no count.
   };
 
   Kind Is = None;

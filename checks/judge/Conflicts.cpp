@@ -1,6 +1,7 @@
 #include "judge/Conflicts.h"
 
 #include "model/Architecture.h"
+#include "model/Pointer.h"
 
 namespace launchlint {
 namespace {
@@ -122,6 +123,21 @@ Expr goesOnToWrite(const Kernel &K, size_t Position) {
   for (const Expr Guard : Guards)
     Any = Any || Guard;
   return Any;
+}
+
+bool isBlockWideData(const Kernel &K, Expr Sym) {
+  const Symbol &S = Sym.symbol();
+  if (!S.IsData || S.Sources.empty() || S.Sources.front().has(kind::ThreadIdx))
+    return false;
+  const Expr Address = S.Sources.front();
+  return llvm::none_of(K.Accesses,
+                       [&](const Access &Use) {
+                         return Use.Target == soleTarget(Address) &&
+                                Use.writes();
+                       }) &&
+         llvm::all_of(symbolsOf(Address, kind::Opaque), [&](Expr Part) {
+           return Part.node()->IsPointer || isBlockWideData(K, Part);
+         });
 }
 
 } // namespace launchlint

@@ -39,4 +39,7 @@ Expr goesOnToWrite(const Kernel &K, size_t Position);
 Expr unorderedInGrid(const Launch &L, const Access &Own, const Access &Theirs,
                      OtherThread &Other);
 
+/// All threads of a block read it at one address, which none of them writes.
+bool isBlockWideData(const Kernel &K, Expr Sym);
+
 } // namespace launchlint

@@ -1,6 +1,5 @@
 #include "judge/Judge.h"
 
-#include "contract/SampleData.h"
 #include "judge/Overrun.h"
 #include "model/Linear.h"
 
@@ -39,11 +38,8 @@ Ruling Judge::violated(const Obligation &Duty, Assignment Values,
   if (Duty.Does == Obligation::None)
     return Strict ? Ruling(Witness{std::move(Values), Certainty::Extreme})
                   : unknown("it fails, but harmlessly; --strict reports it");
-  const bool NeedsData =
-      Duty.MayChooseLengths &&
-      llvm::any_of(givenDataIn(*L.Body, Duty.Fault),
-                   [&](Expr Data) { return Values.lookup(Data).has_value(); });
-  Witness Found = Duty.Does == Obligation::Inferred || NeedsData
+
+  Witness Found = Duty.Does == Obligation::Inferred
                       ? suspect(std::move(Values))
                       : observe(std::move(Values),
                                 Duty.RestsOn.valid() ? Duty.RestsOn : Fault);

@@ -49,8 +49,6 @@ struct Obligation {
   /// The values that the fault comes from, if they are fewer than it mentions.
   Expr RestsOn;
   Harm Does = Certain;
-  /// A witness may choose the lengths that a whole block reads from its input.
-  bool MayChooseLengths = false;
 
   bool isOfThreads() const { return About < Host; }
 };

@@ -1,10 +1,10 @@
 #include "judge/Runs.h"
 
-#include "contract/Situation.h"
+#include "contract/Contents.h"
+#include "contract/RunInputs.h"
+#include "judge/Reshaping.h"
 #include "model/Bytes.h"
 #include "model/Linear.h"
-
-#include <numeric>
 
 namespace launchlint {
 namespace {
@@ -20,50 +20,52 @@ constexpr int64_t StepsForFurtherRuns = 600'000;
 constexpr int64_t StepsPerTrial = 40'000;
 constexpr unsigned MaxContextsOfShape = 3;
 
-/// The sizes that inputs are given: the first that is cheap enough.
-constexpr std::array<Int, 3> Sizes{64, 16, 4};
-constexpr Int StepsPerAccess = 25, UsualTrips = 4;
-
-struct Inputs {
-  Int Size = Sizes.front();
-  /// The sizes that the code expects to leave a tail do so, and switches are
-  /// on.
-  bool IsUneven = false;
-  /// They lie below the other sizes, and not above.
-  bool IsShort = false;
-};
-
 class Runner {
 public:
-  Runner(Contract &A, Judge &J, const Simulation &With)
-      : A(A), L(A.launch()), J(J), With(With) {
+  Runner(const Program &P, Contract &A, Judge &J, const Simulation &With)
+      : P(P), A(A), L(A.launch()), J(J), With(With), Given(P, A, J.relations()),
+        HasInputs(Given.areFree()) {
     for (const Expr Each : L.numbers())
       RestsOn = RestsOn + Each;
-    HasInputs = !A.sizesIn(RestsOn).empty();
-    classifyInputs();
   }
 
-  RunResults run() {
-    Inputs Chosen{.IsUneven = HasInputs};
-    std::optional<Assignment> Values = cheapScenario(Chosen);
+  RunResults run(bool MayFallShort) {
+    Sizing Chosen{.IsUneven = HasInputs};
+    std::optional<Assignment> Values = Given.cheapScenario(Chosen);
     if (!Values || !Values->holds(A.legal())) {
       Results.Tally.Reason = "no inputs were found with which it starts";
       return Results;
     }
-    const Shape Block = Situation(A, *Values).describe().Config.Block;
-    if (++With.Effort.Contexts[{&With.Kernel, Block}] > MaxContextsOfShape)
+    if (++With.Effort
+              .Contexts[{&With.Kernel, Given.describe(*Values).Config.Block}] >
+        MaxContextsOfShape)
       return Results;
-    const int64_t Share = (HasInputs && Chosen.Size > Sizes.back() ? 3 : 1);
+    const int64_t Share = (HasInputs && Chosen.Size > RunSizes.back() ? 3 : 1);
     if (explore(Chosen, *Values, stepsLeft() / Share, /*MayRetry=*/Share > 1)) {
-      Chosen.Size = Sizes.back();
-      if ((Values = scenario(Chosen)))
+      Chosen.Size = RunSizes.back();
+      if ((Values = Given.scenario(Chosen)))
         explore(Chosen, *Values, stepsLeft(), /*MayRetry=*/false);
     }
+    if (MayFallShort && Values && WasWhole)
+      findShortfall(Chosen, *Values);
     Chosen.IsUneven = false;
     if (HasInputs && Results.Tally.Finished > 0 && mayRunMore(With))
-      if ((Values = scenario(Chosen)))
+      if ((Values = withSeveralBlocks(Chosen)))
         explore(Chosen, *Values, stepsLeft(), /*MayRetry=*/true);
     return std::move(Results);
+  }
+
+  bool isFlawless(const Assignment &Values) {
+    Shape Block{};
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Block[Axis] = Values.at(L.BlockIdx[Axis]);
+    return Values.holds(A.legal()) &&
+           llvm::all_of(std::array{Filling::Orderly, Filling::Mixed},
+                        [&](Filling Data) {
+                          simulate::Trial Wanted = trialOf(Values, Data);
+                          Wanted.First = Block;
+                          return runAgain(Wanted).IsFlawless;
+                        });
   }
 
   static bool mayRunMore(const Simulation &With) {
@@ -77,107 +79,74 @@ private:
            With.Effort.Steps;
   }
 
-  /// Code expects a tail of a size that it rounds up or tests an index against,
-  /// and a value that it compares an input with.
-  void classifyInputs() {
-    for (unsigned Axis = 0; Axis < 3; ++Axis)
-      if (A.axis(Axis) && A.axis(Axis)->RoundsUp)
-        Uneven.insert_range(inputsOf(A.axis(Axis)->Extent));
-    ExprList Guards;
-    for (const Access &Use : L.Body->Accesses)
-      Guards.push_back(Use.Guard);
-    walk(Guards, [&](Expr E) {
-      if (E.op() == Op::Less && E.operand(0).has(kind::ThreadIdx) !=
-                                    E.operand(1).has(kind::ThreadIdx))
-        if (const Expr Limit =
-                E.operand(E.operand(0).has(kind::ThreadIdx) ? 1 : 0).bare();
-            Limit.op() == Op::Symbol)
-          Uneven.insert(Limit);
-      if (E.op() == Op::Equal && E.operand(0).bare().op() == Op::Symbol &&
-          E.operand(1).constant() && !E.operand(1).is(0))
-        Modes.try_emplace(E.operand(0).bare(), *E.operand(1).constant());
-      return E.has(kind::Input);
-    });
-    OfBlock = inputsOf(L.Block);
+  /// Blocks that count themselves off with atomics need company.
+  std::optional<Assignment> withSeveralBlocks(Sizing Chosen, Expr Keeping = 1) {
+    const bool HasAtomics =
+        llvm::any_of(L.Body->Accesses, [](const Access &Use) {
+          return Use.Atomic && Use.Target->isGlobal();
+        });
+    std::optional<Assignment> Values =
+        HasAtomics ? Given.scenario(Chosen, Keeping && volume(L.Grid) > 1)
+                   : std::nullopt;
+    return Values ? Values : Given.scenario(Chosen, Keeping);
   }
 
-  std::optional<Assignment> scenario(Inputs Wanted, Expr Keeping = 1) {
-    if (!HasInputs)
-      return A.fullScenarios().front().fork();
-    return A.scenarioOf(
-        [&](Expr Sym) -> Int {
-          if (OfBlock.contains(Sym))
-            return std::max<Int>(Wanted.Size, WarpSize);
-          if (!Wanted.IsUneven)
-            return Wanted.Size;
-          if (Uneven.contains(Sym) || Sym.range().Hi <= UINT8_MAX)
-            return Wanted.IsShort ? Wanted.Size - Wanted.Size / 4 - 3
-                                  : Wanted.Size + Wanted.Size / 2 + 5;
-          return A.shapeInputs().contains(Sym)
-                     ? Wanted.Size
-                     : Modes.lookup_or(Sym, Wanted.Size);
-        },
-        Keeping);
+  simulate::Trial trialOf(const Assignment &Values, Filling Data) {
+    return {.Launch = Given.describe(Values),
+            .Data = Data,
+            .KnowsGrid = A.unknownSizes().empty()};
   }
 
-  /// About how many steps the first block takes.
-  Int workOf(const Assignment &Scenario) const {
-    Assignment First = Scenario.fork();
-    for (const Expr Index : llvm::concat<const Expr>(L.ThreadIdx, L.BlockIdx))
-      First.set(Index, 0);
-    std::vector<Int> Times(L.Body->Accesses.size(), 1);
-    for (const Loop &Each : L.Body->Loops)
-      First.set(Each.Counter, 0);
-    for (const Loop &Each : L.Body->Loops)
-      for (size_t I = Each.FirstAccess;
-           I < std::min(Each.EndAccess, Times.size()); ++I)
-        Times[I] = std::min<Int>(
-            Times[I] * std::clamp<Int>((Each.Trips.valid() ? First[Each.Trips]
-                                                           : std::nullopt)
-                                           .value_or(UsualTrips),
-                                       0, INT32_MAX),
-            INT32_MAX);
-    return std::reduce(Times.begin(), Times.end()) * StepsPerAccess *
-           First.at(volume(L.Block));
+  simulate::Run runAgain(const simulate::Trial &Wanted) {
+    if (With.Effort.StepsToConfirm > StepsToConfirm)
+      return {};
+    simulate::Run Made = With.Engine.run(
+        With.Kernel, Wanted,
+        StepsPerLaunch * (With.IsInspected ? InspectedFactor : 1));
+    With.Effort.StepsToConfirm += Made.Steps;
+    return Made;
   }
 
-  std::optional<Assignment> cheapScenario(Inputs &Chosen) {
-    std::optional<Assignment> Values;
-    for (const Int Size : Sizes) {
-      std::optional<Assignment> Smaller = scenario({Size, Chosen.IsUneven});
-      if (!Smaller)
-        Smaller = scenario({Size, Chosen.IsUneven = false});
-      if (!Smaller)
-        break;
-      const Int Work = workOf(*Smaller);
-      if (Values && Work >= workOf(*Values))
-        continue;
-      Chosen.Size = Size;
-      Values = std::move(Smaller);
-      if (!HasInputs || Work < StepsForFurtherRuns / 2)
-        break;
-    }
-    return Values ? Values : A.fullScenarios().front().fork();
+  Expr preconditions() {
+    if (!Keeping.valid())
+      Keeping = HasInputs && !With.HasGivenSizes ? J.evidentPreconditions() : 1;
+    return Keeping;
   }
 
-  /// The last block is the one with the tail.
-  simulate::Run perform(const Assignment &Values, Filling Data, int64_t Steps,
-                        bool KeepsData = false) {
-    simulate::Trial Wanted{
-        Situation(A, Values).describe(), {{0, 0, 0}}, Data, KeepsData};
-    const Shape &Grid = Wanted.Launch.Config.Grid;
-    if (Grid.volume() > 1 && A.unknownSizes().empty())
-      Wanted.Blocks.push_back({Grid[0] - 1, Grid[1] - 1, Grid[2] - 1});
-
-    return With.Engine.run(With.Kernel, Wanted, Steps);
+  /// Other launches, or separate inputs, may be meant to do the rest.
+  void findShortfall(Sizing Chosen, const Assignment &Tried) {
+    if (L.HostLoop || L.FromDevice || L.Cluster || !A.configuration().empty() ||
+        llvm::any_of(L.Body->Accesses, [&](const Access &Use) {
+          return !A.boundsFollowShape(Use.Guard, kind::Index);
+        }))
+      return;
+    auto Find = [&](const Assignment &Values) {
+      return findNeverWritten(
+          trialOf(Values, Filling::Orderly),
+          L.SharedBytes.is(0) && L.Body->StaticSharedBytes == 0,
+          [&](const simulate::Trial &Wanted) { return runAgain(Wanted); });
+    };
+    if (!Find(Tried))
+      return;
+    std::optional<Assignment> Values =
+        Tried.holds(preconditions()) ? Tried.fork()
+                                     : Given.scenario(Chosen, preconditions());
+    const std::optional<Fault> Seen = Values ? Find(*Values) : std::nullopt;
+    const Buffer *Target =
+        Seen ? Given.bufferOf(*Values, *Seen->Region) : nullptr;
+    if (Target && !isWrittenLater(P, L, *Target))
+      Results.Faults.push_back(
+          {*Seen, J.observe(std::move(*Values), RestsOn), {}, Target});
   }
 
   /// True if it ran out of steps, and \p MayRetry says not to count that.
-  bool explore(Inputs Chosen, const Assignment &Values, int64_t Steps,
+  bool explore(Sizing Chosen, const Assignment &Values, int64_t Steps,
                bool MayRetry) {
     if (!Values.holds(A.legal()))
       return false;
-    const simulate::Run Made = perform(Values, Filling::Orderly, Steps);
+    const simulate::Run Made =
+        With.Engine.run(With.Kernel, trialOf(Values, Filling::Orderly), Steps);
+    WasWhole = Made.IsWhole;
     With.Effort.Steps += Made.Steps + StepsPerTrial;
     const bool IsWhole = Made.Stopped.empty(),
                IsRetried = Made.IsOutOfSteps && MayRetry;
@@ -195,30 +164,32 @@ private:
   std::optional<Observed> seeAgain(const Fault &Seen,
                                    const std::optional<Assignment> &Values,
                                    Filling Data, bool KeepsData = false) {
-    if (!Values || !Values->holds(A.legal()) ||
-        With.Effort.StepsToConfirm > StepsToConfirm)
+    if (!Values || !Values->holds(A.legal()))
       return std::nullopt;
-    simulate::Run Made = perform(
-        *Values, Data,
-        StepsPerLaunch * (With.IsInspected ? InspectedFactor : 1), KeepsData);
-    With.Effort.StepsToConfirm += Made.Steps;
+    simulate::Trial Wanted = trialOf(*Values, Data);
+    Wanted.KeepsData = KeepsData;
+    simulate::Run Made = runAgain(Wanted);
     const auto Again = llvm::find_if(
         Made.Faults, [&](const Fault &Each) { return Each.isLike(Seen); });
     if (Again == Made.Faults.end())
       return std::nullopt;
-    return Observed{std::move(*Again), {}, std::move(Made.Data)};
+    const Buffer *Target =
+        Again->Region ? Given.bufferOf(*Values, *Again->Region) : nullptr;
+    if (Target)
+      Again->Declared = Target->Origin;
+    return Observed{std::move(*Again), {}, std::move(Made.Data), Target};
   }
 
   /// Callers may be bound to keep a size within an array or a block, or to make
   /// it fill one. A fault that shows on both sides of such a limit has none.
-  llvm::SmallVector<Int> otherSizes(const Fault &Seen, Inputs Chosen,
+  llvm::SmallVector<Int> otherSizes(const Fault &Seen, Sizing Chosen,
                                     const Assignment &Values) const {
     const Int Threads = llvm::bit_ceil<uint64_t>(Values.at(volume(L.Block)));
     llvm::SmallVector<Int> Others{std::max(4 * Chosen.Size, Threads)};
     if (Seen.Is == Fault::OutOfBounds)
-      Others.push_back(Sizes.back());
+      Others.push_back(RunSizes.back());
     else if (Seen.Is >= Fault::Unwritten || volume(L.Block).has(kind::Input))
-      Others.push_back(Seen.Is == Fault::Unwritten ? Sizes[1] : WarpSize);
+      Others.push_back(Seen.Is == Fault::Unwritten ? RunSizes[1] : WarpSize);
     return Others;
   }
 
@@ -226,7 +197,7 @@ private:
   /// that nobody expects.
   bool isUnusuallySmall(Int Threads) const {
     return Threads < WarpSize &&
-           (!OfBlock.empty() || llvm::any_of(
+           (Given.setBlock() || llvm::any_of(
                                     conjuncts(L.Condition),
                                     [&](Expr Test) {
                                       return Test.op() == Op::Equal &&
@@ -234,38 +205,51 @@ private:
                                     }));
   }
 
-  Observed confirm(const Fault &Seen, Inputs Chosen, const Assignment &Tried) {
+  Observed confirm(const Fault &Seen, Sizing Chosen, const Assignment &Tried) {
     const Expr Threads = volume(L.Block);
-    if (intersects(inputsOf(Threads), A.configuration()) ||
+    if (intersects(inputsOf(Threads * (Seen.IsGlobal ? volume(L.Grid) : 1)),
+                   A.configuration()) ||
         !operandsIn(Threads, kind::Opaque).empty())
       return {Seen};
-    if (!Keeping.valid())
-      Keeping = HasInputs && !With.HasGivenSizes ? J.evidentPreconditions() : 1;
-    std::optional<Assignment> Values =
-        Tried.holds(Keeping) ? Tried.fork() : scenario(Chosen, Keeping);
+    std::optional<Assignment> Values = Tried.holds(preconditions())
+                                           ? Tried.fork()
+                                           : Given.scenario(Chosen, Keeping);
+    const bool IsGlobalRace = Seen.IsGlobal && (Seen.Is == Fault::Race ||
+                                                Seen.Is == Fault::EarlySignal);
     std::optional<Observed> Shown =
         seeAgain(Seen, Values, Filling::Orderly, With.KeepsData);
     if (!Shown || isUnusuallySmall(Values->at(Threads)) ||
-        (!HasInputs && Seen.IsGuessed &&
+        ((!HasInputs || IsGlobalRace) && Seen.IsGuessed &&
          !seeAgain(Seen, Values, Filling::Mixed)))
       return {Seen};
-    if (HasInputs)
+    // Callers keep rows apart by the strides that they pass, and may pass sizes
+    // that are all alike.
+    if (HasInputs && IsGlobalRace) {
+      const Int Size = std::max<Int>(
+          Chosen.Size, inputsOf(volume(L.Grid)).size() > 1
+                           ? 0
+                           : 2 * llvm::bit_ceil<uint64_t>(Values->at(Threads)));
+      if (!seeAgain(Seen,
+                    withSeveralBlocks({.Size = Size, .IsRoomy = true}, Keeping),
+                    Filling::Orderly))
+        return {Seen};
+    } else if (HasInputs)
       for (const Int Size : otherSizes(Seen, Chosen, *Values))
         if (!seeAgain(
                 Seen,
-                scenario({Size,
-                          Chosen.IsUneven && Seen.Is != Fault::OutOfBounds,
-                          Size > Chosen.Size},
-                         Size > Chosen.Size ? Keeping : 1),
+                Given.scenario(
+                    {Size, Chosen.IsUneven && Seen.Is != Fault::OutOfBounds,
+                     Size > Chosen.Size},
+                    Size > Chosen.Size ? Keeping : 1),
                 Filling::Mixed))
           return {Seen};
 
     const Fault &Own = Shown->Seen;
     const Shape Thread =
-        Situation(A, *Values).describe().Config.Block.indexOf(Own.Own.Thread);
+        Given.describe(*Values).Config.Block.indexOf(Own.Own.Thread);
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       Values->set(L.ThreadIdx[Axis], Thread[Axis]);
-      Values->set(L.BlockIdx[Axis], Own.Block[Axis]);
+      Values->set(L.BlockIdx[Axis], (*Own.Own.Block)[Axis]);
     }
     // Memory that nobody has written often holds zeros, and poison may be
     // stored where nothing reads it.
@@ -276,23 +260,30 @@ private:
     return std::move(*Shown);
   }
 
+  const Program &P;
   Contract &A;
   const Launch &L;
   Judge &J;
   const Simulation &With;
-  bool HasInputs = false;
+  RunInputs Given;
+  const bool HasInputs;
+  bool WasWhole = false; ///< The last run.
   Expr RestsOn = 0, Keeping;
-  ExprSet Uneven, OfBlock;
-  llvm::DenseMap<Expr, Int> Modes;
   RunResults Results;
 };
 
 } // namespace
 
-RunResults runLaunch(Contract &A, Judge &J, const Simulation &With) {
+RunResults runLaunch(const Program &P, Contract &A, Judge &J,
+                     const Simulation &With, bool MayFallShort) {
   if (!Runner::mayRunMore(With))
     return {};
-  return Runner(A, J, With).run();
+  return Runner(P, A, J, With).run(MayFallShort);
+}
+
+bool runsFlawlessly(const Program &P, Contract &A, Judge &J,
+                    const Simulation &With, const Assignment &Values) {
+  return Runner(P, A, J, With).isFlawless(Values);
 }
 
 } // namespace launchlint

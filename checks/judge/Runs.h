@@ -30,6 +30,7 @@ struct Observed {
   /// None if other inputs or other data do not show it too.
   std::optional<Witness> Found = {};
   std::vector<std::vector<Poke>> Data = {};
+  const Buffer *Target = nullptr; ///< If it is in a region.
 };
 
 struct RunResults {
@@ -37,6 +38,12 @@ struct RunResults {
   std::vector<Observed> Faults;
 };
 
-RunResults runLaunch(Contract &A, Judge &J, const Simulation &With);
+/// With \p MayFallShort it also looks for output that no thread writes.
+RunResults runLaunch(const Program &P, Contract &A, Judge &J,
+                     const Simulation &With, bool MayFallShort);
+
+/// Whether runs with these values end, and show nothing amiss.
+bool runsFlawlessly(const Program &P, Contract &A, Judge &J,
+                    const Simulation &With, const Assignment &Values);
 
 } // namespace launchlint

@@ -3,7 +3,6 @@
 #include "judge/Judge.h"
 
 #include "contract/Footprint.h"
-#include "contract/SampleData.h"
 #include "judge/Overrun.h"
 
 namespace launchlint {
@@ -11,8 +10,6 @@ namespace {
 
 constexpr Int LargestReadable = 4096;
 constexpr size_t MaxPreconditions = 12;
-/// Neither is a multiple of a vector or a warp, and one is longer than a warp.
-constexpr Int ShortLength = 3, LongLength = 37;
 
 } // namespace
 
@@ -21,20 +18,7 @@ std::optional<Assignment> Judge::confirm(const Obligation &Duty,
   const Assignment Known = Duty.About == Obligation::Indexing
                                ? Scenario.fork()
                                : A.withoutUnknownSizes(Scenario);
-  auto Try = [&](const Assignment &Given) {
-    return Duty.Confirm ? Duty.Confirm(Given)
-                        : A.findThreadIn(Given, Duty.Fault);
-  };
-  std::optional<Assignment> Values = Try(Known);
-  if (Values || !Duty.MayChooseLengths)
-    return Values;
-  // A fault that needs a long length, or a short one, may be ruled out by what
-  // the caller knows of its data.
-  ExprSet Lengths = givenDataIn(*L.Body, Duty.Fault);
-  Lengths.remove_if(std::not_fn(isBlockWide));
-  if (Lengths.empty() || !Try(withSampleLengths(Known, Lengths, ShortLength)))
-    return std::nullopt;
-  return Try(withSampleLengths(Known, Lengths, LongLength));
+  return Duty.Confirm ? Duty.Confirm(Known) : A.findThreadIn(Known, Duty.Fault);
 }
 
 /// No tiny size, and the block and the device that the scenarios have.

@@ -42,7 +42,8 @@ Expr passBarrier(Machine &M, const Call &C) {
     M.Device.passCollective(Where);
   } else if (Does.has(O::InLibrary)) {
     // It orders what came before the arrival, and not what lies between.
-    if (M.Path.Recording && !K.GridBarrier.valid())
+    if (M.Path.Recording && !K.GridBarrier.valid() &&
+        Does.Among == Scope::Device)
       K.GridBarrier = Where;
     M.Device.mayWait(*C.Site);
   } else if (Does.Among == Scope::Device) {

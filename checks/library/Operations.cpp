@@ -86,7 +86,17 @@ Expr run(Machine &M, const Call &C) {
     M.Device.mayWaitInWarp(*C.Site);
     return 0;
   case O::Unmodelled:
+  case O::InitPhases:
+  case O::ArriveInPhase:
+  case O::TestPhase:
+  case O::ClusterSide:
+  case O::MapToPeer:
     return leaveOut(M, C);
+  case O::AwaitEarlierGrid:
+    if (Kernel &K = M.Device.kernel(); M.Path.records())
+      K.AwaitsEarlierGridAt =
+          std::min(K.AwaitsEarlierGridAt, K.Accesses.size());
+    return 0;
   case O::ComputesValues:
     return 0;
   case O::NeedsBlock:

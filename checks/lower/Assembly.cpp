@@ -46,7 +46,8 @@ public:
         Type(Formats.empty() ? In.Context.UnsignedIntTy
                              : R.typeOf(Formats.back())) {}
 
-  Node lower() {
+  /// \p Waits if the instruction stands in a loop that repeats until it holds.
+  Node lower(bool Waits) {
     const O Does = Own.operation();
     switch (Does.Is) {
     case O::None:
@@ -73,6 +74,13 @@ public:
       break;
     case O::ActiveMask:
       give(R.operate(Does, Type));
+      break;
+    case O::InitPhases:
+    case O::ArriveInPhase:
+    case O::TestPhase:
+      usePhaseBarrier(Waits && Does.Is == O::TestPhase
+                          ? O{Does.Is, Does.By, Does.Among}
+                          : Does);
       break;
     case O::Unmodelled:
       leaveOut(Does);
@@ -378,6 +386,17 @@ private:
                 operands(Node(IsInRange), R.load(Got), operand(1))));
   }
 
+  /// "[result,] [mbarrier][, number]".
+  void usePhaseBarrier(O Does) {
+    const size_t At = Own.Operands.empty() || Own.Operands[0].IsAddress ? 0 : 1;
+    std::vector<Node> Arguments = operands(address(At, Type, isShared()));
+    if (At + 1 < Own.Operands.size())
+      Arguments.push_back(operand(At + 1, In.Context.UnsignedLongTy));
+    if (At == 0 || term(0) == "_")
+      return act(Does, std::move(Arguments));
+    give(R.operate(Does, In.Context.UnsignedLongTy, std::move(Arguments)));
+  }
+
   void vote(O Does) {
     std::vector<Node> Arguments =
         operands(operand(1, Does.has(O::OfTruth) ? In.Context.BoolTy : Type));
@@ -424,10 +443,13 @@ Node lowerAssembly(Scope &In, const GCCAsmStmt *Asm) {
   std::string Text = textOf(Asm, In.Context);
   const std::vector<ptx::Instruction> All = ptx::parse(Text);
   // A loop around such a wait, as for an mbarrier, says no more than the wait.
-  const bool Waits = llvm::any_of(All, [](const ptx::Instruction &Each) {
-    return Each.operation().Among == ir::Scope::Block &&
-           Each.operation().Is == O::Unmodelled;
-  });
+  const bool Waits =
+      std::ranges::count(All, "bra", &ptx::Instruction::name) > 0 &&
+      llvm::any_of(All, [](const ptx::Instruction &Each) {
+        return Each.operation().Among == ir::Scope::Block &&
+               (Each.operation().Is == O::Unmodelled ||
+                Each.operation().Is == O::TestPhase);
+      });
   auto Target = [&](StringRef Label) {
     return llvm::find_if(All,
                          [&](const auto &Each) { return Each.Label == Label; });
@@ -454,7 +476,7 @@ Node lowerAssembly(Scope &In, const GCCAsmStmt *Asm) {
                     static_cast<uint16_t>(&*To <= &Each ? ir::GoesBack : 0),
                 .Value = Number(&*To)};
     } else if (!Each.Words.empty()) {
-      Step = InstructionLowering(In, R, Each).lower();
+      Step = InstructionLowering(In, R, Each).lower(Waits);
     }
     if (Step.present() && !Each.Predicate.empty())
       Step = {.Is = Code::If,

@@ -248,6 +248,8 @@ struct Kernel {
   Kinds Reads = 0;
   /// What its premises say of the arguments.
   Expr Requires = 1;
+  /// How many accesses come before its first cudaGridDependencySynchronize.
+  size_t AwaitsEarlierGridAt = SIZE_MAX;
   bool SynchronizesWarps = false;
   /// It prints, writes to a surface, launches a kernel or has inline PTX.
   bool HasSideEffects = false;

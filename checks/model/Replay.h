@@ -80,6 +80,8 @@ struct Region {
   std::vector<Poke> Pokes;
   /// The project gives its length. Otherwise that is only assumed.
   bool IsStated = false;
+  /// Nothing has written it before the launch.
+  bool IsUnwritten = false;
 
   static void fields(auto &Self, auto Field) {
     Field("name", Self.Name);
@@ -96,6 +98,7 @@ struct Region {
     Field("zeroed", Self.Zeroed);
     Field("pokes", Self.Pokes);
     Field("stated", Self.IsStated);
+    Field("unwritten", Self.IsUnwritten);
   }
 };
 

@@ -28,6 +28,9 @@ constexpr O shuffle(Formula By) { return {O::Shuffle, By}; }
 constexpr O vote(Formula By) { return {O::Vote, By}; }
 constexpr O unmodelled(Scope Among) { return {O::Unmodelled, None, Among}; }
 constexpr O only(O::Kind Is, unsigned Flags = 0) { return O{Is}.with(Flags); }
+constexpr O phased(O::Kind Is, unsigned Flags = 0) {
+  return O{Is, None, Scope::Block}.with(Flags);
+}
 constexpr O surface(uint8_t Axes, unsigned Flags) {
   return O{.Is = O::Surface, .Count = Axes}.with(Flags);
 }
@@ -173,9 +176,12 @@ constexpr Row Effects[] = {
     {"{__builtin_assume,__assume}", only(O::Assume)},
     {"{__trap,__brkpt}", only(O::Trap)},
     {"printf", only(O::Print)},
-    {"{__nanosleep,__builtin_prefetch,cudaGridDependencySynchronize,"
-     "cudaTriggerProgrammaticLaunchCompletion}",
+    {"{__nanosleep,__builtin_prefetch,"
+     "cudaTriggerProgrammaticLaunchCompletion,__mbarrier_inval,cuda::{barrier::"
+     "{,~}barrier,pipeline::{~pipeline,quit},pipeline_shared_state::{,~}"
+     "pipeline_shared_state}}",
      only(O::Ignore)},
+    {"cudaGridDependencySynchronize", only(O::AwaitEarlierGrid)},
     {"{,std::,__}{sincos,sincospi,frexp,modf,remquo}{,f}",
      only(O::Overwrite, O::Writes)},
     {"curand*", only(O::Overwrite, O::Reads | O::Writes)},
@@ -238,11 +244,29 @@ constexpr Row Accesses[] = {
     {"{__pipeline_commit,__models::commit_copies}", only(O::CommitCopies)},
     {"{__pipeline_wait_prior,__models::wait_for_copies}",
      only(O::WaitForCopies)},
-    {"{cuda::memcpy_async,__models::copy_in_group}", only(O::CopyUntracked)},
+    {"{cuda::memcpy_async,__models::copy_{alone,in_group}}",
+     only(O::CopyUntracked)},
 };
 
 constexpr Row Meetings[] = {
-    {"__threadfence{,_block,_system}", only(O::Fence)},
+    {"{__threadfence{,_system},cuda::{,std::}atomic_thread_fence}",
+     only(O::Fence)},
+    {"__threadfence_block", O{O::Fence, None, Scope::Block}},
+    {"{__mbarrier_init,__models::init_phases}", phased(O::InitPhases)},
+    {"__mbarrier_arrive", phased(O::ArriveInPhase, O::ByOne)},
+    {"__mbarrier_arrive_and_drop",
+     phased(O::ArriveInPhase, O::ByOne | O::Assigns)},
+    {"{__pipeline_arrive_on,__models::end_copies_with}",
+     phased(O::ArriveInPhase, O::Writes)},
+    {"__models::arrive_in_phase", phased(O::ArriveInPhase)},
+    {"__models::drop_out", phased(O::ArriveInPhase, O::Assigns)},
+    {"{__mbarrier_{test,try}_wait{,_parity},__models::test_phase}",
+     phased(O::TestPhase, O::Arrives)},
+    {"__models::await_phase", phased(O::TestPhase)},
+    {"__models::cluster_side", only(O::ClusterSide)},
+    {"{__cluster_map_shared_rank,__models::map_to_peer}", only(O::MapToPeer)},
+    {"__models::split_cluster_barrier",
+     barrier(Scope::Cluster).with(O::InLibrary)},
     {"__syncthreads{,_block}", barrier(Scope::Block)},
     {"__syncthreads_count", barrier(Scope::Block, Add)},
     {"__syncthreads_and", barrier(Scope::Block, And)},
@@ -294,7 +318,7 @@ constexpr Row Meetings[] = {
     {"__models::read_bytes", only(O::UseStorage, O::Reads)},
     {"__models::write_bytes", only(O::UseStorage, O::Writes)},
     {"{__models::may_wait,__barrier*,__mbarrier*,__nvvm_bar*,__cluster_barrier*"
-     ",__pipeline_arrive_on,cub::Block*::*,cooperative_groups::{"
+     ",cub::Block*::*,cooperative_groups::{"
      "invoke_one_broadcast,*_async,*scan_update,*sync,*wait*,*shfl*}}",
      unmodelled(Scope::Block)},
     {"{__models::may_wait_in_warp,nvcuda::wmma::*_sync,cub::{Warp*::*,Shuffle*}"

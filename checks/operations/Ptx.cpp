@@ -130,12 +130,39 @@ O accessOf(const Instruction &Each) {
 O barrierOf(const Instruction &Each) {
   if (Each.has("warp"))
     return {O::SyncWarp};
-  if (Each.has("cluster") || Each.has("red") || Each.Operands.empty())
+  if (Each.has("cluster"))
+    return Each.has("arrive")
+               ? O{O::Ignore}
+               : O{O::Barrier, Formula::None, Scope::Cluster}.with(
+                     O::InLibrary);
+  if (Each.has("red") || Each.Operands.empty())
     return {O::Unmodelled, Formula::None, Scope::Block};
   // Without a count of threads, it is the whole block's.
   if (Each.Operands.size() == 1 && !Each.Operands[0].Terms[0].starts_with("%"))
     return {O::Barrier, Formula::None, Scope::Block};
   return O{O::NamedBarrier}.with(Each.has("arrive") ? O::Arrives : 0);
+}
+
+/// The bytes that an mbarrier expects come from bulk copies, which are not
+/// modelled.
+O phaseBarrierOf(const Instruction &Each) {
+  auto Phased = [](O::Kind Is, unsigned Flags = 0) {
+    return O{Is, Formula::None, Scope::Block}.with(Flags);
+  };
+  if (Each.has("expect_tx") || Each.has("shared::cluster"))
+    return Phased(O::Unmodelled);
+  if (Each.name() == "cp")
+    return Phased(O::ArriveInPhase,
+                  O::Writes | (Each.has("noinc") ? O::ByOne : 0));
+  if (Each.has("arrive") || Each.has("arrive_drop"))
+    return Phased(O::ArriveInPhase,
+                  (Each.has("arrive") ? 0 : O::Assigns) |
+                      (Each.Operands.size() < 3 ? O::ByOne : 0));
+  if (Each.has("test_wait") || Each.has("try_wait"))
+    return Phased(O::TestPhase, O::Arrives);
+  return Each.has("inval")
+             ? O{O::Ignore}
+             : Phased(Each.has("init") ? O::InitPhases : O::Unmodelled);
 }
 
 } // namespace
@@ -181,6 +208,8 @@ O Instruction::operation() const {
     return {has("commit_group")      ? O::CommitCopies
             : has("ca") || has("cg") ? O::CopyAsync
                                      : O::WaitForCopies};
+  if (has("mbarrier") && !has("bulk") && Is({"mbarrier", "cp"}))
+    return phaseBarrierOf(*this);
   if (Is({"bar", "barrier"}))
     return barrierOf(*this);
   if (Is({"shfl", "vote", "redux"}))
@@ -189,7 +218,9 @@ O Instruction::operation() const {
   if (Is({"mma", "movmatrix", "ldmatrix"}))
     return {O::Converge};
   if (Is({"membar", "fence"}))
-    return {O::Fence};
+    return {O::Fence, Formula::None, has("cta") ? Scope::Block : Scope::Device};
+  if (Name == "griddepcontrol" && has("wait"))
+    return {O::AwaitEarlierGrid};
   if (Is({"prefetch", "prefetchu", "nanosleep", "griddepcontrol", "pragma",
           "setmaxnreg"}))
     return {O::Ignore};

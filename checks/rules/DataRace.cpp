@@ -1,6 +1,5 @@
 #include "rules/Rules.h"
 
-#include "contract/SampleData.h"
 #include "judge/Conflicts.h"
 #include "rules/Fixes.h"
 
@@ -72,15 +71,6 @@ Expr atAnyStride(const RuleContext &C, const Access &Own, const Access &Theirs,
 bool resets(const Access &Write, const Access &Update) {
   return (Update.Atomic || undoesMark(Update, Write)) &&
          !Write.Guard.has(kind::Opaque) && storeAlike(Write, Write);
-}
-
-/// Indices from data are often distinct by contract. But any bin may be counted
-/// while it is reset, and any element of a block's own row may be picked.
-bool mayChooseIndices(const Kernel &K, const Access &Own, const Access &Write) {
-  if (Own.Offset.has(kind::Opaque) == Write.Offset.has(kind::Opaque))
-    return shareBlockWideData(K, Own, Write);
-  return resets(Write, Own) ||
-         (Own.Offset.has(kind::BlockIdx) && Write.Offset.has(kind::BlockIdx));
 }
 
 /// `x += v;` becomes `atomicAdd(&x, v);`.
@@ -256,16 +246,7 @@ private:
     const Expr Matters =
         Own.reads() ? !IsMarking : storeDifferently(*L.Body, Own, Write, Other);
     const Expr Shown = Fault && Matters && atAnyStride(C, Own, Write, Meet);
-    const ExprSet Indices =
-        givenDataIn(*L.Body, {Own.Offset, Other(Write.Offset)});
-    const bool MayChooseIndices = mayChooseIndices(*L.Body, Own, Write);
-    auto Confirm = [&](const Assignment &S) {
-      // Two blocks may well read different indices.
-      return Indices.empty() || !MayChooseIndices
-                 ? findPair(S, Own, Shown)
-                 : findPair(withSampleIndices(S, Indices), Own,
-                            Shown && (resets(Write, Own) || inSameBlock()));
-    };
+    auto Confirm = [&](const Assignment &S) { return findPair(S, Own, Shown); };
     const char *Harmless = whyHarmless(Own, Write);
     const Obligation Duty{
         .Claim = claimFor(Write),
@@ -278,8 +259,7 @@ private:
             : Matters.is(0)
                 ? "threads that share an element may all store the same value"
                 : Doubt,
-        .Does = !Own.reads() ? Obligation::Inferred : Obligation::Certain,
-        .MayChooseLengths = Indices.empty() || MayChooseIndices};
+        .Does = !Own.reads() ? Obligation::Inferred : Obligation::Certain};
     // A store and a read of one element have the same fault, so they share a
     // try.
     const auto [Known, IsNew] = Tried.try_emplace(

@@ -1,7 +1,7 @@
 #include "rules/Rules.h"
 
 #include "contract/OtherThread.h"
-#include "contract/SampleData.h"
+#include "judge/Conflicts.h"
 #include "rules/Unmodelled.h"
 
 namespace launchlint {
@@ -9,9 +9,9 @@ namespace launchlint {
 namespace {
 
 bool dependsOnOwnData(const Contract &A, llvm::ArrayRef<Expr> Tests) {
-  const ExprSet Given = givenDataIn(*A.launch().Body, Tests);
+
   return llvm::any_of(symbolsOf(Tests, kind::Opaque), [&](Expr Sym) {
-    return !A.isOfHost(Sym) && !(Given.contains(Sym) && isBlockWide(Sym));
+    return !A.isOfHost(Sym) && !isBlockWideData(*A.launch().Body, Sym);
   });
 }
 
@@ -97,8 +97,7 @@ Question ask(RuleContext &C, const Barrier &Waits) {
                            C.J.rulesOut(Fault && !Absent(Waits.Returned)) &&
                            !needsLeavers(C, Waits)
                        ? Obligation::None
-                       : Obligation::Certain,
-           .MayChooseLengths = true}),
+                       : Obligation::Certain}),
       Fault, Absent(C.L.ThreadIdx)};
 }
 
@@ -145,7 +144,9 @@ void checkDivergentBarrier(RuleContext &C) {
                 C.with(Values, Waits.Guard), C.thread(Values),
                 indexText(Absent, Values)))
         .advise(Waits.Where, "let every thread reach the barrier, and guard "
-                             "only the work around it");
+                             "only the work around it")
+        .NeedsRun =
+        !Waits.Returned.is(0) && Ruled.Found->Sureness != Certainty::Extreme;
   }
 }
 

@@ -29,16 +29,6 @@ bool hasIndexFromData(const Access &Use, const Contract &A) {
                       [&](Expr Unknown) { return !A.isOfHost(Unknown); });
 }
 
-/// Then the data may be what keeps it inside.
-bool isBoundedByData(const Access &Use) {
-  const ExprSet Indices = symbolsOf(Use.Offset, kind::Varying);
-  return Use.Offset.has(kind::Opaque) ||
-         llvm::any_of(conjuncts(Use.Guard), [&](Expr Test) {
-           return Test.has(kind::Opaque) &&
-                  intersects(symbolsOf(Test, kind::Varying), Indices);
-         });
-}
-
 /// The program passes or copies parts of it that start further in, as it does
 /// with an arena. Where each part ends is not modelled.
 bool isDivided(const Program &P, const Buffer &Target) {
@@ -108,9 +98,7 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
       .Claim = formatv("'{0}' stays within '{1}'", accessText(Use), Name),
       .Where = Use.Where,
       .About = IsAnySize ? Obligation::Indexing : Obligation::Bounds,
-      .Confirm = Confirm,
-
-      .MayChooseLengths = !isBoundedByData(Use)};
+      .Confirm = Confirm};
   if (IsAllocated && !Target.IsPiece && !Divided.contains(&Target))
     Divided[&Target] = isDivided(P, Target);
   const std::string Unrelated =

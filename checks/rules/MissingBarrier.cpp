@@ -1,8 +1,6 @@
 #include "rules/Rules.h"
 
-#include "contract/SampleData.h"
 #include "judge/Conflicts.h"
-#include "judge/SharedRace.h"
 #include "model/Linear.h"
 
 #include "rules/Unmodelled.h"
@@ -39,7 +37,9 @@ bool storesAlikeFirst(const Kernel &K, const Access &Write,
                       const Access &Read) {
   return Read.Does == Access::Read && !Write.Atomic && !isUpdate(Write, Read) &&
          !(Write.Offset + Write.Guard).has(kind::ThreadIdx) &&
-         llvm::all_of(givenDataIn(K, Write.Offset), isBlockWide);
+         llvm::all_of(symbolsOf(Write.Offset, kind::Opaque), [&](Expr Sym) {
+           return !Sym.symbol().IsData || isBlockWideData(K, Sym);
+         });
 }
 
 const char *whyNoWitness(const RuleContext &C, const Access &Write,
@@ -80,16 +80,29 @@ Diagnosis &reportReusedStorage(RuleContext &C, const Access &Write,
                            "give each its own storage");
 }
 
+/// One reader against every writer is a far smaller search.
+std::optional<Assignment> findRacingPair(Contract &A, const Assignment &S,
+                                         Expr Reads, Expr Fault) {
+  for (Chooser Choose : {Chooser(preferLow), Chooser(preferLastThread)}) {
+    const std::optional<Assignment> Reader =
+        A.findThreadIn(S, Reads && A.started(kind::ThreadIdx), Choose);
+    if (!Reader)
+      return std::nullopt;
+    if (std::optional<Assignment> Both = A.findThreadIn(
+            Reader->fork(kind::Counter | kind::TripCount), Fault))
+      return Both;
+  }
+  return A.findThreadIn(S, Fault);
+}
+
 struct Race {
   Ruling Ruled;
   Diagnosis *Reported = nullptr;
 };
 
 /// Reports it, if there is one.
-Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
+Race findRace(RuleContext &C, const Access &Write, const Access &Read) {
   const Launch &L = C.L;
-  const Access Write = withDataIndexAtStart(Theirs, Own),
-               Read = withDataIndexAtStart(Own, Theirs);
   // Without a known phase for each iteration, compare within one iteration.
   const bool OwnLoops =
       !Write.Phase.has(kind::Opaque) && !Read.Phase.has(kind::Opaque);
@@ -101,28 +114,12 @@ Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
   };
   const Expr Unordered =
       unorderedInBlock(L, Read, Write, Writer, Trust::AnyWait);
-  const Expr Reads = withoutBlockWideTests(*L.Body, Read, Write);
-  const Expr Writes = withoutBlockWideTests(*L.Body, Write, Read);
-  const bool IsPinned =
-      Write.Offset != Theirs.Offset || Read.Offset != Own.Offset;
+
   const Expr Matters =
-      Read.reads() ? 1 : storeDifferently(*L.Body, Own, Theirs, Writer);
-  const Expr Fault = Reads && Writer.started() && Writer(Writes) &&
-                     overlap(Read, Write, Writer) && Unordered && Matters;
-  const bool MayChooseData = meetsAtAnyIndex(*L.Body, Write, Read);
-  const ExprSet Indices =
-      MayChooseData ? givenDataIn(*L.Body, {Read.Offset, Writer(Write.Offset)})
-                    : ExprSet();
-  const Expr OnRepeating = inFirstTwoTrips(*L.Body, Theirs, Own, Writer, Fault);
-  bool IsAssumed = false;
+      Read.reads() ? 1 : storeDifferently(*L.Body, Read, Write, Writer);
+  const Expr Fault = Meets(Writer) && Unordered && Matters;
   auto Confirm = [&](const Assignment &S) {
-    std::optional<Assignment> Both = findRacingPair(C.A, S, Reads, Fault);
-    IsAssumed = !Both;
-    if (!Both && !Indices.empty())
-      Both = findRacingPair(C.A, withSampleIndices(S, Indices), Reads, Fault);
-    if (!Both && OnRepeating.valid())
-      Both = C.A.findThreadIn(S, OnRepeating);
-    return Both;
+    return findRacingPair(C.A, S, Read.Guard, Fault);
   };
   OtherThread AnyTime(C.A, kind::ThreadIdx | kind::Counter);
   auto Races = [&](Trust Trusted) {
@@ -131,13 +128,9 @@ Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
             ? OwnLoops
             : !(Write.Barriers + Read.Barriers).has(kind::Opaque);
     if (!HasPhases)
-      return (IsPinned ? Read.Guard && AnyTime.started() && AnyTime(Write.Guard)
-                       : Meets(AnyTime)) &&
-             !equal(AnyTime(threadRank(L)), threadRank(L));
+      return Meets(AnyTime) && !equal(AnyTime(threadRank(L)), threadRank(L));
     OtherThread &Other = OwnLoops ? Writer : AnyTime;
-    return (IsPinned ? Read.Guard && Other.started() && Other(Write.Guard)
-                     : Meets(Other)) &&
-           unorderedInBlock(L, Read, Write, Other, Trusted);
+    return Meets(Other) && unorderedInBlock(L, Read, Write, Other, Trusted);
   };
   Race Result{C.J.rule(
       {.Fault = Races(Trust::AnyWait),
@@ -147,28 +140,21 @@ Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
                                     "store the same value"
                                   : whyNoWitness(C, Write, Read),
        .RestsOn = volume(L.Block) + Write.Offset + Read.Offset,
-       .Does = !Read.reads() || IsPinned ||
-                       conjuncts(Reads).size() + conjuncts(Writes).size() <
-                           conjuncts(Read.Guard).size() +
-                               conjuncts(Write.Guard).size()
-                   ? Obligation::Inferred
-                   : Obligation::Certain,
-       .MayChooseLengths = MayChooseData})};
+       .Does = !Read.reads() ? Obligation::Inferred : Obligation::Certain})};
   std::optional<Witness> Found = Result.Ruled.Found;
   if (!Found)
     return Result;
-  if (IsAssumed && Found->Sureness == Certainty::Definite)
-    Found->Sureness = Certainty::Possible;
+
   const Assignment Values = Found->Values.fork();
-  if (Own.IsInCollective || Theirs.IsInCollective) {
+  if (Read.IsInCollective || Write.IsInCollective) {
     Result.Reported =
-        &reportReusedStorage(C, Theirs, Own, std::move(*Found), Fault);
+        &reportReusedStorage(C, Write, Read, std::move(*Found), Fault);
     return Result;
   }
   const char *Verb = Read.reads() ? "read" : "written";
   const bool InWarp = Values.holds(
       equal(Writer(threadRank(L)) / WarpSize, threadRank(L) / WarpSize));
-  const bool IsUpdate = isUpdate(Theirs, Own);
+  const bool IsUpdate = isUpdate(Write, Read);
   Result.Reported =
       &C.report(
             Read.Where,
@@ -180,8 +166,8 @@ Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
                       "barrier lies between",
                 accessText(Read), Verb),
             std::move(*Found), Fault)
-           .about(Own, Own.Target->Bytes)
-           .against(Theirs, L.BlockIdx, Writer(L.ThreadIdx))
+           .about(Read, Read.Target->Bytes)
+           .against(Write, L.BlockIdx, Writer(L.ThreadIdx))
            .note(Write.Where,
                  formatv(
                      "thread {0} writes element {1} of '{2}' here, and thread "
@@ -202,6 +188,8 @@ Race findRace(RuleContext &C, const Access &Theirs, const Access &Own) {
                      "memory"
                    : "put '__syncthreads();' between the two, where every "
                      "thread reaches it");
+  Result.Reported->NeedsRun =
+      !Read.reads() || (Write.Offset + Write.Guard).has(kind::Opaque);
   return Result;
 }
 
@@ -328,7 +316,6 @@ void checkMissingBarrier(RuleContext &C) {
   Pairs.run(/*Reads=*/true, MaxPairs);
   const SideBudget Own(C.A);
   Pairs.run(/*Reads=*/false, MaxPairsOfWrites);
-  checkEarlyTicket(C);
 }
 
 } // namespace launchlint

@@ -1,4 +1,5 @@
 #include "rules/Observed.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace launchlint {
 namespace {
@@ -12,6 +13,15 @@ llvm::StringRef checkOf(const Fault &Seen) {
                ? "cuda-shared-memory-size"
                : "cuda-missing-bounds-check";
   case Fault::Race:
+    return Seen.IsGlobal ? "cuda-data-race" : "cuda-missing-barrier";
+  case Fault::Misaligned:
+    return "cuda-misaligned-access";
+  case Fault::Wrapped:
+    return "cuda-index-overflow";
+  case Fault::NeverWritten:
+    return "cuda-grid-coverage";
+  case Fault::EarlySignal:
+  case Fault::PeerHasEnded:
   case Fault::InFlight:
     return "cuda-missing-barrier";
   case Fault::OtherBarrier:
@@ -47,7 +57,7 @@ bool isReported(const Diagnosis &D, const Fault &Seen) {
   if (Seen.Is == Fault::Race && (D.Found.Where == locate(Seen.Own.Where) ||
                                  D.Found.Where == locate(Seen.Other.Where)))
     return true;
-  if (D.Why.Use)
+  if (D.Why.Use && !Seen.IsGlobal)
     return Seen.IsDynamicShared
                ? D.Why.Use->Target->Where == Space::DynamicShared
            : Seen.IsMember ? D.Why.Use->Where.covers(Seen.Own.Where)
@@ -76,6 +86,7 @@ bool explains(const Diagnosis &Cause, const Fault &Seen) {
           Is == Effects::SharedSize || Is == Effects::SplitBarrier ||
           (Is == Effects::Overrun &&
            !(Cause.Why.Use && Cause.Why.Use->Target->isGlobal())) ||
+          (Seen.IsGlobal && Is != Effects::Nothing) ||
           (Seen.Is >= Fault::Unwritten && Seen.Is != Fault::Unset &&
            llvm::is_contained({"cuda-partial-warp", "cuda-reduction-block-size",
                                "cuda-warp-mask", "cuda-missing-barrier",
@@ -99,7 +110,8 @@ void recordOutcome(RuleContext &C, const Observed &Shown, bool IsReported) {
   auto IsProved = [](const Outcome &Each) {
     return Each.Result == Verdict::Proved;
   };
-  if (llvm::all_of(AtLine(Line), IsProved) &&
+  // Inputs outside the contract may break what is proved within it.
+  if ((!Seen.IsGlobal || Shown.Found) && llvm::all_of(AtLine(Line), IsProved) &&
       ((Seen.Is != Fault::Race && Seen.Is != Fault::OtherBarrier &&
         Seen.Is != Fault::NeverComes) ||
        llvm::all_of(AtLine(locate(Seen.Other.Where).Line), IsProved)))
@@ -135,7 +147,10 @@ void attachEvidence(RuleContext &C, Diagnosis &D, const Observed &Shown) {
     D.about(*Use, Use->Target->Bytes).Why.Offset = Seen.Offset;
     if (const Access *Theirs =
             Seen.Is == Fault::Race ? accessAt(K, Seen.Other) : nullptr)
-      D.against(*Theirs, C.L.BlockIdx, Other);
+      D.against(*Theirs,
+                {(*Seen.Other.Block)[0], (*Seen.Other.Block)[1],
+                 (*Seen.Other.Block)[2]},
+                Other);
   }
   if (const auto Waits =
           std::ranges::find(K.Barriers, Seen.Own.Where, &Barrier::Where);
@@ -152,6 +167,26 @@ void attachEvidence(RuleContext &C, Diagnosis &D, const Observed &Shown) {
 }
 
 } // namespace
+
+void withdrawUnseen(RuleContext &C, const Simulation &With) {
+  const llvm::SaveAndRestore Own(C.A.budget(), Budget());
+  llvm::StringSet<> Doubted;
+  std::erase_if(C.diagnoses(), [&](const Diagnosis &D) {
+    const bool IsUnseen =
+        D.NeedsRun && runsFlawlessly(C.P, C.A, C.J, With, D.Why.Values);
+    if (IsUnseen)
+      Doubted.insert(D.Found.Check);
+    return IsUnseen;
+  });
+  for (const Diagnosis &D : C.diagnoses())
+    Doubted.erase(D.Found.Check);
+  for (Outcome &Each : C.Outcomes)
+    if (Each.Result == Verdict::Violated && Doubted.contains(Each.Check)) {
+      Each.Result = Verdict::Unknown;
+      Each.Detail =
+          "it seems to fail, but a run with those values shows no harm";
+    }
+}
 
 void reportRuns(RuleContext &C, const RunResults &Results) {
   const size_t Reasoned = C.diagnoses().size();

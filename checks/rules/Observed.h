@@ -6,6 +6,9 @@
 
 namespace launchlint {
 
+/// Drops the findings that need a run, where that run is flawless.
+void withdrawUnseen(RuleContext &C, const Simulation &With);
+
 /// Comes after the checks, and adds only what they have not reported.
 void reportRuns(RuleContext &C, const RunResults &Results);
 

@@ -12,7 +12,7 @@ using simulate::Fault;
 class Explanation {
 public:
   Explanation(RuleContext &C, const Observed &Shown)
-      : C(C), Seen(Shown.Seen), Found(*Shown.Found) {}
+      : C(C), Seen(Shown.Seen), Found(*Shown.Found), Target(Shown.Target) {}
 
   Diagnosis &make() {
     switch (Seen.Is) {
@@ -20,6 +20,43 @@ public:
       return overrun();
     case Fault::Race:
       return Seen.IsInLibrary && Seen.Bytes == 1 ? reusedStorage() : race();
+    case Fault::EarlySignal:
+      return report(formatv("the block is counted as done while other threads "
+                            "may still be writing {0}: no barrier lies between",
+                            quoted(Seen.Other.Where, "'" + Seen.Name + "'")),
+                    "counts it")
+          .note(
+              Seen.Other.Where,
+              formatv(
+                  "{0} writes here; a fence orders only a thread's own writes",
+                  thread(Seen.Other.Thread)))
+          .note(Seen.Condition, "another block then reads it here")
+          .advise(Seen.Own.Where,
+                  "put '__syncthreads();' after the fence and before this");
+    case Fault::PeerHasEnded:
+      return report(formatv("{0} lies in the shared memory of another block, "
+                            "which may have ended",
+                            access()),
+                    formatv("uses that of block {0}", block(*Seen.Other.Block)))
+          .advise(Seen.Own.Where, "let every block of the cluster call its "
+                                  "'sync()' before it ends");
+    case Fault::Misaligned:
+      return report(
+                 formatv("{0} must be aligned to {1} bytes, and is not",
+                         access(), Seen.Lane),
+                 formatv("starts at byte {0} of '{1}'", Seen.Offset, Seen.Name))
+          .advise(Seen.Own.Where, formatv("make the offset and the length of a "
+                                          "row multiples of {0} bytes",
+                                          Seen.Lane))
+          .causedAt(Seen.Declared);
+    case Fault::Wrapped:
+      return report("this index is cut to 32 bits",
+                    formatv("turns {0} into {1}", Seen.Length,
+                            static_cast<uint32_t>(Seen.Length)))
+          .note(Seen.Other.Where, "it is used here")
+          .advise(Seen.Own.Where, "keep it in 64 bits");
+    case Fault::NeverWritten:
+      return neverWritten();
     case Fault::OtherBarrier:
     case Fault::OtherTrip:
     case Fault::LeftEarly:
@@ -58,8 +95,12 @@ public:
       return poison(formatv("{0} is read before anything has written it",
                             access()),
                     formatv("gets whatever {0} held", element()))
-          .note(Seen.Declared, "shared memory does not start as zeros")
-          .advise(Seen.Own.Where, "write every element that is read, those of "
+          .note(Seen.Declared, Seen.IsGlobal
+                                   ? "this does not clear the memory"
+                                   : "shared memory does not start as zeros")
+          .advise(Seen.Own.Where,
+                  Seen.IsGlobal ? "clear or fill it first"
+                                : "write every element that is read, those of "
                                   "threads without work too, before a barrier")
           .causedAt(Seen.Declared);
     case Fault::Unset:
@@ -103,6 +144,15 @@ private:
       Sides[Axis] = Found.Values.at(C.L.Block[Axis]);
     const Shape Index = Sides.indexOf(Rank);
     return "thread " + indexText({Index[0], Index[1], Index[2]}, Found.Values);
+  }
+  std::string block(const Shape &Index) const {
+    return indexText({Index[0], Index[1], Index[2]}, Found.Values);
+  }
+  std::string other() const {
+    return thread(Seen.Other.Thread) +
+           (Seen.Other.Block == Seen.Own.Block
+                ? ""
+                : " of block " + block(*Seen.Other.Block));
   }
   std::string mask() const {
     return "0x" + llvm::utohexstr(Seen.Mask, /*LowerCase=*/true, /*Width=*/8);
@@ -190,6 +240,32 @@ private:
                                  "or test the index before this access");
   }
 
+  Diagnosis &neverWritten() {
+    const auto Store =
+        llvm::find_if(C.L.Body->Accesses, [&](const Access &Use) {
+          return Use.Target == Target && Use.writes();
+        });
+    const Int Index =
+        Seen.Offset /
+        (Store == C.L.Body->Accesses.end() ? 1 : std::max(Store->Bytes, 1U));
+    return C
+        .report(Seen.Own.Where,
+                formatv("part of '{0}' is never written: the launch leaves out "
+                        "work that one of another shape does",
+                        bufferName(*Target)),
+                {Found.Values.fork(), Found.Sureness})
+        .note(C.L.Syntax.Whole,
+              formatv("{0}a simulated run starts {1}, and none of them writes "
+                      "index {2}; {3} writes it",
+                      C.with(Found.Values, C.L.numbers()),
+                      C.shape(Found.Values), Index, Seen.Name))
+        .fact("index", Index)
+        .upsets({Effects::Distribution})
+        .advise(Seen.Own.Where,
+                "make the threads' shares of the work add up to all of it")
+        .causedAt(C.L.Body->Where);
+  }
+
   Diagnosis &reusedStorage() {
     return report(
                formatv(
@@ -211,30 +287,42 @@ private:
     const bool IsSamePlace = Seen.Own.Where == Seen.Other.Where;
     const bool InWarp =
         Seen.Own.Thread / WarpSize == Seen.Other.Thread / WarpSize;
-    return report(IsSamePlace
-                      ? formatv("{0} is written by several threads at once, so "
-                                "all but one of their values are lost",
-                                access())
-                            .str()
-                      : formatv("{0} is {1} while another thread may be {2} "
-                                "it: no barrier lies between",
-                                access(),
-                                Seen.Own.IsAtomic ? "updated"
-                                : Seen.Own.Writes ? "written"
-                                                  : "read",
-                                Seen.Other.Writes ? "writing" : "reading")
-                            .str(),
-                  formatv("{0} {1}", Verb(Seen.Own), element()))
+    return report(
+               IsSamePlace
+                   ? formatv("{0} is written by several threads at once, so "
+                             "all but one of their values are lost",
+                             access())
+                         .str()
+                   : formatv("{0} is {1} while another thread may be {2} "
+                             "it{3}",
+                             access(),
+                             Seen.Own.IsAtomic ? "updated"
+                             : Seen.Own.Writes ? "written"
+                                               : "read",
+                             Seen.Other.Writes ? "writing" : "reading",
+                             Seen.IsGlobal ? "" : ": no barrier lies between")
+                         .str(),
+               formatv("{0} {1}", Verb(Seen.Own), element()))
         .note(Seen.Other.Where,
-              formatv("{0} {1} it here", thread(Seen.Other.Thread),
-                      Verb(Seen.Other)))
-        .advise(Seen.Own.Where,
-                IsSamePlace ? "use an atomic operation, or give each thread an "
-                              "element of its own"
-                : InWarp ? "put '__syncwarp();' between the two, as only lanes "
-                           "of one warp were seen to race"
-                         : "put '__syncthreads();' between the two, where "
-                           "every thread reaches it")
+              formatv("{0} {1} it here", other(), Verb(Seen.Other)))
+        .advise(
+            Seen.Own.Where,
+            Seen.Own.IsAtomic && Seen.Other.IsAtomic
+                ? "use the atomic of the whole device"
+            : IsSamePlace ? "use an atomic operation, or give each thread an "
+                            "element of its own"
+            : Seen.IsGlobal && (Seen.Own.IsAtomic || Seen.Other.IsAtomic)
+                ? "use the value that the atomic returns, or wait until all "
+                  "updates are done"
+            : Seen.Own.Block != Seen.Other.Block
+                ? (Seen.IsGlobal
+                       ? "write to a second buffer, or put '__threadfence();' "
+                         "between the write and the flag that announces it"
+                       : "call the cluster's 'sync()' between the two")
+            : InWarp ? "put '__syncwarp();' between the two, as only lanes "
+                       "of one warp were seen to race"
+                     : "put '__syncthreads();' between the two, where "
+                       "every thread reaches it")
         .causedAt(Seen.Declared);
   }
 
@@ -288,6 +376,7 @@ private:
   RuleContext &C;
   const Fault &Seen;
   const Witness &Found;
+  const Buffer *Target;
 };
 
 } // namespace

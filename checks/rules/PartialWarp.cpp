@@ -116,6 +116,9 @@ void checkPartialWarp(RuleContext &C) {
       .fact("predictedSlowdown",
             llvm::json::Value(static_cast<double>(Lanes) /
                               static_cast<double>(Threads)));
+  D.NeedsRun =
+      Assumes.valid() && std::ranges::count(C.L.Body->WarpOperations, Assumes,
+                                            &WarpOperation::Where) > 0;
   if (Assumes.valid())
     D.note(Assumes, formatv("{0}the last warp has only {1} threads here",
                             C.with(Values, Size), Threads % WarpSize));

@@ -44,6 +44,8 @@ std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
   for (const Check &Rule : allChecks())
     if (C.Options.Enabled.contains(Rule.Name))
       C.run(Rule);
+  if (Runs)
+    withdrawUnseen(C, *Runs);
   traceConsequences(C);
   if (Runs &&
       (Runs->IsInspected || llvm::any_of(C.Outcomes, [](const Outcome &Each) {
@@ -51,7 +53,11 @@ std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
        }))) {
     // Choosing inputs is no part of what the checks may spend.
     const llvm::SaveAndRestore Own(C.A.budget(), Budget());
-    const RunResults Results = runLaunch(C.A, C.J, *Runs);
+    const RunResults Results = runLaunch(
+        C.P, C.A, C.J, *Runs, llvm::any_of(C.Outcomes, [](const Outcome &Each) {
+          return Each.Check == "cuda-grid-coverage" &&
+                 Each.Result == Verdict::Unknown;
+        }));
     C.Runs = Results.Tally;
     reportRuns(C, Results);
   } else if (Runs) {

@@ -62,6 +62,9 @@ public:
   Effects Upsets;
   Expr Precondition;
   bool NeedsInputs = false;
+  /// Whether it does harm depends on where values go, which only a run follows.
+  /// It is withdrawn if a run with its witness is flawless.
+  bool NeedsRun = false;
 };
 
 /// A fault, and the judge's evidence for it.

@@ -27,9 +27,5 @@ void checkReturnInLoop(RuleContext &C);
 void checkPointerDrift(RuleContext &C);
 /// The part of checkMissingBoundsCheck for a size that only the kernel knows.
 void checkForgottenGuard(RuleContext &C);
-/// The part of checkMissingBarrier for results that the last block gathers.
-void checkEarlyTicket(RuleContext &C);
-/// The part of checkGridCoverage for threads that each take several elements.
-void checkUnscaledIndex(RuleContext &C);
 
 } // namespace launchlint

@@ -1,9 +1,9 @@
 #include "rules/Rules.h"
 
-#include "contract/SampleData.h"
 #include "judge/Conflicts.h"
 #include "judge/Writers.h"
 
+#include "contract/Contents.h"
 #include "rules/Unmodelled.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -11,78 +11,6 @@ namespace launchlint {
 namespace {
 
 constexpr size_t MaxReads = 8;
-
-bool mayWrite(const Launch &Earlier, const Buffer &Target) {
-  if (!Earlier.Body || !Earlier.Gap.empty())
-    return true;
-  // A pointer that was stored in memory may be to any buffer.
-  auto MayBe = [&](const Buffer *Other) {
-    return Other == &Target ||
-           (Other->Where == Space::Unknown && !Earlier.isGiven(Other));
-  };
-  return !Earlier.Body->LostAccesses.empty() ||
-         llvm::any_of(Earlier.Body->Escapes,
-                      [&](const Escape &Each) { return MayBe(Each.Target); }) ||
-         llvm::any_of(Earlier.Body->Accesses, [&](const Access &Use) {
-           return Use.writes() && MayBe(Use.Target);
-         });
-}
-
-bool mayWrite(const Program &P, const HostEvent &Event, const Buffer &Target) {
-  switch (Event.Does) {
-  case HostEvent::Launches:
-    return mayWrite(P.Launches[Event.Index], Target);
-  case HostEvent::Accesses:
-    return Event.Target == &Target && P.HostAccesses[Event.Index].writes();
-  case HostEvent::Copies:
-  case HostEvent::Fills:
-  case HostEvent::Overwrites:
-    return Event.Target == &Target || !Event.Target ||
-           (Event.Target->Where == Space::Unknown &&
-            Event.Target->Base.has(kind::Opaque));
-  case HostEvent::Enqueues:
-    return Event.Target == &Target;
-  default:
-    return Event.Does == HostEvent::RunsUnseen ||
-           Event.Does == HostEvent::LaunchesGraph;
-  }
-}
-
-/// The host has allocated it, and nothing can have written it since.
-bool isFresh(const RuleContext &C, const Buffer &Target) {
-  if (C.L.Syntax.IsGraphNode)
-    return false;
-  for (const HostEvent &Event :
-       llvm::reverse(llvm::ArrayRef(C.P.Events).take_front(C.L.Event))) {
-    if (Event.Does == HostEvent::Allocates && Event.Target == &Target)
-      return true;
-    if (mayWrite(C.P, Event, Target))
-      return false;
-  }
-  return false;
-}
-
-/// A program that only times its kernels may leave their inputs unfilled: it
-/// moves no data, and every result stays in memory of its own.
-bool isUnfilledForTiming(const RuleContext &C, const Buffer &Input) {
-  auto IsOwn = [&](const Buffer *Target) {
-    return !Target->OfTensor &&
-           llvm::any_of(C.P.Events, [&](const HostEvent &Event) {
-             return Event.Does == HostEvent::Allocates &&
-                    Event.Target == Target;
-           });
-  };
-  return llvm::none_of(C.P.Events,
-                       [](const HostEvent &Event) {
-                         return Event.Does == HostEvent::Copies ||
-                                Event.Does == HostEvent::Accesses;
-                       }) &&
-         llvm::none_of(C.L.Body->Accesses, [&](const Access &Use) {
-           return Use.writes() && Use.Target->isGlobal() &&
-                  ((Use.Target == &Input && !C.P.StartsAtMain) ||
-                   !IsOwn(Use.Target));
-         });
-}
 
 /// A prefix sum takes values from lower lanes only, so what the upper ones read
 /// reaches no result.
@@ -99,15 +27,18 @@ bool feedsPrefixScan(RuleContext &C, const Access &Read) {
          C.J.rulesOut(Next->Guard && Next->Source > threadRank(C.L) % WarpSize);
 }
 
-bool isStoredTo(const Kernel &K, const Buffer &Target) {
-  return llvm::any_of(K.Accesses, [&](const Access &Use) {
-    return Use.Target == &Target && Use.Does == Access::Write;
+/// A pointer that was lost, as one that an object holds, may lead anywhere.
+bool writesThroughLostPointer(const Launch &L) {
+  return llvm::any_of(L.Body->Accesses, [&](const Access &Use) {
+    return Use.writes() && Use.Target->Where == Space::Unknown &&
+           !L.isGiven(Use.Target);
   });
 }
 
 const char *whyNoWitness(const RuleContext &C, const Access &Read) {
   const Kernel &K = *C.L.Body;
-  if (!C.L.Gap.empty() || K.escapes(Read.Target) || !K.LostAccesses.empty())
+  if (!C.L.Gap.empty() || K.escapes(Read.Target) || !K.LostAccesses.empty() ||
+      (Read.Target->isShared() && writesThroughLostPointer(C.L)))
     return "code that was not followed may write it";
   if (Read.Target->isShared() &&
       !isSubset(inputsOf(Read.Offset), inputsOf(C.L.Block)))
@@ -144,7 +75,8 @@ void report(RuleContext &C, const Access &Read, Witness Found, Expr Fault) {
                     "of threads without work too, before a barrier"
               : Target.OfTensor ? "make the tensor with 'zeros'"
                                 : "clear or fill '" + Name + "' first")
-      .causedAt(Target.Origin);
+      .causedAt(Target.Origin)
+      .NeedsRun = Target.isShared();
 }
 
 } // namespace
@@ -153,12 +85,12 @@ void checkUninitializedMemory(RuleContext &C) {
   if (!C.L.Body)
     return;
   const SideBudget Own(C.A);
-  leaveEscapesOpen(C, "reads only what has been written of '{0}'",
-                   [&](const Escape &Each) {
-                     return Each.Touches == Escape::Anywhere &&
-                            (Each.Target->isShared() ||
-                             (!Each.MayWrite && isFresh(C, *Each.Target)));
-                   });
+  leaveEscapesOpen(
+      C, "reads only what has been written of '{0}'", [&](const Escape &Each) {
+        return Each.Touches == Escape::Anywhere &&
+               (Each.Target->isShared() ||
+                (!Each.MayWrite && isUnwritten(C.P, C.L, *Each.Target)));
+      });
   for (const SideBudget ForLocals(C.A);
        const UnsetLocal &Local : C.L.Body->UnsetLocals) {
     C.check({.Claim = "'" + Local.Name + "' is set before it is read",
@@ -174,19 +106,15 @@ void checkUninitializedMemory(RuleContext &C) {
   for (const Access &Read : C.L.Body->Accesses) {
     const Buffer &Target = *Read.Target;
     if (!IsOpen.contains(&Target))
-      IsOpen[&Target] = Target.isShared() ||
-                        (isFresh(C, Target) && !isUnfilledForTiming(C, Target));
+      IsOpen[&Target] = Target.isShared() || isUnwritten(C.P, C.L, Target);
     if (!IsOpen[&Target] || !Read.reads() || Read.Bytes == 0)
       continue;
     // Beyond its end, it is a matter of bounds.
     const Expr Fault = Read.Guard && !wasWritten(Read, C.A) &&
                        (Target.Bytes.valid() ? Read.Offset < Target.Bytes : 1);
-    // If the kernel fills no part of it, any index will do.
-    const ExprSet Indices = Fault.is(0) || isStoredTo(*C.L.Body, Target)
-                                ? ExprSet()
-                                : givenDataIn(*C.L.Body, Read.Offset);
+
     auto Confirm = [&](const Assignment &S) {
-      return findUnwritten(Read, Fault, C.A, withSampleIndices(S, Indices));
+      return findUnwritten(Read, Fault, C.A, S);
     };
     // Such a write is logged where it starts.
     const auto Pending =
@@ -209,10 +137,9 @@ void checkUninitializedMemory(RuleContext &C) {
                  : Proviso{unknownBecause(
                        notModelled(Pending->By, Pending->Where))}},
         .OnlyProof = whyNoWitness(C, Read),
-        .Does = !Fault.is(0) && feedsPrefixScan(C, Read) ? Obligation::None
-                                                         : Obligation::Inferred,
-        .MayChooseLengths =
-            Target.isShared() && !Read.Offset.has(kind::Opaque)};
+        .Does = !Fault.is(0) && feedsPrefixScan(C, Read)
+                    ? Obligation::None
+                    : Obligation::Inferred};
     const auto [Known, IsNew] = Tried.try_emplace(
         {&Target, Fault, Unshown},
         Ruling::unknown("the kernel has too many reads to try them all"));

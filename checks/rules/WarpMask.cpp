@@ -130,8 +130,7 @@ bool checkSource(RuleContext &C, const WarpOperation &Exchange) {
                          Exchange.Source < Exchange.Width &&
                          (From >= volume(C.L.Block) ||
                           lacks(Exchange.Mask, From % WarpSize) || Skips)}},
-       .Does = Obligation::Inferred,
-       .MayChooseLengths = true});
+       .Does = Obligation::Inferred});
   if (!Found)
     return false;
   const Assignment Values = Found->Values.fork();

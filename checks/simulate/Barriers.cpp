@@ -32,7 +32,8 @@ public:
   }
 
   void access(const Thread &By, const Access &Made) override {
-    if (!Made.Writes && Missed.empty())
+    if ((!Made.Writes && Missed.empty()) || Made.IsGlobal ||
+        isOfPeer(objectAt(Made.Address.Bits)))
       return;
     const uint32_t Id = objectAt(Made.Address.Bits);
     const size_t At = offsetAt(Made.Address.Bits) / Word;

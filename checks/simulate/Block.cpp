@@ -8,10 +8,14 @@ namespace {
 using O = ir::Operation;
 
 /// A thread that has read the same value this often waits for it to change.
-constexpr unsigned MaxPolls = 200;
+constexpr unsigned MaxPolls = 20;
+/// What it costs to set a thread up.
+constexpr int64_t StepsPerThread = 4;
 
 Observers observersOf(Scene &In) {
   Observers All;
+  if (In.All.clusterSize() > 1)
+    All.push_back(observeClusters(In));
   // Poison comes last, as it asks which memory has races.
   for (const auto Make :
        {observeRaces, observeBarriers, observeLanes, observePoison})
@@ -21,12 +25,15 @@ Observers observersOf(Scene &In) {
 
 } // namespace
 
-Block::Block(Compiler &Code, const Replay &Launch, const Shape &Index,
-             Filling Kind, int64_t &StepsLeft, std::vector<Context> &Spare)
-    : Code(Code), P(Code.program()), Config(Launch.Config), Index(Index),
-      StepsLeft(StepsLeft), Spare(Spare), Threads(Config.Block.volume()),
-      Order(Threads.size()), Seen{P, Threads, Order},
-      Watching(observersOf(Seen)), Data(Seen, Watching, Launch, Kind) {
+Block::Block(Compiler &Code, Device &In)
+    : Code(Code), P(Code.program()), Config(In.Seen.Launch.Config), Whole(In),
+      Index(In.Seen.Blocks.back()), StepsLeft(In.StepsLeft), Spare(In.Spare),
+      Threads(Config.Block.volume()),
+      Order(Threads.size(), In.Seen.Blocks.size() - 1),
+      Seen{P, Threads, Order, In.Seen,
+           static_cast<unsigned>(In.Seen.Blocks.size() - 1)},
+      Watching(observersOf(Seen)), Data(Seen, Watching, In.Global, In.Kind) {
+  StepsLeft -= std::ssize(Threads) * StepsPerThread;
   for (auto [Rank, Each] : llvm::enumerate(Threads))
     Each.Rank = Rank;
 }
@@ -37,11 +44,11 @@ Block::~Block() {
       Spare.push_back(std::move(Each.Own));
 }
 
-std::string Block::run() {
+void Block::run() {
   auto IsIn = [](Thread::State State) {
     return [=](const Thread &Each) { return Each.Is == State; };
   };
-  while (StepsLeft > 0) {
+  while (Is == Running && StepsLeft > 0) {
     for (unsigned Warp = 0; Warp * WarpSize < Threads.size(); ++Warp)
       runWarp(Warp);
     if (llvm::any_of(Threads, [](const Thread &Each) {
@@ -49,23 +56,53 @@ std::string Block::run() {
         }))
       continue;
     // A thread that is lost may be the one that the others wait for.
-    if (!Stopped.empty() || llvm::all_of(Threads, IsIn(Thread::Ended)))
-      return Stopped;
-    if (llvm::any_of(Threads, IsIn(Thread::Ready)))
-      return Stopped = "a thread waits for another block";
-    if (!completeStuckWarp() && !completeBarrier())
-      return Stopped = "threads wait at a named barrier that too few come to";
+    if (!Reason.empty())
+      Is = Stopped;
+    else if (llvm::all_of(Threads, IsIn(Thread::Ended)))
+      Is = Ended;
+    else if (llvm::any_of(Threads, IsIn(Thread::Ready)))
+      Is = Polling;
+    else if (llvm::any_of(Threads, IsIn(Thread::AtPhase))
+                 ? !retryPhases()
+                 : !completeStuckWarp() && !completeBarrier())
+      Reason = "threads wait at a barrier that too few come to";
   }
-  return Stopped = Stopped.empty() ? OutOfSteps.str() : Stopped;
+  if (Is == Running) {
+    Is = Stopped;
+    Reason = Reason.empty() ? OutOfSteps.str() : Reason;
+  }
+}
+
+void Block::wake() {
+  for (Thread &Each : Threads)
+    Each.Polls = 0;
+  Is = Running;
+}
+
+void Block::arriveInGrid(HappensBefore::GridClock &All) {
+  Order.synchronizeBlock();
+  Order.publish(std::nullopt, 0, All);
+}
+
+void Block::leaveInGrid(const HappensBefore::GridClock &All) {
+  Order.learn(All);
+  leaveBarrier();
+  Is = Running;
+}
+
+void Block::notePeerEnded(const Block &Peer) {
+  for (const auto &Each : Watching)
+    Each->peerEnded(Peer.Seen.Slot, Peer.Order);
 }
 
 std::vector<Fault> Block::takeFaults() {
   for (const auto &Each : Watching)
-    Each->finish(Stopped.empty());
+    Each->finish(Is == Ended);
   const bool IsGuessed =
       llvm::any_of(Threads, std::mem_fn(&Thread::HasGuessed));
   for (Fault &Each : Seen.Faults) {
-    Each.Block = Index;
+    for (Step *Part : {&Each.Own, &Each.Other})
+      Part->Block = Part->Block.value_or(Index);
     Each.IsGuessed = IsGuessed;
   }
   return std::move(Seen.Faults);
@@ -111,7 +148,19 @@ bool Block::completeBarrier() {
     return false;
   for (const auto &Each : Watching)
     Each->barrier();
+  const ir::Scope Among =
+      awaited(*std::ranges::find(Threads, Thread::AtBarrier, &Thread::Is))
+          .Does.Among;
+  if (Among > ir::Scope::Block) {
+    Is = Among == ir::Scope::Cluster ? AtClusterBarrier : AtGridBarrier;
+    return true;
+  }
   Order.synchronizeBlock();
+  leaveBarrier();
+  return true;
+}
+
+void Block::leaveBarrier() {
   Signals.clear();
   uint64_t Waiting = 0, Holding = 0;
   Mark Marked = mark::Known;
@@ -131,7 +180,6 @@ bool Block::completeBarrier() {
                                           : Holding,
                   Marked});
     }
-  return true;
 }
 
 } // namespace launchlint::simulate

@@ -7,17 +7,44 @@
 
 namespace launchlint::simulate {
 
+/// What the blocks of one run share.
+struct Device {
+  Stage Seen;
+  GlobalMemory Global;
+  Filling Kind;
+  int64_t StepsLeft;
+  /// The contexts of threads that have ended.
+  std::vector<Context> &Spare;
+  /// By the address of a flag, what is behind its last change.
+  std::map<uint64_t, HappensBefore::GridClock> Signals = {};
+};
+
 class Block {
 public:
-  /// \p Spare holds the contexts of threads that have ended, in any block.
-  Block(Compiler &Code, const Replay &Launch, const Shape &Index, Filling Kind,
-        int64_t &StepsLeft, std::vector<Context> &Spare);
+  enum State : uint8_t {
+    Running,
+    Polling,
+    AtClusterBarrier,
+    AtGridBarrier,
+    Ended,
+    Stopped
+  };
+
+  /// It takes the last slot of \p In.
+  Block(Compiler &Code, Device &In);
   ~Block();
 
-  /// Why it has stopped; empty if every thread has ended.
-  std::string run();
+  /// Until it has ended, or needs other blocks.
+  void run();
+  State state() const { return Is; }
+  const std::string &whyStopped() const { return Reason; }
+  /// Lets threads that poll look again.
+  void wake();
+  /// Its part in a barrier of several blocks: arriving, and then leaving.
+  void arriveInGrid(HappensBefore::GridClock &All);
+  void leaveInGrid(const HappensBefore::GridClock &All);
+  void notePeerEnded(const Block &Peer);
   std::vector<Fault> takeFaults();
-  Memory &memory() { return Data; }
 
 private:
   // Interpreter.cpp
@@ -38,6 +65,7 @@ private:
   void copy(Thread &T, const Invocation &Made, uint32_t Site);
   void startCopy(Thread &T, const Invocation &Made, uint32_t Site);
   void finishCopies(Thread &T, uint64_t Pending);
+  void checkAlignment(const Thread &T, const Access &Made, int64_t Alignment);
   void undefine(Thread &T, const Invocation &Made, uint32_t Site);
   /// None if it is more than a run takes on.
   std::optional<int64_t> sizeOf(Thread &T, Value Bytes, uint32_t Site);
@@ -62,6 +90,21 @@ private:
   /// False if the thread now waits.
   bool arrive(Thread &T, const Invocation &Made);
   bool completeBarrier();
+  void leaveBarrier();
+
+  // PhaseBarriers.cpp
+  /// False if the thread now waits.
+  bool usePhaseBarrier(Thread &T, const Invocation &Made, const Instruction &I);
+  bool retryPhases();
+
+  /// PTX's mbarrier.
+  struct PhaseBarrier {
+    int64_t Expected = 0, Pending = 0;
+    uint64_t Phase = 0;
+    HappensBefore::Clock Behind;
+    std::shared_ptr<const HappensBefore::Clock> Completed;
+    std::vector<std::pair<unsigned, PendingCopy>> Copies;
+  };
 
   struct NamedBarrier {
     uint64_t Arrived = 0;
@@ -72,6 +115,7 @@ private:
   Compiler &Code;
   const Program &P;
   const Geometry &Config;
+  Device &Whole;
   Shape Index;
   int64_t &StepsLeft;
   std::vector<Context> &Spare;
@@ -84,7 +128,9 @@ private:
   llvm::DenseMap<uint64_t, std::shared_ptr<const HappensBefore::Clock>> Signals;
   Cells Staged;
   uint64_t Draws = 0;
-  std::string Stopped;
+  std::map<uint64_t, PhaseBarrier> Phased;
+  State Is = Running;
+  std::string Reason;
 };
 
 /// The reason of a run that has used up its steps.

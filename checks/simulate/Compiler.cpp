@@ -180,12 +180,20 @@ Operand Compiler::codeObject(const ir::Function *F, const ir::Class *Class) {
   return Known[Key];
 }
 
+/// A vector type is moved at once, and so needs its alignment.
 void Compiler::copy(Operand To, Operand From, const ir::Type &Type) {
   if (!Type.Bytes)
     stop("the size of a type is not known");
   // An empty base shares its byte with what follows it.
   else if (!Type.Definition || *Type.Bytes > 1 || !isEmpty(*Type.Definition))
-    invoke({.Does = O{O::CopyBytes}.with(Type.Volatile ? O::Volatile : 0),
+
+    invoke({.Does = O{.Is = O::CopyBytes,
+                      .Count = static_cast<uint8_t>(
+                          Type.Alignment == 16 ||
+                                  (Type.Alignment == 8 && Type.Bytes == 8)
+                              ? Type.Alignment
+                              : 0)}
+                        .with(Type.Volatile ? O::Volatile : 0),
             .Arguments = {{To}, {From}, {{Zero, *Type.Bytes}}},
             .Of = &Type});
 }

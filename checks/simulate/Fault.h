@@ -11,6 +11,8 @@ struct Step {
   Span Where;
   unsigned Thread = 0; ///< Its rank in the block.
   bool Writes = false, IsAtomic = false;
+  /// Its block, if that is not the one in which the fault was seen.
+  std::optional<Shape> Block = {};
 };
 
 struct Fault {
@@ -18,6 +20,12 @@ struct Fault {
   enum Kind : uint8_t {
     OutOfBounds, ///< The access; for a read, where its value is used.
     Race,        ///< The two accesses.
+    /// The atomic that tells other blocks, and a store that may not be done.
+    EarlySignal,
+    PeerHasEnded, ///< The access to its shared memory.
+    Misaligned,
+    Wrapped,      ///< The conversion, and the access at that index.
+    NeverWritten, ///< The store that a launch of another shape makes there.
     // A barrier that is reached, and what another thread does instead.
     OtherBarrier,
     OtherTrip, ///< It comes in another trip of a loop.
@@ -41,7 +49,6 @@ struct Fault {
   Kind Is = OutOfBounds;
   Step Own, Other;
   Use Reaches = InResult;
-  Shape Block{};
 
   /// The array, variable or library call.
   std::string Name;
@@ -49,12 +56,14 @@ struct Fault {
   uint32_t Object = 0;
   int64_t Offset = 0, Bytes = 1,
           Length = 0; ///< All in bytes, or all in elements.
-  bool IsDynamicShared = false, IsMember = false;
+  bool IsDynamicShared = false, IsMember = false, IsGlobal = false;
+  /// Among those of the launch.
+  std::optional<size_t> Region;
   /// One of the accesses is a collective's, to its storage.
   bool IsInLibrary = false;
 
   uint32_t Mask = 0;
-  int64_t Lane = 0; ///< Or the width, if that is wrong.
+  int64_t Lane = 0; ///< Or the width or the alignment, if that is wrong.
   Span Condition;   ///< That tells the two threads apart.
   /// Made-up data has had a say in it.
   bool IsGuessed = false;

@@ -14,6 +14,39 @@ void join(auto &Into, const auto &From) {
 
 } // namespace
 
+bool HappensBefore::follows(unsigned Block, unsigned Earlier,
+                            uint32_t Time) const {
+  return !OfGrid.empty() &&
+         llvm::any_of(
+             std::array{WholeBlock, FirstWarp + Earlier / WarpSize, Earlier},
+             [&](unsigned Part) {
+               return Time < OfGrid.lookup(keyOf(Block, Part));
+             });
+}
+
+void HappensBefore::publish(std::optional<unsigned> Thread, uint32_t Time,
+                            GridClock &Into) const {
+  auto Raise = [&](uint32_t Key, uint32_t To) {
+    Into[Key] = std::max(Into[Key], To);
+  };
+  for (const auto [Key, Known] : OfGrid)
+    Raise(Key, Known);
+  // Which threads a named barrier or a part of a warp has waited for is not
+  // passed on.
+  Raise(keyOf(Slot, WholeBlock),
+        OfOthers.empty() && OfLanes.empty() ? OfBlock : Now);
+  if (!Thread)
+    return;
+  Raise(keyOf(Slot, FirstWarp + *Thread / WarpSize),
+        OfWarp[*Thread / WarpSize]);
+  Raise(keyOf(Slot, *Thread), Time);
+}
+
+void HappensBefore::learn(const GridClock &From) {
+  for (const auto [Key, Time] : From)
+    OfGrid[Key] = std::max(OfGrid[Key], Time);
+}
+
 void HappensBefore::synchronizeBlock() {
   OfBlock = ++Now;
   OfOthers.clear();

@@ -4,6 +4,8 @@
 
 #include "model/Architecture.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <array>
 #include <memory>
 #include <vector>
@@ -15,8 +17,12 @@ public:
   /// For each thread, the time before which its accesses are known to be done.
   using Clock = std::vector<uint32_t>;
 
-  explicit HappensBefore(unsigned Threads)
-      : Threads(Threads), OfWarp(Threads / WarpSize + 1) {}
+  /// The same for threads, warps and blocks elsewhere in the grid.
+  using GridClock = llvm::DenseMap<uint32_t, uint32_t>;
+
+  /// \p Slot numbers the blocks that are run.
+  HappensBefore(unsigned Threads, unsigned Slot)
+      : Threads(Threads), Slot(Slot), OfWarp(Threads / WarpSize + 1) {}
 
   uint32_t now() const { return Now; }
   /// Whether what \p Earlier did at \p Time is behind \p Later.
@@ -31,6 +37,19 @@ public:
            Time < (*OfOthers[Later])[Earlier];
   }
 
+  /// The same for a thread of another block. What one thread of this block has
+  /// learned is taken to be known to all.
+  bool follows(unsigned Block, unsigned Earlier, uint32_t Time) const;
+  bool hasHeardFrom(unsigned Block) const {
+    return OfGrid.contains(keyOf(Block, WholeBlock));
+  }
+  uint32_t tick() { return ++Now; }
+  /// Adds what was behind the thread at \p Time, or behind the block's last
+  /// barrier if there is no thread.
+  void publish(std::optional<unsigned> Thread, uint32_t Time,
+               GridClock &Into) const;
+  void learn(const GridClock &From);
+
   void synchronizeBlock();
   /// \p IsWhole if no other lane of the warp is left.
   void synchronizeLanes(unsigned Warp, uint32_t Lanes, bool IsWhole);
@@ -39,7 +58,14 @@ public:
   void acquire(unsigned Thread, const std::shared_ptr<const Clock> &From);
 
 private:
-  unsigned Threads;
+  static constexpr unsigned FirstWarp = MaxBlockThreads,
+                            WholeBlock = 2 * MaxBlockThreads - 1;
+  static uint32_t keyOf(unsigned Block, unsigned Part) {
+    return Block * 2 * MaxBlockThreads + Part;
+  }
+
+  unsigned Threads, Slot;
+  GridClock OfGrid;
   uint32_t Now = 1, OfBlock = 0;
   std::vector<uint32_t> OfWarp;
   // Most kernels need neither of these.

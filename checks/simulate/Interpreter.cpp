@@ -58,6 +58,11 @@ Mark markUnless(uint64_t Settles, Value A, Value B) {
   return Sound.Bits == Settles ? Sound.Marked : Most;
 }
 
+/// A hash is cut short on purpose, and then reduced to its range.
+Mark reduced(Mark Marked) {
+  return Marked == mark::Wrapped ? Mark{mark::Own} : Marked;
+}
+
 template <unsigned Bytes> Value loadLocal(const Cells &Stack, size_t At) {
   Value Held;
   std::memcpy(&Held.Bits, &Stack.Bits[At], Bytes);
@@ -87,15 +92,15 @@ void Block::fit(Thread &T) {
     T.Outcomes.resize(P.Conditions.size());
 }
 
-void Block::lose(Thread &T, const std::string &Reason, uint32_t Site) {
+void Block::lose(Thread &T, const std::string &Why, uint32_t Site) {
   T.Is = Thread::Lost;
-  if (!Stopped.empty())
+  if (!Reason.empty())
     return;
   const Location At = locate(P.Sites[Site].Where);
-  Stopped = At.File.empty()
-                ? Reason
-                : llvm::formatv("{0} ({1}:{2})", Reason,
-                                llvm::sys::path::filename(At.File), At.Line);
+  Reason = At.File.empty()
+               ? Why
+               : llvm::formatv("{0} ({1}:{2})", Why,
+                               llvm::sys::path::filename(At.File), At.Line);
 }
 
 void Block::notePoll(Thread &T, const Access &Made, Value Read) {
@@ -113,6 +118,13 @@ bool Block::access(Thread &T, const Instruction &I) {
                     .IsVolatile = (I.Flags & Instruction::Volatile) != 0};
   if (Made.IsVolatile && (T.HasYielded = !T.HasYielded))
     return false;
+  if (Made.Address.Marked == mark::Wrapped && T.LastWrap.first != 0) {
+    Fault Cut = Seen.faultAt(Fault::Wrapped, T, Made);
+    Cut.Other =
+        std::exchange(Cut.Own, {P.Sites[T.LastWrap.first].Where, T.Rank});
+    Cut.Length = T.LastWrap.second;
+    Seen.report(std::move(Cut));
+  }
   if (Made.Writes)
     Data.store(T, Made, T[{I.A}]);
   else
@@ -174,17 +186,18 @@ void Block::resume(Thread &T) {
       INTEGER(Add, Both);
       INTEGER(Sub, Both);
       INTEGER(Mul, markUnless(0, A, B));
-      INTEGER(Div, Both);
-      INTEGER(Rem, Both);
+      INTEGER(Div, reduced(Both));
+      INTEGER(Rem, reduced(Both));
       INTEGER(Shl, Both);
-      INTEGER(Shr, Both);
-      INTEGER(And, markUnless(0, A, B));
-      INTEGER(Or, I.As.Is == Format::Boolean ? markUnless(1, A, B) : Both);
-      INTEGER(Xor, Both);
-      INTEGER(Less, Both);
-      INTEGER(Greater, Both);
-      INTEGER(AtMost, Both);
-      INTEGER(AtLeast, Both);
+      INTEGER(Shr, reduced(Both));
+      INTEGER(And, reduced(markUnless(0, A, B)));
+      INTEGER(Or,
+              I.As.Is == Format::Boolean ? markUnless(1, A, B) : reduced(Both));
+      INTEGER(Xor, reduced(Both));
+      INTEGER(Less, reduced(Both));
+      INTEGER(Greater, reduced(Both));
+      INTEGER(AtMost, reduced(Both));
+      INTEGER(AtLeast, reduced(Both));
       // An input that is tested for a value may have only a few.
       INTEGER(Equal, Both == mark::Chosen ? Mark{mark::Steered} : Both);
       INTEGER(Unequal, Both == mark::Chosen ? Mark{mark::Steered} : Both);
@@ -222,6 +235,11 @@ void Block::resume(Thread &T) {
     }
     case Opcode::Wrap:
       R[I.To] = {wrapped(B.Bits, I.As), B.Marked};
+      if (I.As.Bytes == 4 && B.Marked <= mark::Own && B.Bits > UINT32_MAX &&
+          B.Bits < OffsetBias) {
+        R[I.To].Marked = mark::Wrapped;
+        T.LastWrap = {I.Site, B.Bits};
+      }
       break;
     case Opcode::Scale:
       R[I.To] = {A.Bits + R[I.B].Bits * I.Plus, Both};

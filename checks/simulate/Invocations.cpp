@@ -29,8 +29,22 @@ std::optional<int64_t> Block::sizeOf(Thread &T, Value Bytes, uint32_t Site) {
 
 void Block::signal(Thread &T, const Access &Made, bool Reads, bool IsOrdered) {
   const uint64_t Flag = Made.Address.Bits;
+  const bool IsGlobal = Data.spaceAt(Flag) == Space::Buffer ||
+                        Data.spaceAt(Flag) == Space::Variable;
   if (const auto Found = Signals.find(Flag); Reads && Found != Signals.end())
     Order.acquire(T.Rank, Found->second);
+  if (const auto Found = Whole.Signals.find(Flag);
+      Reads && !Made.HasBlockScope && Found != Whole.Signals.end()) {
+    Order.learn(Found->second);
+    StepsLeft -= Found->second.size() / 4;
+  }
+  if (Made.Writes && IsGlobal && !Made.HasBlockScope &&
+      (IsOrdered || T.FencedAt != 0)) {
+    Order.publish(T.Rank, IsOrdered ? Order.tick() : T.FencedAt,
+                  Whole.Signals[Flag]);
+    Whole.Seen.Signalled[Seen.Slot] = {P.Sites[Made.Site].Where, T.Rank, true,
+                                       true, Index};
+  }
   if (!Made.Writes || !(IsOrdered || T.HasFenced))
     return;
   HappensBefore::Clock Behind =
@@ -47,7 +61,11 @@ Value Block::update(Thread &T, const Invocation &Made, uint32_t Site) {
   Access Touch{.Site = Site,
                .Address = T[Made.Arguments[0].Held],
                .Bytes = As.size(),
-               .IsAtomic = true};
+               .IsAtomic = true,
+               .HasBlockScope = Does.Among == ir::Scope::Block};
+  if (!As.isReal() &&
+      !llvm::is_contained({Formula::Min, Formula::Max, Formula::And}, Does.By))
+    Data.startCounter(Touch.Address.Bits);
   Value Old = Does.has(O::Writes) ? Value() : Data.load(T, Touch, As),
         New = Old;
   llvm::SmallVector<Number, 3> Operands{{Old.Bits, As}};
@@ -63,14 +81,29 @@ Value Block::update(Thread &T, const Invocation &Made, uint32_t Site) {
   Touch.Writes = Does.By != Formula::None && !Fails;
   if (Touch.Writes)
     Data.store(T, Touch, New);
-  if (Data.spaceAt(Touch.Address.Bits) != Space::Buffer || T.HasFenced)
-    signal(T, Touch, /*Reads=*/true,
-           Does.has(O::Ordered) || Does.By == Formula::Exchange ||
-               Does.By == Formula::CompareAndSwap);
+  // A lock in shared memory works without fences.
+  signal(T, Touch, /*Reads=*/true,
+         Does.has(O::Ordered) ||
+             (llvm::is_contained({Space::Shared, Space::DynamicShared},
+                                 Data.spaceAt(Touch.Address.Bits)) &&
+              (Does.By == Formula::Exchange ||
+               Does.By == Formula::CompareAndSwap)));
   notePoll(T, Touch, Old);
   StepsLeft -= 8;
   Old.Marked = std::max<Mark>(Old.Marked, mark::Own);
   return Does.has(O::GivesNew) ? New : Old;
+}
+
+/// Each object and buffer is taken to start at an aligned address.
+void Block::checkAlignment(const Thread &T, const Access &Made,
+                           int64_t Alignment) {
+  if (Alignment < 2 || offsetAt(Made.Address.Bits) % Alignment == 0 ||
+      Made.Address.Marked > mark::Own || T.Control >= mark::Steered ||
+      Data.spaceAt(Made.Address.Bits) == Space::Local)
+    return;
+  Fault Astray = Seen.faultAt(Fault::Misaligned, T, Made);
+  Astray.Lane = Alignment;
+  Seen.report(std::move(Astray));
 }
 
 void Block::copy(Thread &T, const Invocation &Made, uint32_t Site) {
@@ -80,6 +113,12 @@ void Block::copy(Thread &T, const Invocation &Made, uint32_t Site) {
     return;
   const Value To = T[Made.Arguments[0].Held], From = T[Made.Arguments[1].Held];
   const bool IsVolatile = Made.Does.has(O::Volatile);
+  const int64_t Alignment = Made.Does.Count;
+  checkAlignment(T,
+                 {Made.TargetSite != 0 ? Made.TargetSite : Site, To, *Bytes,
+                  /*Writes=*/true},
+                 Alignment);
+  checkAlignment(T, {Site, From, *Bytes}, Alignment);
   // A made-up size may lead anywhere.
   const Mark Doubt = T[Made.Arguments[2].Held].Marked > mark::Steered
                          ? mark::Invented
@@ -119,6 +158,11 @@ void Block::startCopy(Thread &T, const Invocation &Made, uint32_t Site) {
               Started.Data);
   Started.Data.grow(*Bytes, mark::Known);
   const Access Target{Started.Site, Started.To, *Bytes, /*Writes=*/true};
+  if (Made.Does.Count != 0) {
+    checkAlignment(T, Target, *Bytes);
+    checkAlignment(T, {Site, T[Made.Arguments[1].Held], *Bytes},
+                   Zeros < *Bytes ? *Bytes : 1);
+  }
   Staged.Bits.assign(*Bytes, ~Started.Data.Bits[0]);
   Staged.Marks.assign(*Bytes, Data.poison(Started.Site, T.Rank, [&] {
     return Seen.faultAt(Fault::InFlight, T, Target);
@@ -170,6 +214,9 @@ bool Block::invoke(Thread &T, const Instruction &I) {
       Operand = {T[Each.Held].Bits, Each.As};
       Marked = std::max(Marked, T[Each.Held].Marked);
     }
+    if (Marked == mark::Wrapped &&
+        (Made.Result.isReal() || Does.By != Formula::Convert))
+      Marked = mark::Own;
     Result = {
         calculate(Does,
                   llvm::ArrayRef(Operands).take_front(Made.Arguments.size()),
@@ -229,10 +276,26 @@ bool Block::invoke(Thread &T, const Instruction &I) {
     return true;
   case O::Fence:
     T.HasFenced = true;
+    if (Does.Among != ir::Scope::Block)
+      T.FencedAt = Order.tick();
     return true;
   case O::Barrier:
   case O::NamedBarrier:
     return arrive(T, Made);
+  case O::InitPhases:
+  case O::ArriveInPhase:
+  case O::TestPhase:
+    return usePhaseBarrier(T, Made, I);
+  case O::ClusterSide:
+    Result = {static_cast<uint64_t>(
+        Whole.Seen.Launch.Cluster.value_or(Shape{1, 1, 1})[Given(0).Bits % 3])};
+    return true;
+  case O::MapToPeer:
+    Result = {addressOf(FirstOfPeers + (Given(1).Bits % WarpSize << PeerBits) +
+                        withoutPeer(objectAt(Given(0).Bits))) +
+                  offsetAt(Given(0).Bits),
+              std::max(Given(0).Marked, Given(1).Marked)};
+    return true;
   case O::SyncWarp:
   case O::Shuffle:
   case O::Vote:
@@ -250,6 +313,7 @@ bool Block::invoke(Thread &T, const Instruction &I) {
                          .Address = Given(0),
                          .Bytes = *Bytes,
                          .IsInLibrary = true};
+      checkAlignment(T, Touch, Given(2).Bits);
       Staged.Bits.assign(*Bytes, 0);
       Staged.Marks.assign(*Bytes, mark::Invented);
       Does.has(O::Writes) ? Data.write(T, Touch, nullptr, Staged)
@@ -261,6 +325,7 @@ bool Block::invoke(Thread &T, const Instruction &I) {
   case O::Pack:
   case O::Reinterpret:
   case O::Ignore:
+  case O::AwaitEarlierGrid:
   case O::Print:
   case O::Surface:
   case O::Assume:

@@ -11,11 +11,15 @@ uint64_t integerFor(Filling Kind, Contents Holds, uint64_t Position,
                     uint64_t Random, bool IsSigned) {
   // The first length is more than a warp, and no multiple of a vector.
   constexpr uint64_t UnevenLength = 37, ShortStep = 3, RoundLength = 256,
-                     SmallSetting = 8, Spread = 16;
+                     SmallSetting = 8, Spread = 16, Neighbours = 29;
   const bool IsOrderly = Kind == Filling::Orderly;
   switch (Holds) {
   case Contents::Elements:
     return IsOrderly ? Position : Random % Spread - (IsSigned ? Spread / 4 : 0);
+  case Contents::Lists:
+    return IsOrderly ? Position % Neighbours : Random % Spread;
+  case Contents::Counters:
+    return 0;
   case Contents::Lengths:
     return IsOrderly ? UnevenLength + ShortStep * Position
                      : RoundLength * (Position + 1);

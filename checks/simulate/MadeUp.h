@@ -17,6 +17,8 @@ enum class Filling : uint8_t {
 
 enum class Contents : uint8_t {
   Elements, ///< Each thread reads its own.
+  Lists,    ///< Each thread walks several, which other threads' lists hold too.
+  Counters, ///< The kernel begins with an atomic on them.
   Lengths,  ///< Threads read the same one, as they do a length or an offset.
   Settings, ///< A variable, or a member of an argument.
 };

@@ -7,12 +7,11 @@
 namespace launchlint::simulate {
 namespace {
 
-constexpr uint32_t FirstBuffer = 1 << 22, StrayObject = FirstBuffer - 1;
+constexpr uint32_t StrayObject = FirstBuffer - 1;
 constexpr unsigned WindowBits = 20;
 /// More than any device gives a block.
 constexpr int64_t MaxDenseBytes = 256 << 10;
-constexpr size_t MaxPages = 100'000, MaxOrigins = 20'000, MaxBuffers = 1 << 20,
-                 MaxLogged = 1 << 16;
+constexpr size_t MaxOrigins = 20'000;
 /// What poison holds: a large positive number in every format.
 constexpr uint8_t Garbage = 0x4b;
 
@@ -31,19 +30,13 @@ Mark markOf(Provenance From) {
 
 } // namespace
 
-Memory::Memory(Scene &In, const Observers &Watching, const Replay &Launch,
+Memory::Memory(Scene &In, const Observers &Watching, GlobalMemory &Global,
                Filling Kind)
-    : In(In), Watching(Watching), Launch(Launch), Kind(Kind) {
-  for (size_t I = 0; I < Launch.Regions.size(); ++I)
-    newBuffer();
+    : In(In), Watching(Watching), Global(Global), Launch(In.All.Launch),
+      Kind(Kind) {
+  Global.OfBlocks.push_back(this);
   addObjects();
   passArguments(Launch);
-}
-
-uint64_t Memory::newBuffer() {
-  if (Buffers.size() < MaxBuffers)
-    Buffers.push_back({.Where = Space::Buffer, .IsStated = false});
-  return addressOf(FirstBuffer + Buffers.size() - 1);
 }
 
 void Memory::addObjects() {
@@ -77,17 +70,25 @@ void Memory::passArguments(const Replay &Launch) {
   }
 }
 
-Memory::Allocation *Memory::find(uint64_t Address) {
+Allocation *Memory::find(uint64_t Address) {
   const uint32_t Id = objectAt(Address);
+  if (Id < Fixed.size() && Fixed[Id].Where == Space::Variable)
+    return &Global.Variables.try_emplace(Id, Fixed[Id]).first->second;
   if (Id < Fixed.size())
     return Id == 0 || Fixed[Id].Where == Space::Code ? nullptr : &Fixed[Id];
-  return Id - FirstBuffer < Buffers.size() ? &Buffers[Id - FirstBuffer]
-                                           : nullptr;
+  if (isOfPeer(Id) && peerOf(Id) < In.All.clusterSize()) {
+    Memory &Peer = *Global.OfBlocks[In.ownerOf(Id)];
+    Peer.addObjects();
+    return Peer.find(addressOf(withoutPeer(Id)));
+  }
+  return Id - FirstBuffer < Global.Buffers.size()
+             ? &Global.Buffers[Id - FirstBuffer]
+             : nullptr;
 }
 
 Space Memory::spaceAt(uint64_t Address) const {
-  return objectAt(Address) < Fixed.size() ? Fixed[objectAt(Address)].Where
-                                          : Space::Buffer;
+  const uint32_t Id = withoutPeer(objectAt(Address));
+  return Id < Fixed.size() ? Fixed[Id].Where : Space::Buffer;
 }
 
 /// Each object starts in the middle of a window of its own.
@@ -151,42 +152,12 @@ void Memory::makeUp(const ir::Type &Of, Contents Holds, Value Seed,
     const uint64_t Own = mix(Seed.Bits, Each.Offset);
     const uint64_t Bits =
         Each.IsPointer
-            ? newBuffer()
+            ? Global.newBuffer()
             : simulate::makeUp(Kind, Holds, Own % WarpSize, Own, Each.As);
     std::memcpy(&Into.Bits[Each.Offset], &Bits, Each.As.size());
     if (Each.IsPointer)
       std::fill_n(&Into.Marks[Each.Offset], Each.As.size(), mark::Chosen);
   }
-}
-
-Value Memory::invent(Allocation &From, Value Address, Format As,
-                     bool IsPointer) {
-  if (IsPointer) {
-    uint64_t &Pointer = PointersAt[Address.Bits];
-    Pointer = Pointer != 0 ? Pointer : newBuffer();
-    return {Pointer, std::max<Mark>(Address.Marked, mark::Chosen)};
-  }
-  const int64_t Offset = offsetAt(Address.Bits);
-  const bool IsBuffer = From.Where == Space::Buffer;
-  const bool IsOwn =
-      Address.Marked >= mark::Own && Address.Marked <= mark::Data;
-  if (!From.FirstRead) {
-    From.FirstRead = Offset;
-    From.Holds = Address.Marked >= mark::Own ? Contents::Elements
-                 : IsBuffer                  ? Contents::Lengths
-                                             : Contents::Settings;
-  }
-  const Value Made{
-      simulate::makeUp(Kind, From.Holds,
-                       std::abs(Offset - *From.FirstRead) / As.size(),
-                       Address.Bits, As),
-      std::max<Mark>(Address.Marked,
-                     IsOwn && IsBuffer ? mark::Data : mark::Invented)};
-  if (const uint32_t Region = objectAt(Address.Bits) - FirstBuffer;
-      Log && Region < Log->size() && (*Log)[Region].size() < MaxLogged)
-    (*Log)[Region].try_emplace(
-        Offset, Poke{Offset, As.size(), static_cast<int64_t>(Made.Bits)});
-  return Made;
 }
 
 Value Memory::stray(const Thread &By, uint32_t Site, Value Index,
@@ -205,7 +176,8 @@ Value Memory::stray(const Thread &By, uint32_t Site, Value Index,
 Mark Memory::outside(Thread &By, const Access &Made, const Allocation *Target) {
   const bool IsStray = objectAt(Made.Address.Bits) == StrayObject;
   if (Made.Address.Marked > mark::Steered || By.Control == mark::Invented ||
-      (Target && !Target->IsStated))
+      (Target && (!Target->IsStated ||
+                  (isSparse(Target->Where) && By.Control >= mark::Steered))))
     return std::max<Mark>(Made.Address.Marked, mark::Invented);
   if (!Target && !IsStray) {
     Failure = "a thread uses an address that lies in no buffer";
@@ -245,32 +217,10 @@ void Memory::readBytes(Thread &By, const Access &Made,
   const Value Address = Made.Address;
   Allocation *From = find(Address.Bits);
   By.HasGuessed |= Address.Marked >= mark::Data;
-  if (From && isSparse(From->Where)) {
-    std::fill_n(Into.Marks, Made.Bytes,
-                std::max<Mark>(Address.Marked, mark::Invented));
-    for (int64_t Start = 0; Start < Made.Bytes; Start += Period)
-      for (const Leaf &Each : Parts) {
-        const int64_t At = Start + Each.Offset,
-                      Size = std::min<int64_t>(Each.As.size(), Made.Bytes - At);
-        if (Size <= 0)
-          break;
-        const Value Part = invent(*From, {Address.Bits + At, Address.Marked},
-                                  Each.As, Each.IsPointer);
-        std::memcpy(Into.Bits + At, &Part.Bits, Size);
-        std::fill_n(Into.Marks + At, Size, Part.Marked);
-      }
-    for (int64_t Done = 0; From->HasPages && Done < Made.Bytes;) {
-      const Page *Written = Pages.lookup((Address.Bits + Done) / PageBytes);
-      for (int64_t At = (Address.Bits + Done) % PageBytes;
-           At < PageBytes && Done < Made.Bytes; ++At, ++Done)
-        if (Written && Written->Marks[At] != mark::Unfilled) {
-          Into.Bits[Done] = Written->Bits[At];
-          Into.Marks[Done] = std::max(Written->Marks[At], Address.Marked);
-        }
-    }
-    return;
-  }
-  const Stretch Held = From ? reach(By, Made, *From) : Stretch();
+  if (From && isSparse(From->Where) && admitRead(By, Made, *From))
+    return readGlobal(By, Made, *From, Parts, Period, Into);
+  const Stretch Held =
+      From && !isSparse(From->Where) ? reach(By, Made, *From) : Stretch();
   if (!Held.Bits) {
     std::fill_n(Into.Bits, Made.Bytes, 0);
     std::fill_n(Into.Marks, Made.Bytes, outside(By, Made, From));
@@ -292,28 +242,11 @@ void Memory::readBytes(Thread &By, const Access &Made,
               ? Mark{mark::Invented}
               : poison(Made.Site, By.Rank,
                        [&] { return In.faultAt(Fault::Unwritten, By, Made); });
+    In.All.HasExcusedRead |=
+        Unwritten == mark::Invented && isShared(From->Where);
     Into.Marks[I] = Unwritten;
     Into.Bits[I] = Unwritten == mark::Invented ? 0 : Garbage;
   }
-}
-
-void Memory::writePages(Allocation &Target, uint64_t Address, int64_t Bytes,
-                        Stretch From) {
-  Target.HasPages = true;
-  for (int64_t Done = 0; Done < Bytes;) {
-    Page *&Own = Pages[(Address + Done) / PageBytes];
-    if (!Own) {
-      Own = &PageStore.emplace_back();
-      Own->Marks.fill(mark::Unfilled);
-    }
-    for (int64_t At = (Address + Done) % PageBytes;
-         At < PageBytes && Done < Bytes; ++At, ++Done) {
-      Own->Bits[At] = From.Bits[Done];
-      Own->Marks[At] = std::min<Mark>(From.Marks[Done], mark::Invented);
-    }
-  }
-  if (PageStore.size() > MaxPages)
-    Failure = "a block writes more memory than is kept";
 }
 
 void Memory::writeBytes(Thread &By, Access Made, Stretch From) {
@@ -330,7 +263,7 @@ void Memory::writeBytes(Thread &By, Access Made, Stretch From) {
     misuse(Address.Marked, By, Made.Site, Fault::InAddress);
   if (Target && isSparse(Target->Where)) {
     misuse(By.Control, By, Made.Site, Fault::InBranch);
-    return writePages(*Target, Address.Bits, Made.Bytes, From);
+    return writeGlobal(By, Made, *Target, From);
   }
   if (Target && Address.Marked >= mark::Data)
     Target->IsScattered = true;
@@ -352,7 +285,8 @@ void Memory::writeBytes(Thread &By, Access Made, Stretch From) {
 Value Memory::load(Thread &By, const Access &Made, Format As, uint8_t Flags) {
   const bool IsPointer = (Flags & Instruction::IsPointer) != 0;
   if (Allocation *From = find(Made.Address.Bits);
-      From && isSparse(From->Where) && !From->HasPages) {
+      From && isSparse(From->Where) && !From->HasPages && !From->IsUnwritten &&
+      admitRead(By, Made, *From)) {
     By.HasGuessed |= Made.Address.Marked >= mark::Data;
     return invent(*From, Made.Address, As, IsPointer);
   }

@@ -1,4 +1,4 @@
-// The memory that one block sees. Buffers are sparse: what has not been written
+// The memory that a block sees. Buffers are sparse: what has not been written
 // is made up when it is read, and takes no room.
 #pragma once
 
@@ -11,9 +11,53 @@ namespace launchlint::simulate {
 
 using Observers = std::vector<std::unique_ptr<Observer>>;
 
+class Memory;
+
+struct Allocation {
+  Space Where = Space::None;
+  int64_t Bytes = 0;
+  uint32_t StackOffset = 0;
+  bool IsStated = true, IsInitialized = false, HasPages = false;
+  /// Made-up data has chosen where to write, so any element may be written.
+  bool IsScattered = false;
+  /// Observers are told of its accesses, as the kernel may write it.
+  bool IsWatched = true;
+  bool IsUnwritten = false; ///< When the launch starts.
+  Contents Holds = Contents::Settings;
+  std::optional<int64_t> FirstRead = {};
+  /// The site and the thread of the first read.
+  std::pair<uint32_t, unsigned> FirstReader = {};
+  uint32_t LastWriter = 0; ///< A site.
+  Cells Held = {};
+};
+
+/// What all blocks share.
+struct GlobalMemory {
+  static constexpr int64_t PageBytes = 128;
+  struct Page {
+    std::array<uint8_t, PageBytes> Bits;
+    std::array<Mark, PageBytes> Marks;
+  };
+
+  explicit GlobalMemory(const Replay &Launch);
+  uint64_t newBuffer();
+  /// The bytes of a region that have been written, in order.
+  std::vector<std::pair<int64_t, int64_t>> written(size_t Region) const;
+
+  std::deque<Allocation> Buffers;
+  std::map<uint32_t, Allocation> Variables;
+  std::deque<Page> PageStore;
+  llvm::DenseMap<uint64_t, Page *> Pages;
+  llvm::DenseMap<uint64_t, uint64_t> PointersAt;
+  /// Each block's, by slot.
+  std::vector<Memory *> OfBlocks;
+  /// If set, gains the made-up values that are read, for each region.
+  std::vector<std::map<int64_t, Poke>> *Log = nullptr;
+};
+
 class Memory {
 public:
-  Memory(Scene &In, const Observers &Watching, const Replay &Launch,
+  Memory(Scene &In, const Observers &Watching, GlobalMemory &Global,
          Filling Kind);
   /// Takes in the objects that the program has gained.
   void addObjects();
@@ -38,8 +82,10 @@ public:
   Space spaceAt(uint64_t Address) const;
   /// True the first time.
   bool initialize(uint64_t Address) {
-    return !std::exchange(Fixed[objectAt(Address)].IsInitialized, true);
+    return !std::exchange(find(Address)->IsInitialized, true);
   }
+  /// What a kernel first touches with an atomic starts at zero.
+  void startCounter(uint64_t Address);
   /// PTX gives shared memory addresses of 32 bits.
   uint64_t toShared(uint64_t Address);
   uint64_t fromShared(uint64_t Address) const;
@@ -56,54 +102,35 @@ public:
 
   /// Why the run cannot go on; empty if it can.
   std::string Failure;
-  /// If set, gains the made-up values that are read, for each region.
-  std::vector<std::map<int64_t, Poke>> *Log = nullptr;
 
 private:
-  struct Allocation {
-    Space Where = Space::None;
-    int64_t Bytes = 0;
-    uint32_t StackOffset = 0;
-    bool IsStated = true, IsInitialized = false, HasPages = false;
-    /// Made-up data has chosen where to write, so any element may be written.
-    bool IsScattered = false;
-    Contents Holds = Contents::Settings;
-    std::optional<int64_t> FirstRead = {};
-    Cells Held = {};
-  };
-  static constexpr int64_t PageBytes = 128;
-  struct Page {
-    std::array<uint8_t, PageBytes> Bits;
-    std::array<Mark, PageBytes> Marks;
-  };
   struct Stretch {
     uint8_t *Bits = nullptr;
     Mark *Marks = nullptr;
   };
 
   Allocation *find(uint64_t Address);
-  uint64_t newBuffer();
   void passArguments(const Replay &Launch);
   const std::vector<Leaf> &leaves(const ir::Type &Of);
   /// Nothing if the access lies outside.
   Stretch reach(Thread &By, const Access &Made, Allocation &Target);
   Mark outside(Thread &By, const Access &Made, const Allocation *Target);
   Value invent(Allocation &From, Value Address, Format As, bool IsPointer);
+  /// False if the access lies outside.
+  bool admitRead(const Thread &By, Access Made, Allocation &From);
+  void readGlobal(Thread &By, const Access &Made, Allocation &From,
+                  llvm::ArrayRef<Leaf> Parts, int64_t Period, Stretch Into);
+  void writeGlobal(Thread &By, Access Made, Allocation &Target, Stretch From);
   void readBytes(Thread &By, const Access &Made, llvm::ArrayRef<Leaf> Parts,
                  int64_t Period, Stretch Into);
   void writeBytes(Thread &By, Access Made, Stretch From);
-  void writePages(Allocation &Target, uint64_t Address, int64_t Bytes,
-                  Stretch From);
 
   Scene &In;
   const Observers &Watching;
+  GlobalMemory &Global;
   const Replay &Launch;
   Filling Kind;
   std::vector<Allocation> Fixed;
-  std::deque<Allocation> Buffers;
-  std::deque<Page> PageStore;
-  llvm::DenseMap<uint64_t, Page *> Pages;
-  llvm::DenseMap<uint64_t, uint64_t> PointersAt;
   std::vector<uint32_t> Windows{0};
   std::map<const ir::Type *, std::vector<Leaf>> Leaves;
   std::vector<Fault> Origins;

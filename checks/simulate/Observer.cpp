@@ -23,17 +23,22 @@ Span Scene::splittingCondition(const Site &Reached, const Thread &One,
 
 Fault Scene::faultAt(Fault::Kind Is, const Thread &By,
                      const Access &Made) const {
-  const uint32_t Id = objectAt(Made.Address.Bits);
+  const uint32_t Id = withoutPeer(objectAt(Made.Address.Bits));
+  const bool IsRegion = Id - FirstBuffer < All.Launch.Regions.size();
   const Object &Target = P.Objects[Id < P.Objects.size() ? Id : 0];
   return {
       .Is = Is,
       .Own = {P.Sites[Made.Site].Where, By.Rank, Made.Writes, Made.IsAtomic},
-      .Name = Target.Name,
+      .Name =
+          IsRegion ? All.Launch.Regions[Id - FirstBuffer].Name : Target.Name,
       .Declared = Target.Declared,
       .Object = Id,
       .Offset = offsetAt(Made.Address.Bits),
       .Bytes = Made.Bytes,
       .IsDynamicShared = Target.Where == Space::DynamicShared,
+      .IsGlobal = Id >= FirstBuffer || Target.Where == Space::Variable,
+      .Region =
+          IsRegion ? std::optional<size_t>(Id - FirstBuffer) : std::nullopt,
       .IsInLibrary = Made.IsInLibrary};
 }
 

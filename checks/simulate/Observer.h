@@ -7,6 +7,7 @@
 #include "simulate/Thread.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include <map>
 
 namespace launchlint::simulate {
 
@@ -16,6 +17,8 @@ struct Access {
   int64_t Bytes = 0;
   bool Writes = false, IsAtomic = false, IsVolatile = false;
   bool IsInLibrary = false;
+  bool HasBlockScope = false;
+  bool IsGlobal = false;
   bool Changes = true; ///< A write that leaves other bytes than it found.
 };
 
@@ -27,15 +30,42 @@ struct Exchange {
   const Thread *Absent = nullptr; ///< Of the mask, and waiting elsewhere.
 };
 
+/// The last accesses to each place.
+struct RaceHistory;
+
+/// What the observers of all blocks have in common.
+struct Stage {
+  const Replay &Launch;
+  std::shared_ptr<RaceHistory> History = {};
+  /// By slot. The blocks of a cluster have slots in a row.
+  std::vector<Shape> Blocks = {};
+  /// The objects whose contents depend on the order of threads.
+  llvm::DenseSet<uint32_t> Contested = llvm::DenseSet<uint32_t>();
+  /// By slot, where a block has last told others what it has done.
+  std::map<unsigned, Step> Signalled = {};
+
+  /// Unwritten shared memory was read where made-up data may be the reason.
+  bool HasExcusedRead = false;
+
+  unsigned clusterSize() const {
+    return Launch.Cluster ? Launch.Cluster->volume() : 1;
+  }
+};
+
 /// What the observers of a block know of it, and where they report.
 struct Scene {
   const Program &P;
   const std::vector<Thread> &Threads;
   const HappensBefore &Order;
+  Stage &All;
+  unsigned Slot = 0;
   std::vector<Fault> Faults = {};
-  /// The shared objects whose contents depend on the order of threads.
-  llvm::DenseSet<uint32_t> Contested = {};
 
+  /// The slot of the block that a shared object belongs to.
+  unsigned ownerOf(uint32_t Object) const {
+    return isOfPeer(Object) ? Slot - Slot % All.clusterSize() + peerOf(Object)
+                            : Slot;
+  }
   const Site &siteOf(const Thread &Waiting) const {
     return P.Sites[P.Code[Waiting.Next].Site];
   }
@@ -53,7 +83,8 @@ public:
   explicit Observer(Scene &In) : In(In) {}
   virtual ~Observer() = default;
 
-  /// Of shared memory, within its bounds.
+  /// Of shared memory, or of global memory that the kernel may write; within
+  /// its bounds.
   virtual void access(const Thread & /*By*/, const Access & /*Made*/) {}
   /// All threads that have not ended are at a barrier of the whole block.
   virtual void barrier() {}
@@ -63,6 +94,8 @@ public:
                       uint32_t /*Site*/, Fault::Use /*How*/) {}
   /// \p IsWhole if every thread has ended.
   virtual void finish(bool /*IsWhole*/) {}
+  /// Another block of the cluster has ended, knowing of the accesses in \p Its.
+  virtual void peerEnded(unsigned /*Slot*/, const HappensBefore & /*Its*/) {}
 
 protected:
   Scene &In;
@@ -70,6 +103,7 @@ protected:
 
 std::unique_ptr<Observer> observeRaces(Scene &In);
 std::unique_ptr<Observer> observeBarriers(Scene &In);
+std::unique_ptr<Observer> observeClusters(Scene &In);
 std::unique_ptr<Observer> observeLanes(Scene &In);
 std::unique_ptr<Observer> observePoison(Scene &In);
 

@@ -174,6 +174,14 @@ Operand Compiler::atomic(const Node &N, Operand Into) {
   if (Does.has(O::OnReference))
     Address = load({Address}, {.Is = ir::Type::Pointer});
   Invocation Made{Does, *As, {{Address}}};
+  // cuda::thread_scope_block; the thread's own scope comes after it.
+  constexpr int64_t BlockScope = 2;
+  if (const ir::Class *Class =
+          OfObject ? (Holder->Element ? Holder->Element : Holder)->Definition
+                   : nullptr;
+      Class && !Class->NumberArguments.empty() &&
+      Class->NumberArguments.front() >= BlockScope)
+    Made.Does.Among = ir::Scope::Block;
   const size_t Count = Does.By == Formula::None             ? 0
                        : Does.By == Formula::CompareAndSwap ? 2
                                                             : 1;
@@ -239,6 +247,8 @@ Operand Compiler::passOn(const Node &N, O Does) {
     Made.Arguments.push_back({number(Each, As), As});
   }
   Made.Arguments.resize(std::max<size_t>(Made.Arguments.size(), 4));
+  if (Does.has(O::ByOne))
+    Made.Arguments[1].Held = {Zero, 1};
   if (Does.Is == O::NamedBarrier && N.Operands.size() < 2)
     Made.Arguments[1].Held.Plus = -1;
   if (Does.Is != O::CopyBytes && Does.Is != O::CopyAsync) {
@@ -319,6 +329,7 @@ Operand Compiler::operate(const Node &N, Operand Into) {
     [[fallthrough]];
   case O::Print:
   case O::Ignore:
+  case O::AwaitEarlierGrid:
     for (const Node &Each : N.Operands)
       if (Each.bare().Is != Code::Text)
         discard(Each);
@@ -393,6 +404,11 @@ Operand Compiler::operate(const Node &N, Operand Into) {
   case O::ActiveMask:
   case O::Converge:
   case O::UseStorage:
+  case O::InitPhases:
+  case O::ArriveInPhase:
+  case O::TestPhase:
+  case O::ClusterSide:
+  case O::MapToPeer:
     return passOn(N, Does);
   case O::None:
   case O::CopyUntracked:

@@ -29,7 +29,7 @@ public:
   void finish(bool IsWhole) override {
     for (const auto [I, Each] : llvm::enumerate(Seen))
       if (Each.Is != Fault::Unwritten ||
-          ((IsWhole || I < Settled) && !In.Contested.contains(Each.Object)))
+          ((IsWhole || I < Settled) && !In.All.Contested.contains(Each.Object)))
         In.report(Each);
   }
 

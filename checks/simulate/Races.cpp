@@ -1,4 +1,4 @@
-// Two threads race if they touch the same byte of shared memory, one changes
+// Two threads race if they touch the same byte, one changes
 // it, and nothing orders them.
 
 #include "simulate/Observer.h"
@@ -12,11 +12,14 @@ constexpr int64_t Word = 4;
 
 struct Touch {
   uint32_t Time = 0, Site = 0; ///< No site for none.
-  uint16_t Thread = 0;
+  uint16_t Thread = 0, Block = 0;
   bool IsAtomic : 1 = false, IsVolatile : 1 = false, IsInLibrary : 1 = false;
   /// Where it lies rests on a made-up length or stride.
   bool IsDoubtful : 1 = false;
   bool IsSteered : 1 = false;
+  bool IsPlacedByData : 1 = false, HasBlockScope : 1 = false;
+  /// The write of `x += v`, or the read just after the thread's own atomic.
+  bool IsSecondHalf : 1 = false;
 };
 
 struct Shadow {
@@ -35,49 +38,92 @@ struct Shadows {
   int64_t Grain = Word;
 };
 
+using SitePair = std::pair<uint32_t, uint32_t>;
+
+/// Global memory has shadows for this many stretches of this size.
+constexpr int64_t StretchBytes = 64;
+constexpr size_t MaxStretches = 40'000;
+
+} // namespace
+
+struct RaceHistory {
+  /// By slot and object.
+  std::deque<std::vector<Shadows>> Shared;
+  llvm::DenseMap<uint64_t, Shadows> Global;
+  std::vector<std::vector<Touch>> Alike{1};
+  std::vector<std::pair<SitePair, Fault>> Disputes{1};
+};
+
+namespace {
+
 class Races : public Observer {
 public:
-  using Observer::Observer;
+  explicit Races(Scene &In) : Observer(In), Past(historyOf(In.All)) {}
 
   void access(const Thread &By, const Access &Made) override {
-    const uint32_t Id = objectAt(Made.Address.Bits);
-    const int64_t Offset = offsetAt(Made.Address.Bits);
-    if (Id >= Objects.size())
-      Objects.resize(Id + 1);
-    Shadows &Own = Objects[Id];
-    if (Own.Grain == Word && (Offset | Made.Bytes) % Word != 0)
-      refine(Own);
-    const unsigned Shift = std::countr_zero<uint64_t>(Own.Grain);
-    const size_t End = (Offset + Made.Bytes) >> Shift;
-    if (End > Own.All.size())
-      Own.All.resize(End);
-    notePeek(By, Made);
-    const Touch Now{In.Order.now(),
-                    Made.Site,
-                    static_cast<uint16_t>(By.Rank),
-                    Made.IsAtomic,
-                    Made.IsVolatile,
-                    Made.IsInLibrary,
-                    Made.Address.Marked > mark::Data,
-                    By.Control >= mark::Steered};
-    for (size_t I = Offset >> Shift; I < End; ++I)
-      Made.Writes ? write(Own.All[I], Now, By, Made)
-                  : read(Own.All[I], Now, By, Made);
+    const Touch Now{.Time = In.Order.now(),
+                    .Site = Made.Site,
+                    .Thread = static_cast<uint16_t>(By.Rank),
+                    .Block = static_cast<uint16_t>(In.Slot),
+                    .IsAtomic = Made.IsAtomic,
+                    .IsVolatile = Made.IsVolatile,
+                    .IsInLibrary = Made.IsInLibrary,
+                    .IsDoubtful = Made.Address.Marked > mark::Data,
+                    .IsSteered = By.Control >= mark::Steered,
+                    .IsPlacedByData = Made.Address.Marked >= mark::Steered,
+                    .HasBlockScope = Made.HasBlockScope,
+                    .IsSecondHalf = noteOwn(By, Made)};
+    if (!Made.IsGlobal) {
+      const uint32_t Id = objectAt(Made.Address.Bits);
+      Past.Shared.resize(In.All.Blocks.size());
+      std::vector<Shadows> &Objects = Past.Shared[In.ownerOf(Id)];
+      Objects.resize(std::max<size_t>(Objects.size(), withoutPeer(Id) + 1));
+      return touch(Objects[withoutPeer(Id)], offsetAt(Made.Address.Bits),
+                   Made.Bytes, Now, By, Made);
+    }
+    const uint64_t End = Made.Address.Bits + Made.Bytes;
+    for (uint64_t At = Made.Address.Bits, Bytes = 0;
+         At < End && !Now.IsDoubtful; At += Bytes) {
+      Bytes = std::min(End - At, StretchBytes - At % StretchBytes);
+      if (Past.Global.size() < MaxStretches ||
+          Past.Global.contains(At / StretchBytes))
+        touch(Past.Global[At / StretchBytes], At % StretchBytes, Bytes, Now, By,
+              Made);
+    }
   }
 
   void finish(bool /*IsWhole*/) override {
+    if (In.Slot < Past.Shared.size())
+      Past.Shared[In.Slot] = {};
     for (auto &[Sites, Seen] : Found)
       if (!(Seen.Own.IsAtomic && Peeks.contains(Sites.second)) &&
           !(Seen.Other.IsAtomic && Peeks.contains(Sites.first))) {
         // The barrier belongs before the one that comes later in the code.
-        if (Sites.first < Sites.second)
+        if (Sites.first < Sites.second && Seen.Is == Fault::Race)
           std::swap(Seen.Own, Seen.Other);
         In.report(std::move(Seen));
       }
   }
 
 private:
-  using SitePair = std::pair<uint32_t, uint32_t>;
+  static RaceHistory &historyOf(Stage &All) {
+    if (!All.History)
+      All.History = std::make_shared<RaceHistory>();
+    return *All.History;
+  }
+
+  void touch(Shadows &Own, int64_t Offset, int64_t Bytes, const Touch &Now,
+             const Thread &By, const Access &Made) {
+    if (Own.Grain == Word && (Offset | Bytes) % Word != 0)
+      refine(Own);
+    const unsigned Shift = std::countr_zero<uint64_t>(Own.Grain);
+    const size_t End = (Offset + Bytes) >> Shift;
+    if (End > Own.All.size())
+      Own.All.resize(End);
+    for (size_t I = Offset >> Shift; I < End; ++I)
+      Made.Writes ? write(Own.All[I], Now, By, Made)
+                  : read(Own.All[I], Now, By, Made);
+  }
 
   static void refine(Shadows &Own) {
     std::vector<Shadow> Finer;
@@ -88,32 +134,65 @@ private:
   }
 
   /// A plain read just before an atomic, as in a compare-and-swap loop, is
-  /// checked by that atomic.
-  void notePeek(const Thread &By, const Access &Made) {
+  /// checked by that atomic. True if the access is the second half of a pair.
+  bool noteOwn(const Thread &By, const Access &Made) {
     LastRead.resize(In.Threads.size());
-    auto &[Address, Site] = LastRead[By.Rank];
-    if (Made.IsAtomic && Address == Made.Address.Bits)
-      Peeks.insert(Site);
-    else if (!Made.Writes)
-      LastRead[By.Rank] = {Made.Address.Bits, Made.Site};
+    Access &Last = LastRead[By.Rank];
+    const bool IsAtSamePlace = Last.Address.Bits == Made.Address.Bits;
+    if (Made.IsAtomic && IsAtSamePlace && !Last.IsAtomic)
+      Peeks.insert(Last.Site);
+    const bool IsSecondHalf = IsAtSamePlace && !Made.IsAtomic &&
+                              (Made.Writes ? In.P.Sites[Last.Site].Where ==
+                                                 In.P.Sites[Made.Site].Where
+                                           : Last.IsAtomic);
+    if (!Made.Writes)
+      Last = Made;
+    return IsSecondHalf;
   }
 
   bool isBehind(const Touch &Earlier, const Touch &Now) const {
     return Earlier.Site == 0 ||
-           In.Order.orders(Earlier.Thread, Earlier.Time, Now.Thread);
+           (Earlier.Block == Now.Block
+                ? In.Order.orders(Earlier.Thread, Earlier.Time, Now.Thread)
+                : In.Order.follows(Earlier.Block, Earlier.Thread,
+                                   Earlier.Time));
+  }
+
+  /// Many kernels let threads race for global memory on purpose, as a search of
+  /// a graph does. A lost update, or a handover that is not complete, is never
+  /// meant.
+  bool mayBeMeant(const Touch &Earlier, const Touch &Now,
+                  const Access &Made) const {
+    const bool IsHandover =
+        Earlier.Block != Now.Block && In.Order.hasHeardFrom(Earlier.Block);
+    if (Earlier.IsAtomic != Now.IsAtomic)
+      return Made.Writes || Now.IsAtomic || !(IsHandover || Now.IsSecondHalf);
+    if (Earlier.IsSecondHalf &&
+        In.P.Sites[Earlier.Site].Where == In.P.Sites[Now.Site].Where)
+      return Now.IsSteered && !Now.IsPlacedByData;
+    return Earlier.IsPlacedByData || Now.IsPlacedByData ||
+           (!IsHandover && (Earlier.IsSteered || Now.IsSteered));
   }
 
   /// None if the code means the two to meet, or their places are guessed.
   std::optional<Fault> raceOf(const Touch &Earlier, bool Wrote,
                               const Touch &Now, const Thread &By,
                               const Access &Made) {
-    const bool AreStrong = (Earlier.IsAtomic || Earlier.IsVolatile) &&
-                           (Now.IsAtomic || Now.IsVolatile);
+    const bool InBlock = Earlier.Block == Now.Block;
+    const bool IsTooNarrow = !InBlock && Made.IsGlobal && Earlier.IsAtomic &&
+                             Now.IsAtomic &&
+                             (Earlier.HasBlockScope || Now.HasBlockScope);
+    const bool AreStrong =
+        (Earlier.IsAtomic || Earlier.IsVolatile) &&
+        (Now.IsAtomic || Now.IsVolatile) &&
+        (InBlock || Now.IsAtomic || !In.Order.hasHeardFrom(Earlier.Block));
     if (!Earlier.IsAtomic || !Now.IsAtomic)
-      In.Contested.insert(objectAt(Made.Address.Bits));
-    const bool InLockstep = (Earlier.IsVolatile || Now.IsVolatile) &&
+      In.All.Contested.insert(withoutPeer(objectAt(Made.Address.Bits)));
+    const bool InLockstep = (Earlier.IsVolatile || Now.IsVolatile) && InBlock &&
                             Earlier.Thread / WarpSize == By.warp();
-    if (AreStrong || InLockstep || Earlier.IsDoubtful || Now.IsDoubtful)
+    if (Earlier.IsDoubtful || Now.IsDoubtful ||
+        (!IsTooNarrow && (AreStrong || InLockstep ||
+                          (Made.IsGlobal && mayBeMeant(Earlier, Now, Made)))))
       return std::nullopt;
     // A race between warps is the better example.
     if (const auto Known = Found.find({Now.Site, Earlier.Site});
@@ -125,6 +204,16 @@ private:
     Seen.Other = {In.P.Sites[Earlier.Site].Where, Earlier.Thread, Wrote,
                   Earlier.IsAtomic};
     Seen.IsInLibrary |= Earlier.IsInLibrary;
+    if (InBlock)
+      return Seen;
+    Seen.Other.Block = In.All.Blocks[Earlier.Block];
+    if (const Step Signal = In.All.Signalled[Earlier.Block];
+        Made.IsGlobal && Wrote && !Made.Writes && Signal.Where.valid() &&
+        Signal.Thread != Earlier.Thread &&
+        In.Order.hasHeardFrom(Earlier.Block)) {
+      Seen.Is = Fault::EarlySignal;
+      Seen.Condition = std::exchange(Seen.Own, Signal).Where;
+    }
     return Seen;
   }
 
@@ -137,10 +226,10 @@ private:
   /// A thread may rely on any one of the stores of the same value.
   bool seesWrite(const Shadow &Cell, const Touch &Now) const {
     return isBehind(Cell.Write, Now) ||
-           (Cell.Alike != 0 && llvm::any_of(llvm::reverse(Alike[Cell.Alike]),
-                                            [&](const Touch &Each) {
-                                              return isBehind(Each, Now);
-                                            }));
+           (Cell.Alike != 0 &&
+            llvm::any_of(
+                llvm::reverse(Past.Alike[Cell.Alike]),
+                [&](const Touch &Each) { return isBehind(Each, Now); }));
   }
 
   void read(Shadow &Cell, const Touch &Now, const Thread &By,
@@ -148,10 +237,10 @@ private:
     if (!seesWrite(Cell, Now))
       check(Cell.Write, true, Now, By, Made);
     if (Cell.Disputed != 0)
-      Found.insert(Disputes[std::exchange(Cell.Disputed, 0)]);
+      Found.insert(Past.Disputes[std::exchange(Cell.Disputed, 0)]);
     auto &[Last, Other] = Cell.Reads;
-    if (Last.Thread != Now.Thread &&
-        (Last.Thread / WarpSize != By.warp() ||
+    if ((Last.Thread != Now.Thread || Last.Block != Now.Block) &&
+        (Last.Thread / WarpSize != By.warp() || Last.Block != Now.Block ||
          Other.Thread / WarpSize == By.warp() || isBehind(Other, Now)))
       Other = Last;
     Last = Now;
@@ -164,11 +253,12 @@ private:
       if (IsAfterWrite)
         return;
       if (Cell.Alike == 0) {
-        Cell.Alike = Alike.size();
-        Alike.emplace_back();
+        Cell.Alike = Past.Alike.size();
+        Past.Alike.emplace_back();
       }
-      if (std::vector<Touch> &Stores = Alike[Cell.Alike];
-          Stores.empty() || Stores.back().Thread != Now.Thread)
+      if (std::vector<Touch> &Stores = Past.Alike[Cell.Alike];
+          Stores.empty() || Stores.back().Thread != Now.Thread ||
+          Stores.back().Block != Now.Block)
         Stores.push_back(Now);
       return;
     }
@@ -176,16 +266,17 @@ private:
       if (!isBehind(Read, Now))
         check(Read, false, Now, By, Made);
     Cell.Disputed = 0;
-    if (!IsAfterWrite && (Made.IsAtomic || Cell.Write.IsAtomic)) {
+    if (!IsAfterWrite &&
+        (Made.IsAtomic || Cell.Write.IsAtomic || Made.IsGlobal)) {
       check(Cell.Write, true, Now, By, Made);
     } else if (!IsAfterWrite && !Now.IsSteered && !Cell.Write.IsSteered) {
       // Where data picks the writers, it may well pick only one.
       if (std::optional<Fault> Seen = raceOf(Cell.Write, true, Now, By, Made)) {
         const SitePair Sites(Now.Site, Cell.Write.Site);
-        const auto [Known, IsNew] =
-            DisputeAt.try_emplace({Sites, Made.Address.Bits}, Disputes.size());
+        const auto [Known, IsNew] = DisputeAt.try_emplace(
+            {Sites, Made.Address.Bits}, Past.Disputes.size());
         if (IsNew)
-          Disputes.emplace_back(Sites, std::move(*Seen));
+          Past.Disputes.emplace_back(Sites, std::move(*Seen));
         Cell.Disputed = Known->second;
       }
     }
@@ -193,11 +284,9 @@ private:
     Cell.Alike = 0;
   }
 
-  std::vector<Shadows> Objects;
-  std::vector<std::vector<Touch>> Alike{1};
-  std::vector<std::pair<SitePair, Fault>> Disputes{1};
+  RaceHistory &Past;
   llvm::DenseMap<std::pair<SitePair, uint64_t>, uint32_t> DisputeAt;
-  std::vector<std::pair<uint64_t, uint32_t>> LastRead;
+  std::vector<Access> LastRead;
   llvm::DenseSet<uint32_t> Peeks;
   std::map<SitePair, Fault> Found;
 };

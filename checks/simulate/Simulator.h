@@ -1,5 +1,5 @@
 // Runs a kernel's IR for one concrete launch, thread by thread, and says what
-// goes wrong within its blocks.
+// goes wrong.
 #pragma once
 
 #include "link/Linker.h"
@@ -15,11 +15,23 @@ class Compiler;
 
 struct Trial {
   Replay Launch;
-  /// Each is run by itself, on memory that no other has changed.
-  std::vector<Shape> Blocks;
+
   Filling Data = Filling::Orderly;
   /// The result is to hold the data that was made up.
   bool KeepsData = false;
+  bool KeepsOutput = false;
+  /// If not, only its first block is certain to exist.
+  bool KnowsGrid = true;
+  /// A block that is to be among those that are run.
+  std::optional<Shape> First = {};
+  /// All blocks are run if that takes no more.
+  int64_t StepsForWholeGrid = 150'000;
+};
+
+/// What was written to a region. Nothing if made-up data had a say in that.
+struct Output {
+  std::vector<std::pair<int64_t, int64_t>> Stretches;
+  Span Where;
 };
 
 struct Run {
@@ -27,9 +39,14 @@ struct Run {
   /// Why not every thread has ended; empty if all have.
   std::string Stopped;
   bool IsOutOfSteps = false;
+  bool IsWhole = false; ///< Every block was run to its end.
+                        /// It has ended, and nothing was seen or let pass that
+                        /// may be a fault.
+  bool IsFlawless = false;
   int64_t Steps = 0;
   /// For each region of the launch.
   std::vector<std::vector<Poke>> Data;
+  std::vector<Output> Outputs;
 };
 
 class Simulator {

@@ -36,6 +36,7 @@ struct Thread {
     Ready,
     InWarp, ///< Waits for other lanes.
     AtBarrier,
+    AtPhase, ///< Waits for an mbarrier.
     Ended,
     Lost, ///< Has come to something that is not modelled.
   };
@@ -49,6 +50,10 @@ struct Thread {
   /// A made-up value has chosen a branch or an address.
   bool HasGuessed = false;
   bool HasFenced = false, HasYielded = false;
+  /// The time of its last fence for the whole device.
+  uint32_t FencedAt = 0;
+  /// Where it has last cut a value to 32 bits, and that value.
+  std::pair<uint32_t, uint64_t> LastWrap;
   /// How each condition last came out: 1 for false, 2 for true.
   std::vector<uint8_t> Outcomes;
 

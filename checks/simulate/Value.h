@@ -12,6 +12,7 @@ enum : Mark {
   Known,
   Chosen,  ///< From an input that the run was free to choose.
   Own,     ///< From the thread's index.
+  Wrapped, ///< Cut to 32 bits, which has changed it.
   Steered, ///< Made-up data has decided a branch on the way to it.
   Data,    ///< From made-up data, of which each thread reads its own.
   /// From a made-up value that threads share, such as a length or a stride.
@@ -39,6 +40,22 @@ constexpr uint64_t addressOf(uint32_t Object) {
 constexpr uint32_t objectAt(uint64_t Address) { return Address >> OffsetBits; }
 constexpr int64_t offsetAt(uint64_t Address) {
   return static_cast<int64_t>(Address - addressOf(objectAt(Address)));
+}
+
+/// Buffers come after the program's own objects, the launch's regions first.
+inline constexpr uint32_t FirstBuffer = 1 << 22;
+
+/// A shared object of a block of the cluster has that block's rank above its
+/// number.
+inline constexpr uint32_t FirstOfPeers = 1 << 21, PeerBits = 15;
+constexpr bool isOfPeer(uint32_t Object) {
+  return Object >> (PeerBits + 5) == FirstOfPeers >> (PeerBits + 5);
+}
+constexpr uint32_t peerOf(uint32_t Object) {
+  return (Object - FirstOfPeers) >> PeerBits;
+}
+constexpr uint32_t withoutPeer(uint32_t Object) {
+  return isOfPeer(Object) ? Object % (1 << PeerBits) : Object;
 }
 
 } // namespace launchlint::simulate

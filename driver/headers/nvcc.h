@@ -73,6 +73,7 @@ __attribute__((device)) void *operator new[](std::size_t, void *) noexcept;
 
 #include "models/operations.h"
 
+#include "models/barriers.h"
 #include "models/cub.h"
 #include "models/wmma.h"
 

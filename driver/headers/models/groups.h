@@ -126,8 +126,7 @@ __MODEL() size(const any_group &group) {
     return unknown_index();
   return lanes_of(group) ? __popc(lanes_of(group)) : block_size();
 }
-__MODEL(class G) num_threads(const G &group) { return size<R>(group); }
-__MODEL(class G) group_size(const G &group) { return size<R>(group); }
+
 __MODEL() block_rank(const grid &) { return rank_of_block(); }
 __MODEL() num_blocks(const grid &) { return block_count(); }
 __MODEL() group_index(const block &) { return blockIdx; }
@@ -150,9 +149,7 @@ __OF_TILE() meta_group_size(__TILE tile) {
 
 __MODEL() sync(const block &) { __syncthreads(); }
 __MODEL() sync(const grid &) { grid_barrier(); }
-#if defined(_CG_HAS_CLUSTER_GROUP) || defined(__LAUNCHLINT_BUILTIN__)
-__MODEL() sync(const cg::cluster_group &) { cluster_barrier(); }
-#endif
+
 __OF_TILE() sync(__TILE) { Size > 32 ? may_wait() : tile_sync(Size); }
 __MODEL() sync(const coalesced &group) {
   computes_values() ? __syncwarp(lanes_of(group)) : may_wait_in_warp();
@@ -162,7 +159,7 @@ __MODEL() sync(const any_group &group) {
     return may_wait();
   lanes_of(group) ? __syncwarp(lanes_of(group)) : __syncthreads();
 }
-__MODEL(class G) synchronize(const G &group) { sync<R>(group); }
+
 __MODEL(class G) barrier_arrive(const G &) { return reinterpret<R>(state{}); }
 // It orders what came before the arrival, and not what lies between the two.
 __MODEL(class... Token) barrier_wait(const block &, Token &&...) {
@@ -170,6 +167,47 @@ __MODEL(class... Token) barrier_wait(const block &, Token &&...) {
 }
 __MODEL(class... Token) barrier_wait(const grid &, Token &&...) {
   split_grid_barrier();
+}
+
+// Clusters. A proof does not follow where a block lies in its cluster.
+
+#if defined(_CG_HAS_CLUSTER_GROUP) || defined(__LAUNCHLINT_BUILTIN__)
+#define __CLUSTER const cg::cluster_group &
+inline unsigned side(int axis) {
+  return computes_values() ? cluster_side(axis) : unknown_index();
+}
+__MODEL() sync(__CLUSTER) { cluster_barrier(); }
+__MODEL(class... Token) barrier_wait(__CLUSTER, Token &&...) {
+  split_cluster_barrier();
+}
+__MODEL() dim_blocks(__CLUSTER) { return R(side(0), side(1), side(2)); }
+__MODEL() block_index(__CLUSTER) {
+  return R(blockIdx.x % side(0), blockIdx.y % side(1), blockIdx.z % side(2));
+}
+__MODEL() num_blocks(__CLUSTER) { return side(0) * side(1) * side(2); }
+__MODEL() block_rank(__CLUSTER) {
+  if (!computes_values())
+    return unknown_index();
+  return (blockIdx.z % side(2) * side(1) + blockIdx.y % side(1)) * side(0) +
+         blockIdx.x % side(0);
+}
+__MODEL() thread_rank(__CLUSTER group) {
+  return block_rank<R>(group) * block_size() + rank();
+}
+__MODEL() size(__CLUSTER group) { return num_blocks<R>(group) * block_size(); }
+__MODEL(class T) map_shared_rank(__CLUSTER, T *own, int rank) {
+  return map_to_peer(own, rank);
+}
+#undef __CLUSTER
+#endif
+
+__MODEL(class G) num_threads(const G &group) { return size<R>(group); }
+__MODEL(class G) group_size(const G &group) { return size<R>(group); }
+__MODEL(class G) synchronize(const G &group) { sync<R>(group); }
+__MODEL(class G, class F, class... A)
+invoke_one(const G &group, F &&call, A &&...with) {
+  if (thread_rank<unsigned long>(group) == 0)
+    call(with...);
 }
 
 // Copies.

@@ -19,16 +19,24 @@ template <class R, class T> R reinterpret(const T &);
 void *scratch();
 
 void needs_block(const char *name, long threads, bool is_prefix_only);
-void inner_barrier(), cluster_barrier(), grid_barrier(), split_grid_barrier();
+void inner_barrier(), cluster_barrier(), grid_barrier(), split_grid_barrier(),
+    split_cluster_barrier();
+unsigned cluster_side(int axis);
+template <class T> T *map_to_peer(T *, unsigned rank);
+void init_phases(const void *, long), end_copies_with(const void *),
+    await_phase(const void *, unsigned long);
+unsigned long arrive_in_phase(const void *, long), drop_out(const void *, long);
+bool test_phase(const void *, unsigned long);
 void converge();
 template <class... T> void may_wait(T &&...);
 template <class... T> void may_wait_in_warp(T &&...);
 unsigned unknown_index();
 
-void lend(const void *), read_bytes(const void *, long),
-    write_bytes(const void *, long);
+void lend(const void *), read_bytes(const void *, long, long alignment = 1),
+    write_bytes(const void *, long, long alignment = 1);
 void copy_async(void *, const void *, long), commit_copies(),
     wait_for_copies(long);
+void copy_alone(void *, const void *, unsigned long);
 void copy_in_group(int, void *, const void *, unsigned long);
 
 template <class T> T shuffle(unsigned mask, T, int, unsigned width);

@@ -21,6 +21,8 @@ struct shape<Fragment<Use, M, N, K, T, Layout>> {
       __is_same(Layout, ::nvcuda::wmma::col_major);
 };
 
+constexpr long line_alignment = 16;
+
 // Each lane stands for one line of the tile.
 template <class Fragment, class T, class Touch>
 void touch_lines(const T *tile, unsigned stride, bool by_columns, Touch touch) {
@@ -38,8 +40,9 @@ load_matrix_sync(Fragment &into, const T *tile, unsigned stride,
                  Layout... layout) {
   if (!computes_values())
     return may_wait_in_warp(into, +tile);
-  touch_lines<Fragment>(tile, stride, (layout || ...),
-                        [](const T *at, long bytes) { read_bytes(at, bytes); });
+  touch_lines<Fragment>(
+      tile, stride, (layout || ...),
+      [](const T *at, long bytes) { read_bytes(at, bytes, line_alignment); });
   forget(into);
 }
 
@@ -48,7 +51,7 @@ store_matrix_sync(T *tile, const Fragment &, unsigned stride, Layout layout) {
   if (!computes_values())
     return may_wait_in_warp(+tile);
   touch_lines<Fragment>(tile, stride, layout, [](const T *at, long bytes) {
-    write_bytes(at, bytes);
+    write_bytes(at, bytes, line_alignment);
   });
 }
 

@@ -1,0 +1,15 @@
+// What a buffer holds when a launch starts, as far as the host code shows.
+#pragma once
+
+#include "model/Launch.h"
+
+namespace launchlint {
+
+/// The host has allocated it, nothing can have written it since, and the
+/// program does not leave it so on purpose.
+bool isUnwritten(const Program &P, const Launch &L, const Buffer &Target);
+
+/// A later launch, or the host, may write it too.
+bool isWrittenLater(const Program &P, const Launch &L, const Buffer &Target);
+
+} // namespace launchlint

@@ -1,0 +1,151 @@
+#include "contract/RunInputs.h"
+
+#include "contract/Contents.h"
+#include "contract/Situation.h"
+#include "model/Architecture.h"
+#include "model/Linear.h"
+
+#include <numeric>
+
+namespace launchlint {
+namespace {
+
+constexpr Int StepsPerAccess = 25, UsualTrips = 4, CheapSteps = 300'000;
+/// A prime, so that no two strides have a small multiple in common.
+constexpr Int RoomyStride = 65'537;
+
+} // namespace
+
+RunInputs::RunInputs(const Program &P, Contract &A, Relations &Related)
+    : P(P), A(A), L(A.launch()), Related(Related) {
+  HasInputs = llvm::any_of(L.numbers(),
+                           [&](Expr Each) { return !A.sizesIn(Each).empty(); });
+  classifyInputs();
+}
+
+/// Code expects a tail of a size that it rounds up or tests an index against,
+/// and a value that it compares an input with.
+void RunInputs::classifyInputs() {
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (A.axis(Axis) && A.axis(Axis)->RoundsUp)
+      Uneven.insert_range(inputsOf(A.axis(Axis)->Extent));
+  ExprList Guards;
+  for (const Access &Use : L.Body->Accesses)
+    Guards.push_back(Use.Guard);
+  walk(Guards, [&](Expr E) {
+    if (E.op() == Op::Less &&
+        E.operand(0).has(kind::ThreadIdx) != E.operand(1).has(kind::ThreadIdx))
+      if (const Expr Limit =
+              E.operand(E.operand(0).has(kind::ThreadIdx) ? 1 : 0).bare();
+          Limit.op() == Op::Symbol)
+        Uneven.insert(Limit);
+    if (E.op() == Op::Equal && E.operand(0).bare().op() == Op::Symbol &&
+        E.operand(1).constant() && !E.operand(1).is(0))
+      Modes.try_emplace(E.operand(0).bare(), *E.operand(1).constant());
+    return E.has(kind::Input);
+  });
+  OfBlock = inputsOf(L.Block);
+  ExprList Offsets;
+  for (const Access &Use : L.Body->Accesses)
+    Offsets.push_back(Use.Offset);
+  Strides = operandsIn(Offsets, kind::Input);
+  Strides.set_subtract(inputsOf(Guards));
+  Strides.set_subtract(A.shapeInputs());
+}
+
+std::optional<Assignment> RunInputs::scenario(Sizing Wanted, Expr Keeping) {
+  if (!HasInputs)
+    return A.fullScenarios().front().fork();
+  return A.scenarioOf(
+      [&](Expr Sym) -> Int {
+        if (OfBlock.contains(Sym))
+          return std::max<Int>(Wanted.Size, WarpSize);
+        if (Wanted.IsRoomy && Strides.contains(Sym))
+          return RoomyStride *
+                     (1 + (llvm::find(Strides, Sym) - Strides.begin())) +
+                 Wanted.Size;
+        if (!Wanted.IsUneven)
+          return Wanted.Size;
+        if (Uneven.contains(Sym) || Sym.range().Hi <= UINT8_MAX)
+          return Wanted.IsShort ? Wanted.Size - Wanted.Size / 4 - 3
+                                : Wanted.Size + Wanted.Size / 2 + 5;
+        return A.shapeInputs().contains(Sym)
+                   ? Wanted.Size
+                   : Modes.lookup_or(Sym, Wanted.Size);
+      },
+      Keeping);
+}
+
+/// About how many steps the first block takes.
+Int RunInputs::workOf(const Assignment &Scenario) const {
+  Assignment First = Scenario.fork();
+  for (const Expr Index : llvm::concat<const Expr>(L.ThreadIdx, L.BlockIdx))
+    First.set(Index, 0);
+  std::vector<Int> Times(L.Body->Accesses.size(), 1);
+  for (const Loop &Each : L.Body->Loops)
+    First.set(Each.Counter, 0);
+  for (const Loop &Each : L.Body->Loops)
+    for (size_t I = Each.FirstAccess;
+         I < std::min(Each.EndAccess, Times.size()); ++I)
+      Times[I] = std::min<Int>(
+          Times[I] * std::clamp<Int>(
+                         (Each.Trips.valid() ? First[Each.Trips] : std::nullopt)
+                             .value_or(UsualTrips),
+                         0, INT32_MAX),
+          INT32_MAX);
+  return std::reduce(Times.begin(), Times.end()) * StepsPerAccess *
+         First.at(volume(L.Block));
+}
+
+std::optional<Assignment> RunInputs::cheapScenario(Sizing &Chosen) {
+  std::optional<Assignment> Values;
+  for (const Int Size : RunSizes) {
+    std::optional<Assignment> Smaller = scenario({Size, Chosen.IsUneven});
+    if (!Smaller)
+      Smaller = scenario({Size, Chosen.IsUneven = false});
+    if (!Smaller)
+      break;
+    const Int Work = workOf(*Smaller);
+    if (Values && Work >= workOf(*Values))
+      continue;
+    Chosen.Size = Size;
+    Values = std::move(Smaller);
+    if (!HasInputs || Work < CheapSteps)
+      break;
+  }
+  return Values ? Values : A.fullScenarios().front().fork();
+}
+
+bool RunInputs::isLengthTied(const Buffer &Target) {
+  const auto [Known, IsNew] = Tied.try_emplace(&Target, !HasInputs);
+  if (IsNew && HasInputs && Target.Assumes.empty() && !L.Body->escapes(&Target))
+    Known->second = llvm::all_of(L.Body->Accesses, [&](const Access &Use) {
+      return Use.Target != &Target ||
+             Related.areTied(Target.Bytes,
+                             Use.Offset + Use.Guard + A.started());
+    });
+  return Known->second;
+}
+
+Replay RunInputs::describe(const Assignment &Values) {
+  Situation Given(A, Values);
+  Replay Run = Given.describe();
+  for (auto [I, Own] : llvm::enumerate(Run.Regions)) {
+    const Buffer *Target = Given.bufferAt(I);
+    Own.IsStated = Own.IsStated && Target && isLengthTied(*Target);
+    Own.IsUnwritten = Target && !L.HostLoop && isUnwritten(P, L, *Target);
+    Own.Written =
+        Target && (L.Body->escapes(Target) ||
+                   llvm::any_of(L.Body->Accesses, [&](const Access &Use) {
+                     return Use.Target == Target && Use.writes();
+                   }));
+  }
+  return Run;
+}
+
+const Buffer *RunInputs::bufferOf(const Assignment &Values,
+                                  size_t Region) const {
+  return Situation(A, Values).bufferAt(Region);
+}
+
+} // namespace launchlint

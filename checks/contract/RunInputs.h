@@ -1,0 +1,53 @@
+// The inputs that a launch is run with: small enough to be cheap, and uneven
+// where the code expects that.
+#pragma once
+
+#include "contract/Relations.h"
+#include "model/Replay.h"
+
+namespace launchlint {
+
+/// The sizes that inputs are given: the first that is cheap enough.
+inline constexpr std::array<Int, 3> RunSizes{64, 16, 4};
+
+struct Sizing {
+  Int Size = RunSizes.front();
+  /// The sizes that the code expects to leave a tail do so, and switches are
+  /// on.
+  bool IsUneven = false;
+  /// They lie below the other sizes, and not above.
+  bool IsShort = false;
+  /// Strides and offsets, which nothing is tested against, keep all apart.
+  bool IsRoomy = false;
+};
+
+class RunInputs {
+public:
+  RunInputs(const Program &P, Contract &A, Relations &Related);
+
+  bool areFree() const { return HasInputs; }
+  bool setBlock() const { return !OfBlock.empty(); }
+  std::optional<Assignment> scenario(Sizing Wanted, Expr Keeping = 1);
+  /// Lowers \p Chosen until the first block takes few steps.
+  std::optional<Assignment> cheapScenario(Sizing &Chosen);
+  /// With the lengths and contents that the project shows.
+  Replay describe(const Assignment &Values);
+  /// Null for a pointer whose buffer is not known.
+  const Buffer *bufferOf(const Assignment &Values, size_t Region) const;
+
+private:
+  void classifyInputs();
+  Int workOf(const Assignment &Scenario) const;
+  bool isLengthTied(const Buffer &Target);
+
+  const Program &P;
+  Contract &A;
+  const Launch &L;
+  Relations &Related;
+  bool HasInputs = false;
+  ExprSet Uneven, OfBlock, Strides;
+  llvm::DenseMap<Expr, Int> Modes;
+  llvm::DenseMap<const Buffer *, bool> Tied;
+};
+
+} // namespace launchlint
