@@ -41,6 +41,14 @@ Relations::Relations(Contract &A) : A(A) {
         linearize(Passed.Target->Bytes, kind::Input, {}).Terms.size() == 1)
       Join(operandsIn(Passed.Target->Bytes, kind::Input));
   }
+  // An index of `row * cols + col`, with each below its size, shows two axes.
+  if (const std::optional<Kernel> &Body = A.launch().Body)
+    for (const Access &Use : Body->Accesses)
+      if (const ExprSet Stride = operandsIn(Use.Offset, kind::Input);
+          Use.Target->isGlobal() && Stride.size() == 1)
+        if (const ExprSet Sides = operandsIn(Use.Guard, kind::Input);
+            Sides.size() == 2 && Sides.contains(Stride.front()))
+          Join(Sides);
   llvm::DenseMap<const Buffer *, Expr> OfTensor;
   for (const Expr Input : inputsOf(Used))
     if (isAxis(Input))
@@ -165,8 +173,8 @@ Relation Relations::of(const Access &Use) {
   };
   if (Target.isGlobal() && !Own.empty() &&
       (isTiedByShape(Use, Own, Driving) ||
-       ((!Target.OfTensor || Target.SizeSpelling.valid()) &&
-        isSubset(Own, Driving) && llvm::all_of(Own, Outgrows))))
+       ((!Target.OfTensor || Target.IsMadeHere) && isSubset(Own, Driving) &&
+        llvm::all_of(Own, Outgrows))))
     return Relation::Tied;
   return !Target.OfTensor && (Own.empty() || intersects(Driving, Own))
              ? Relation::Partly

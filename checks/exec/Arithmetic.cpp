@@ -6,6 +6,10 @@
 
 namespace launchlint {
 
+static bool isSame(Expr A, Expr B) {
+  return A.bare() == B.bare() && A.range() == B.range();
+}
+
 Expr relate(ir::Relation How, Expr A, Expr B) {
   switch (How) {
   case ir::Relation::Less:
@@ -56,6 +60,15 @@ Expr Arithmetic::onIntegers(Op Operator, Expr A, Expr B) {
       (Operator == Op::BitAnd || Operator == Op::BitOr) &&
       !A.has(kind::Status) && !B.has(kind::Status))
     return Operator == Op::BitAnd ? A && B : A || B;
+  // `a - a / b * b` is the remainder.
+  if (const Expr Product = B.bare();
+      Operator == Op::Sub && Product.op() == Op::Mul)
+    for (unsigned Side = 0; Side < 2; ++Side)
+      if (const Expr Quotient = Product.operand(Side).bare();
+          Quotient.op() == Op::Div && isSame(Quotient.operand(0), A) &&
+          isSame(Quotient.operand(1), Product.operand(1 - Side)) &&
+          A.has(kind::Varying))
+        return A % Quotient.operand(1);
   return apply(Operator, A, B);
 }
 

@@ -140,4 +140,21 @@ bool isBlockWideData(const Kernel &K, Expr Sym) {
          });
 }
 
+bool waitsInLoop(const Kernel &K) {
+  return llvm::any_of(K.Loops, [&](const Loop &Each) {
+    const auto Inside =
+        llvm::ArrayRef(K.Accesses)
+            .slice(Each.FirstAccess, Each.EndAccess - Each.FirstAccess);
+    return Each.Repeats.has(kind::Opaque) &&
+           llvm::any_of(Inside, [&](const Access &Use) {
+             return ((Use.Atomic || Use.Volatile) && Use.Value.valid() &&
+                     contains(Each.Repeats, Use.Value)) ||
+                    (Inside.size() == 1 && !Use.writes() &&
+                     Use.Target->isGlobal() &&
+                     !Use.Offset.has(kind::ThreadIdx) &&
+                     !contains(Use.Offset, Each.Counter));
+           });
+  });
+}
+
 } // namespace launchlint

@@ -42,4 +42,8 @@ Expr unorderedInGrid(const Launch &L, const Access &Own, const Access &Theirs,
 /// All threads of a block read it at one address, which none of them writes.
 bool isBlockWideData(const Kernel &K, Expr Sym);
 
+/// As in `while (atomicCAS(lock, 0, 1))`, or a loop that only polls one
+/// address.
+bool waitsInLoop(const Kernel &K);
+
 } // namespace launchlint

@@ -52,7 +52,7 @@ bool Ordering::areCoupled(Expr Stream, Expr Other) const {
          (meant(Other).is(Legacy) && isBlocking(Stream) == true);
 }
 
-bool Ordering::mayOrder(size_t Earlier, size_t Later) const {
+bool Ordering::mayOrder(size_t Earlier, size_t Later, bool BeyondSeen) const {
   const HostEvent &Second = P.Events[Later];
   // The streams and the markers that now come after the first event.
   ExprSet Streams, Markers;
@@ -76,6 +76,11 @@ bool Ordering::mayOrder(size_t Earlier, size_t Later) const {
   };
   for (const HostEvent &Event :
        llvm::ArrayRef(P.Events).slice(Earlier + 1, Later - Earlier - 1)) {
+    if (BeyondSeen && Event.Does == HostEvent::Synchronizes &&
+        !Event.MayNotWait && !Event.IsInLoop && !Event.Marker.valid() &&
+        !Event.Condition.has(kind::Opaque | kind::Status | kind::Hardware) &&
+        (!Event.Stream.valid() || meant(Event.Stream) == Streams.front()))
+      continue;
     const bool WaitsForAll = Event.Does == HostEvent::RunsUnseen ||
                              Event.Does == HostEvent::Frees ||
                              (Event.Does == HostEvent::Synchronizes &&

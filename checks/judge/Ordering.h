@@ -12,7 +12,9 @@ public:
 
   /// Whether anything between the two events may make the second wait for the
   /// first. In doubt it may, so that a "no" is evidence.
-  bool mayOrder(size_t Earlier, size_t Later) const;
+  /// With \p BeyondSeen, a wait whose condition `hostWaits` gives exactly does
+  /// not count.
+  bool mayOrder(size_t Earlier, size_t Later, bool BeyondSeen = false) const;
   /// Holds where the host is seen to wait for the first event before the
   /// second.
   Expr hostWaits(size_t Earlier, size_t Later) const;

@@ -264,7 +264,8 @@ bool guardsAnotherSize(const Access &Use, const Contract &A) {
       if (Bound.Value.has(kind::gridDim(Axis)) &&
           Bound.Limit == Bound.Written &&
           (Use.Type != Element::Aggregate || Use.Bytes <= 4) &&
-          Bound.Limit.has(kind::Input) &&
+          (Bound.Limit.has(kind::Input) ||
+           !A.alwaysEqual(Bound.Limit, A.axis(Axis)->Extent)) &&
           (Bound.Limit.bare() != A.axis(Axis)->Extent.bare() ||
            (Use.Offset.has(kind::GridDim) && !A.axis(Axis)->RoundsUp)) &&
           contains(Use.Offset, Bound.Value.bare()))

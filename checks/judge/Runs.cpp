@@ -27,6 +27,12 @@ public:
         HasInputs(Given.areFree()) {
     for (const Expr Each : L.numbers())
       RestsOn = RestsOn + Each;
+    if (llvm::any_of(L.Body->Accesses, [](const Access &Use) {
+          return Use.Target->isShared() && !Use.writes() &&
+                 llvm::any_of(symbolsOf(Use.Offset, kind::Opaque),
+                              [](Expr Sym) { return Sym.symbol().IsData; });
+        }))
+      Kindest = Filling::Exchanged;
   }
 
   RunResults run(bool MayFallShort) {
@@ -50,8 +56,11 @@ public:
       findShortfall(Chosen, *Values);
     Chosen.IsUneven = false;
     if (HasInputs && Results.Tally.Finished > 0 && mayRunMore(With))
-      if ((Values = withSeveralBlocks(Chosen)))
-        explore(Chosen, *Values, stepsLeft(), /*MayRetry=*/true);
+      if (const std::optional<Assignment> Even = withSeveralBlocks(Chosen);
+          Even && (!Values || llvm::any_of(L.numbers(), [&](Expr Each) {
+            return (*Even)[Each] != (*Values)[Each];
+          })))
+        explore(Chosen, *Even, stepsLeft(), /*MayRetry=*/true);
     return std::move(Results);
   }
 
@@ -60,12 +69,11 @@ public:
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       Block[Axis] = Values.at(L.BlockIdx[Axis]);
     return Values.holds(A.legal()) &&
-           llvm::all_of(std::array{Filling::Orderly, Filling::Mixed},
-                        [&](Filling Data) {
-                          simulate::Trial Wanted = trialOf(Values, Data);
-                          Wanted.First = Block;
-                          return runAgain(Wanted).IsFlawless;
-                        });
+           llvm::all_of(std::array{Kindest, Filling::Mixed}, [&](Filling Data) {
+             simulate::Trial Wanted = trialOf(Values, Data);
+             Wanted.First = Block;
+             return runAgain(Wanted).IsFlawless;
+           });
   }
 
   static bool mayRunMore(const Simulation &With) {
@@ -122,7 +130,7 @@ private:
       return;
     auto Find = [&](const Assignment &Values) {
       return findNeverWritten(
-          trialOf(Values, Filling::Orderly),
+          trialOf(Values, Kindest),
           L.SharedBytes.is(0) && L.Body->StaticSharedBytes == 0,
           [&](const simulate::Trial &Wanted) { return runAgain(Wanted); });
     };
@@ -145,8 +153,17 @@ private:
     if (!Values.holds(A.legal()))
       return false;
     const simulate::Run Made =
-        With.Engine.run(With.Kernel, trialOf(Values, Filling::Orderly), Steps);
+        With.Engine.run(With.Kernel, trialOf(Values, Kindest), Steps);
     WasWhole = Made.IsWhole;
+    if (getenv("DBG")) {
+      llvm::errs() << "run " << Made.Steps << " whole " << Made.IsWhole << " "
+                   << Made.Stopped << "\n";
+      for (auto &F : Made.Faults)
+        llvm::errs() << " fault " << int(F.Is) << " line "
+                     << locate(F.Own.Where).Line << " / "
+                     << locate(F.Other.Where).Line << "\n";
+    } // DBG
+
     With.Effort.Steps += Made.Steps + StepsPerTrial;
     const bool IsWhole = Made.Stopped.empty(),
                IsRetried = Made.IsOutOfSteps && MayRetry;
@@ -217,10 +234,11 @@ private:
     const bool IsGlobalRace = Seen.IsGlobal && (Seen.Is == Fault::Race ||
                                                 Seen.Is == Fault::EarlySignal);
     std::optional<Observed> Shown =
-        seeAgain(Seen, Values, Filling::Orderly, With.KeepsData);
+        seeAgain(Seen, Values, Kindest, With.KeepsData);
     if (!Shown || isUnusuallySmall(Values->at(Threads)) ||
         ((!HasInputs || IsGlobalRace) && Seen.IsGuessed &&
-         !seeAgain(Seen, Values, Filling::Mixed)))
+         !seeAgain(Seen, Values, Filling::Mixed) &&
+         (IsGlobalRace || !seeAgain(Seen, Values, Filling::Remixed))))
       return {Seen};
     // Callers keep rows apart by the strides that they pass, and may pass sizes
     // that are all alike.
@@ -231,7 +249,7 @@ private:
                            : 2 * llvm::bit_ceil<uint64_t>(Values->at(Threads)));
       if (!seeAgain(Seen,
                     withSeveralBlocks({.Size = Size, .IsRoomy = true}, Keeping),
-                    Filling::Orderly))
+                    Kindest))
         return {Seen};
     } else if (HasInputs)
       for (const Int Size : otherSizes(Seen, Chosen, *Values))
@@ -268,6 +286,7 @@ private:
   RunInputs Given;
   const bool HasInputs;
   bool WasWhole = false; ///< The last run.
+  Filling Kindest = Filling::Orderly;
   Expr RestsOn = 0, Keeping;
   RunResults Results;
 };

@@ -13,6 +13,7 @@ constexpr Layout Layouts[] = {
     {"{std::vector,thrust::*_vector,thrust::*vector_base}", vectorLeaves},
     {"std::{unique,shared}_ptr", pointerLeaves},
     {"std::basic_string", stringLeaves},
+    {"std::function", functionLeaves},
     {"std::optional", optionalLeaves},
     {"c10::TensorOptions", tensorOptionLeaves},
     {"torch::stable::Tensor", pointerLeaves},
@@ -44,9 +45,9 @@ Meaning meaningOf(llvm::StringRef Name, bool OnDevice) {
   static const Matcher<Row> Anywhere{standardCalls(), valueCalls(),
                                      pointerCalls()};
   static const Matcher<Row> Host{
-      tensorOptionCalls(), hostCalls(),      memoryCalls(), streamCalls(),
-      queryCalls(),        launchCalls(),    vectorCalls(), stringCalls(),
-      tensorCalls(),       tensorViewCalls()};
+      tensorOptionCalls(), hostCalls(),       memoryCalls(),  streamCalls(),
+      queryCalls(),        launchCalls(),     vectorCalls(),  stringCalls(),
+      tensorCalls(),       tensorViewCalls(), callableCalls()};
 
   const Row *Found = Anywhere.find(Name);
   if (!Found && !OnDevice)

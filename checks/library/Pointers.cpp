@@ -88,6 +88,33 @@ Expr convertPointer(Machine &M, const Call &C) {
                          : M.Data.pointerAt(C[0]));
 }
 
+/// A `thrust::device_reference` stands for the element that it points to.
+Expr readReferred(Machine &M, const Call &C) {
+  return C.resultType().isScalar()
+             ? M.Data.load(held(M, C), C.resultType(), C.Object)
+             : Expr();
+}
+
+Expr writeReferred(Machine &M, const Call &C) {
+  const ir::Type *Element = typeArgument(C.ThisType);
+  if (!Element || !Element->isScalar() || !typeAt(C, 0).isScalar())
+    return {};
+  const bool Updates = C.Callee->Name != "operator=";
+  if (Updates)
+    M.Data.load(held(M, C), *Element, C.Object);
+  M.Data.store(held(M, C), *Element,
+               Updates
+                   ? M.Mem.unknown(*scalarOf(*Element), Content::Opaque)
+                   : M.Math.convert(valueAt(M, C, 0), typeAt(C, 0), *Element),
+               C.Object);
+  return C.This;
+}
+
+/// On the host, Thrust makes a copy of each such access.
+template <Meaning Does> Expr inKernel(Machine &M, const Call &C) {
+  return M.onDevice() ? Does(M, C) : Expr();
+}
+
 #define SMART "std::{unique,shared}_ptr::"
 constexpr Row Rows[] = {
     {SMART "{unique,shared}_ptr", construct},
@@ -102,6 +129,10 @@ constexpr Row Rows[] = {
     {"thrust::device_ptr::device_ptr", construct},
     {"thrust::device_{ptr::get,reference::operator&}", get},
     {"thrust::device_ptr::operator+", element},
+    {"thrust::device_ptr::operator[[]]", inKernel<element>},
+    {"thrust::device_ptr::operator[*]", inKernel<get>},
+    {"thrust::device_reference::operator *", inKernel<readReferred>},
+    {"thrust::device_reference::operator{,[-+*/]}=", inKernel<writeReferred>},
 };
 #undef SMART
 

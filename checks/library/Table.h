@@ -21,6 +21,7 @@ Table tensorViewCalls();
 Table tensorOptionCalls();
 Table pointerCalls();
 Table valueCalls();
+Table callableCalls();
 
 Table hostCalls();
 Table memoryCalls();
@@ -36,6 +37,7 @@ struct Layout {
 Leaves vectorLeaves(const ir::Type &, TypeLayout &);
 Leaves stringLeaves(const ir::Type &, TypeLayout &);
 Leaves pointerLeaves(const ir::Type &, TypeLayout &);
+Leaves functionLeaves(const ir::Type &, TypeLayout &);
 Leaves optionalLeaves(const ir::Type &, TypeLayout &);
 Leaves tensorOptionLeaves(const ir::Type &, TypeLayout &);
 Leaves tileLeaves(const ir::Type &, TypeLayout &);

@@ -293,6 +293,7 @@ void Tensor::measure() const {
   } else if ((IsOwn || !Sole || Sole->isMeasured()) &&
              (isDense() || !note(UsesStrides).valid())) {
     Data.Elements = elements();
+    Data.IsMadeHere = IsOwn;
     Data.Assumes = IsOwn || isDense() ? "" : "'" + Name + "' is contiguous";
   }
   Data.Bytes = Data.Elements.valid() && Data.ElementBytes > 0

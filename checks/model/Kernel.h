@@ -38,7 +38,8 @@ struct Buffer {
   int64_t ElementBytes = 0;
   /// A PyTorch tensor's data, which the current stream may be working on.
   bool OfTensor = false;
-  Expr Elements; ///< Of a tensor, whose type may not be known.
+  bool IsMadeHere = false; ///< A tensor to which the code has given its shape.
+  Expr Elements;           ///< Of a tensor, whose type may not be known.
   /// Of a tensor that the code has laid out in other than row-major order.
   struct Axis {
     Expr Size, Stride;

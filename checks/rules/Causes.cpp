@@ -70,40 +70,50 @@ std::optional<Cause> ceilOfIntegers(Expr Quotient, const Spelling &Written,
                  StandsAlone ? Rounded : "(" + Rounded + ")");
 }
 
-std::optional<Cause> gridSizeInIndex(const RuleContext &C, const Access &Use,
-                                     Expr Product, const Spelling &Written) {
-  for (unsigned Axis = 0; Axis < 3 && Product.op() == Op::Mul; ++Axis) {
-    const std::string Suffix = std::string(".") + axisName(Axis);
-    for (const auto &[Index, Size] : {std::pair(Written.Left, Written.Right),
-                                      std::pair(Written.Right, Written.Left)})
-      if (Index.text() == "blockIdx" + Suffix &&
-          Size.text() == "gridDim" + Suffix &&
-          Use.Offset.has(kind::threadIdx(Axis)) &&
-          !Use.Offset.has(kind::blockDim(Axis)) &&
-          !C.A.alwaysEqual(C.L.Grid[Axis], C.L.Block[Axis]))
-        return rewrite(
-            Size,
-            formatv("'gridDim{0}' counts the blocks, but each block starts "
-                    "'blockDim{0}' threads after the one before",
-                    Suffix),
-            "blockDim" + Suffix);
-  }
-  return std::nullopt;
-}
-
-std::optional<Cause> sumForProduct(const RuleContext &C, Expr Sum,
-                                   const Spelling &Written) {
-  for (unsigned Axis = 0; Axis < 3 && Sum.op() == Op::Add; ++Axis)
-    for (unsigned Side = 0; Side < 2; ++Side)
-      if (const Expr Size = Sum.operand(1 - Side);
-          Sum.operand(Side) == C.L.BlockIdx[Axis] && Size.op() == Op::Label &&
-          Size.has(kind::blockDim(Axis)) && Written.Left.Exact &&
-          Written.Right.Exact)
+/// Each block starts its own size after the one before. This finds the part of
+/// an index that says otherwise: a block's index times another built-in size,
+/// or added to a built-in.
+std::optional<Cause> wrongBlockStart(const RuleContext &C, const Access &Use,
+                                     Expr Part, const Spelling &Written) {
+  if ((Part.op() != Op::Add && Part.op() != Op::Mul) || !Written.Left.Exact ||
+      !Written.Right.Exact)
+    return std::nullopt;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    for (unsigned Side = 0; Side < 2; ++Side) {
+      if (Part.operand(Side) != C.L.BlockIdx[Axis])
+        continue;
+      const Expr Other = Part.operand(1 - Side);
+      const bool IsSize = Other.op() == Op::Label &&
+                          Other.has(kind::BlockDim | kind::GridDim) &&
+                          !Other.has(kind::Index);
+      const auto [Index, Rest] = Written.Left.text().contains("blockIdx")
+                                     ? std::pair(Written.Left, Written.Right)
+                                     : std::pair(Written.Right, Written.Left);
+      const std::string Size = std::string("blockDim.") + axisName(Axis);
+      const std::string Start =
+          formatv("each block starts '{0}' threads after the one before", Size);
+      if (Part.op() == Op::Add && IsSize && Other.has(kind::blockDim(Axis)))
         return rewrite(
             Written.Whole,
             "this adds the block's size to its index, where each block starts "
             "at their product",
             formatv("{0} * {1}", Written.Left.text(), Written.Right.text()));
+      if (Part.op() == Op::Add && Other == C.L.ThreadIdx[Axis] &&
+          !C.L.Block[Axis].is(1))
+        return rewrite(Index, "this counts the blocks, but " + Start,
+                       formatv("{0} * {1}", Index.text(), Size));
+      if (Part.op() == Op::Mul && IsSize && Rest.text().contains("Dim.") &&
+          Use.Offset.has(kind::threadIdx(Axis)) &&
+          !Use.Offset.has(kind::blockDim(Axis)) &&
+          !C.A.alwaysEqual(Other, C.L.Block[Axis]))
+        return rewrite(Rest,
+                       formatv("'{0}' {1}, but {2}", Rest.text(),
+                               Other.has(kind::GridDim)
+                                   ? "counts the blocks"
+                                   : "is the size of another axis",
+                               Start),
+                       Size);
+    }
   return std::nullopt;
 }
 
@@ -177,8 +187,7 @@ std::optional<Cause> findShapeCause(const RuleContext &C, const Access &Use) {
   std::optional<Cause> Found = findIn(C, C.L.numbers(), commaForConstructor);
   if (!Found)
     Found = findIn(C, Use.Offset, [&](Expr E, const Spelling &Written) {
-      return E.op() == Op::Add ? sumForProduct(C, E, Written)
-                               : gridSizeInIndex(C, Use, E, Written);
+      return wrongBlockStart(C, Use, E, Written);
     });
   if (Found)
     Found->MisplacesThreads = true;

@@ -20,25 +20,6 @@ bool isOneForAll(const Launch &L, const Buffer &Target) {
           (Target.Where != Space::Unknown && !Target.Base.has(kind::Opaque)));
 }
 
-/// As in `while (atomicCAS(lock, 0, 1))`, or a loop that only polls one
-/// address.
-bool waitsInLoop(const Kernel &K) {
-  return llvm::any_of(K.Loops, [&](const Loop &Each) {
-    const auto Inside =
-        llvm::ArrayRef(K.Accesses)
-            .slice(Each.FirstAccess, Each.EndAccess - Each.FirstAccess);
-    return Each.Repeats.has(kind::Opaque) &&
-           llvm::any_of(Inside, [&](const Access &Use) {
-             return ((Use.Atomic || Use.Volatile) && Use.Value.valid() &&
-                     contains(Each.Repeats, Use.Value)) ||
-                    (Inside.size() == 1 && !Use.writes() &&
-                     Use.Target->isGlobal() &&
-                     !Use.Offset.has(kind::ThreadIdx) &&
-                     !contains(Use.Offset, Each.Counter));
-           });
-  });
-}
-
 const char *whyNoWitness(const RuleContext &C) {
   const Kernel &K = *C.L.Body;
   if (K.mayWait() || !C.L.Gap.empty() || waitsInLoop(K))

@@ -111,19 +111,34 @@ Fix passStream(const RuleContext &C, const std::string &Name) {
   return Passed;
 }
 
+bool waitsForDevice(const HostEvent &Event) {
+  return Event.Does == HostEvent::Synchronizes && !Event.Stream.valid() &&
+         !Event.Marker.valid();
+}
+
+/// The function moves the launch's data on the default stream too, and then
+/// waits for the device. To move the launch alone would make a race.
+bool keepsToDefaultStream(const RuleContext &C, const Ordering &Order) {
+  bool MovesData = false, Waits = false;
+  for (const auto [I, Event] : llvm::enumerate(C.P.Events))
+    if (C.L.Syntax.Function.covers(Event.Where)) {
+      MovesData |= Event.Does != HostEvent::Launches && Event.Stream.valid() &&
+                   Order.isDefault(Event.Stream) &&
+                   conflict(C.P, C.P.Events[C.L.Event], Event);
+      Waits |= I > C.L.Event && waitsForDevice(Event);
+    }
+  return MovesData && Waits;
+}
+
 /// PyTorch's streams do not wait for the default stream, nor it for them.
 bool ignoresCurrentStream(RuleContext &C) {
-  auto WaitsForDevice = [](const HostEvent &Event) {
-    return Event.Does == HostEvent::Synchronizes && !Event.Stream.valid() &&
-           !Event.Marker.valid();
-  };
   const llvm::ArrayRef<HostEvent> Events = C.P.Events;
   const auto Tensor = llvm::find_if(C.L.Buffers, [](const BufferState &Each) {
     return Each.Target->OfTensor;
   });
   if (Tensor == C.L.Buffers.end() || !C.L.Stream.is(0) || C.L.FromDevice ||
-      (llvm::any_of(Events.take_front(C.L.Event), WaitsForDevice) &&
-       llvm::any_of(Events.drop_front(C.L.Event), WaitsForDevice)))
+      (llvm::any_of(Events.take_front(C.L.Event), waitsForDevice) &&
+       llvm::any_of(Events.drop_front(C.L.Event), waitsForDevice)))
     return false;
   C.report(C.L.Syntax.Whole,
            formatv("{0} runs on the default stream, not on PyTorch's current "
@@ -183,7 +198,7 @@ void checkDefaultStream(RuleContext &C) {
     Other = neighbour(C, Order, [&](const HostEvent &Event) {
       return !Order.isDefault(Event.Stream);
     });
-  if (!Other && C.L.StreamInScope.empty())
+  if (!Other && (C.L.StreamInScope.empty() || keepsToDefaultStream(C, Order)))
     return;
   const std::string Name = Other && C.L.Syntax.Function.covers(Other->Where)
                                ? Other->StreamName

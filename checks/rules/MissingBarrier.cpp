@@ -188,8 +188,9 @@ Race findRace(RuleContext &C, const Access &Write, const Access &Read) {
                      "memory"
                    : "put '__syncthreads();' between the two, where every "
                      "thread reaches it");
-  Result.Reported->NeedsRun =
-      !Read.reads() || (Write.Offset + Write.Guard).has(kind::Opaque);
+  Result.Reported->NeedsRun = !Read.reads() ||
+                              (Write.Offset + Write.Guard).has(kind::Opaque) ||
+                              waitsInLoop(*L.Body);
   return Result;
 }
 

@@ -60,7 +60,7 @@ void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
         .Does = isPinned(C, Target, Work.Event) ? Obligation::Inferred
                                                 : Obligation::None};
     // Polling a volatile flag may be the wait.
-    if (Read.Volatile || Order.mayOrder(Work.Event, I))
+    if (Read.Volatile || Order.mayOrder(Work.Event, I, /*BeyondSeen=*/true))
       Duty.OnlyProof = "what lies between may wait for the work, but is not "
                        "seen to on every path";
     if (++Reads > MaxReads && !Duty.Fault.is(0))
@@ -121,16 +121,67 @@ void checkSource(RuleContext &C, size_t Position) {
   C.check(Duty);
 }
 
+/// A dependent launch may start while the kernel ahead of it in its stream
+/// still runs, and sees that one's results only after it has waited for them.
+void checkEarlyStart(RuleContext &C) {
+  const char *Claim =
+      "it waits for the kernel ahead before it uses that one's results";
+  const auto Earlier =
+      llvm::reverse(llvm::ArrayRef(C.P.Events).take_front(C.L.Event));
+  const auto Ahead = llvm::find_if(Earlier, [&](const HostEvent &Event) {
+    return Event.Stream.valid() ? Event.Stream == C.L.Stream
+                                : Event.Does == HostEvent::Synchronizes ||
+                                      Event.Does == HostEvent::RunsUnseen;
+  });
+  const Launch *Producer =
+      Ahead != Earlier.end() && Ahead->Does == HostEvent::Launches
+          ? &C.P.Launches[Ahead->Index]
+          : nullptr;
+  const Kernel &K = *C.L.Body;
+  Obligation Waits{.Claim = Claim, .Fault = 0};
+  if (!K.Gap.empty() || K.mayWait())
+    return C.leaveOpen(Claim, {}, "part of the kernel is not followed");
+  for (const Access &Use :
+       llvm::ArrayRef(K.Accesses).take_front(K.AwaitsEarlierGridAt)) {
+    if (!Use.Target->isGlobal())
+      continue;
+    if (!Producer || !Producer->Body || !writes(*Producer->Body, Use.Target)) {
+      Waits.Provisos = {
+          {assuming("the kernel ahead of it writes nothing that it uses before "
+                    "'cudaGridDependencySynchronize'")}};
+      continue;
+    }
+    if (std::optional<Witness> Found =
+            C.check({.Claim = Claim,
+                     .Where = Use.Where,
+                     .Fault = Use.Guard && Producer->Condition,
+                     .Does = Obligation::Inferred})) {
+      C.report(Use.Where,
+               formatv("'{0}' is {1} while '{2}' may still be writing it",
+                       accessText(Use), Use.reads() ? "read" : "written",
+                       Producer->KernelName),
+               std::move(*Found))
+          .note(C.L.Syntax.Whole,
+                "programmatic stream serialization lets this launch start "
+                "before the one ahead of it ends")
+          .note(Producer->Syntax.Whole, "that is this one")
+          .advise(Use.Where, "call 'cudaGridDependencySynchronize()' first");
+      return;
+    }
+  }
+  C.check(Waits);
+}
+
 } // namespace
 
 void checkMissingSynchronize(RuleContext &C) {
-  if (C.L.Syntax.IsGraphNode || C.L.MayStartEarly || C.L.HasUnreadAttributes)
+  if (C.L.Syntax.IsGraphNode || C.L.HasUnreadAttributes)
     C.leaveOpen("it waits for the work whose results it uses", {},
                 C.L.Syntax.IsGraphNode
                     ? "the order of a graph's nodes is not modelled"
-                : C.L.MayStartEarly ? "a launch that may start before the one "
-                                      "ahead of it ends is not modelled"
-                                    : "its attributes are not followed");
+                    : "its attributes are not followed");
+  if (C.L.MayStartEarly && C.L.Body)
+    checkEarlyStart(C);
   if (!C.L.Body || C.L.FromDevice || C.L.Syntax.IsGraphNode)
     return;
   const SideBudget Own(C.A);

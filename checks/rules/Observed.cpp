@@ -111,7 +111,8 @@ void recordOutcome(RuleContext &C, const Observed &Shown, bool IsReported) {
     return Each.Result == Verdict::Proved;
   };
   // Inputs outside the contract may break what is proved within it.
-  if ((!Seen.IsGlobal || Shown.Found) && llvm::all_of(AtLine(Line), IsProved) &&
+  if ((!Seen.IsGlobal || Shown.Found) && Seen.Is != Fault::EarlySignal &&
+      llvm::all_of(AtLine(Line), IsProved) &&
       ((Seen.Is != Fault::Race && Seen.Is != Fault::OtherBarrier &&
         Seen.Is != Fault::NeverComes) ||
        llvm::all_of(AtLine(locate(Seen.Other.Where).Line), IsProved)))

@@ -312,8 +312,11 @@ private:
             : IsSamePlace ? "use an atomic operation, or give each thread an "
                             "element of its own"
             : Seen.IsGlobal && (Seen.Own.IsAtomic || Seen.Other.IsAtomic)
-                ? "use the value that the atomic returns, or wait until all "
-                  "updates are done"
+                ? (Seen.Own.Writes && Seen.Other.Writes
+                       ? "set it before the launch, as with cudaMemsetAsync"
+                       : "use the value that the atomic returns, or wait until "
+                         "all "
+                         "updates are done")
             : Seen.Own.Block != Seen.Other.Block
                 ? (Seen.IsGlobal
                        ? "write to a second buffer, or put '__threadfence();' "

@@ -35,6 +35,21 @@ llvm::ArrayRef<Check> allChecks() {
   return Table;
 }
 
+/// The proofs have left open whether the threads get to the end of the work, or
+/// have not followed where they write.
+static bool mayFallShort(const RuleContext &C) {
+  return llvm::any_of(C.Outcomes,
+                      [](const Outcome &Each) {
+                        return Each.Check == "cuda-grid-coverage" &&
+                               Each.Result == Verdict::Unknown;
+                      }) ||
+         (C.Options.Enabled.contains("cuda-grid-coverage") &&
+          llvm::any_of(C.L.Body->Accesses, [](const Access &Use) {
+            return Use.writes() && Use.Target->isGlobal() &&
+                   Use.Offset.has(kind::Opaque);
+          }));
+}
+
 std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
                               const Simulation *Runs) {
   if (C.A.scenarios().empty()) {
@@ -53,11 +68,7 @@ std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
        }))) {
     // Choosing inputs is no part of what the checks may spend.
     const llvm::SaveAndRestore Own(C.A.budget(), Budget());
-    const RunResults Results = runLaunch(
-        C.P, C.A, C.J, *Runs, llvm::any_of(C.Outcomes, [](const Outcome &Each) {
-          return Each.Check == "cuda-grid-coverage" &&
-                 Each.Result == Verdict::Unknown;
-        }));
+    const RunResults Results = runLaunch(C.P, C.A, C.J, *Runs, mayFallShort(C));
     C.Runs = Results.Tally;
     reportRuns(C, Results);
   } else if (Runs) {

@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "contract/OtherThread.h"
 #include "judge/Layout.h"
 #include "rules/Fixes.h"
 
@@ -276,6 +277,55 @@ bool checkCountFromData(RuleContext &C, const Access &Use,
   return false;
 }
 
+/// The launches of a host's loop each write their part of one buffer. With a
+/// stride that is a part's and not the whole's, one overwrites another, and
+/// none gets to the end.
+bool checkPartsOfLoop(RuleContext &C, const Access &Use,
+                      const Assignment &Scenario) {
+  const Buffer &Target = *Use.Target;
+  if (Use.Does != Access::Write || !Use.Offset.has(kind::HostCounter) ||
+      !C.L.HostLoop || !Target.Bytes.valid() || !Scenario[Target.Bytes] ||
+      llvm::any_of(C.L.Body->Accesses, [&](const Access &Each) {
+        return Each.Target == &Target && &Each != &Use;
+      }))
+    return false;
+  const Expr Trip = C.L.HostLoop->Counter;
+  const Assignment Inputs = Scenario.fork(kind::HostCounter);
+  if (llvm::any_of(C.P.Events, [&](const HostEvent &Event) {
+        return Event.IsInLoop && Event.Does != HostEvent::Launches &&
+               (Event.Source == &Target || Event.Target == &Target) &&
+               contains(Event.Condition, Trip);
+      }))
+    return false;
+  OtherThread Later(C.A, kind::Varying | kind::HostCounter);
+  const Expr Writes = C.L.Condition && C.A.started() && Use.Guard;
+  const Expr Fault = Writes && Later(Writes) && Later(Trip) > Trip &&
+                     equal(Use.Offset, Later(Use.Offset));
+  std::optional<Assignment> Both = solve(Fault, Inputs, C.A.budget()).Witness;
+  if (!Both ||
+      !isImpossible(Writes && Use.Offset + Use.Bytes >= Target.Bytes, Inputs,
+                    C.A.budget()) ||
+      llvm::any_of(C.P.Launches, [&](const Launch &Each) {
+        return Each.Site != C.L.Site && contains(Each.Condition, Trip) &&
+               Each.isGiven(&Target);
+      }))
+    return false;
+  const Int Element = Both->at(Use.Offset) / Use.Bytes, First = Both->at(Trip),
+            Second = Both->at(Later(Trip));
+  C.report(Use.Where,
+           formatv("the launches of a loop overwrite each other's part of "
+                   "'{0}', and none gets to its end",
+                   bufferName(Target)),
+           Judge::suspect(std::move(*Both)))
+      .upsets({Effects::Stride, {&Use}})
+      .note(C.L.Syntax.Whole,
+            formatv("trips {0} and {1} both write element {2}", First, Second,
+                    Element))
+      .advise(Use.Where, "step by the length of a whole row, and not of one "
+                         "launch's part of it");
+  return true;
+}
+
 } // namespace
 
 void checkSwappedStride(RuleContext &C) {
@@ -300,7 +350,8 @@ void checkSwappedStride(RuleContext &C) {
     if ((Use->Target->isGlobal() || Use->Target->isShared()) &&
         (checkTensorAxes(C, *Use, Roomy) ||
          checkExtents(C, *Use, Roomy, Reported) ||
-         checkCountFromData(C, *Use, Roomy)))
+         checkCountFromData(C, *Use, Roomy) ||
+         checkPartsOfLoop(C, *Use, Roomy)))
       Misplaced.insert(Use->Target);
   checkTwoStrides(C, Misplaced);
   checkSilentTranspose(C, Misplaced);

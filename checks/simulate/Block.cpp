@@ -48,6 +48,8 @@ void Block::run() {
   auto IsIn = [](Thread::State State) {
     return [=](const Thread &Each) { return Each.Is == State; };
   };
+  // Another block may have made the program grow.
+  Data.addObjects();
   while (Is == Running && StepsLeft > 0) {
     for (unsigned Warp = 0; Warp * WarpSize < Threads.size(); ++Warp)
       runWarp(Warp);

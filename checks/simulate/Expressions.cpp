@@ -567,8 +567,13 @@ Operand Compiler::scalar(const Node &N) {
   case Code::Store:
   case Code::Update:
     return assign(N).second;
-  case Code::Convert:
-    return convert(value(N[0]), *N[0].Of, *N.Of);
+  case Code::Convert: {
+    const Operand Given = value(N[0]);
+    // An index that is cut short is reported here.
+    if (N.Of->isInteger() && N.Of->Bytes < N[0].Of->Bytes && N.Where.valid())
+      locate(N.Where);
+    return convert(Given, *N[0].Of, *N.Of);
+  }
   case Code::Arithmetic: {
     // A shift's operands, and the 0 of a negation, keep their own types.
     auto Widened = [&](const Node &Each) {

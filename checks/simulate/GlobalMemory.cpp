@@ -2,6 +2,7 @@
 
 #include "simulate/Memory.h"
 
+#include "llvm/Support/Endian.h"
 #include <cstring>
 
 namespace launchlint::simulate {
@@ -51,6 +52,19 @@ GlobalMemory::written(size_t Region) const {
       Stretches.back().second = Start + At + 1;
     }
   return Stretches;
+}
+
+bool GlobalMemory::scaleCounter(uint64_t Address, uint32_t Factor) {
+  const uint32_t Id = objectAt(Address);
+  Page *Own = Pages.lookup(Address / PageBytes);
+  if (!Own || Address % sizeof Factor != 0 ||
+      (Id >= FirstBuffer ? Buffers[Id - FirstBuffer] : Variables[Id]).Holds !=
+          Contents::Counters)
+    return false;
+  uint8_t *Count = &Own->Bits[Address % PageBytes];
+  llvm::support::endian::write32le(
+      Count, llvm::support::endian::read32le(Count) * Factor);
+  return true;
 }
 
 void Memory::startCounter(uint64_t Address) {

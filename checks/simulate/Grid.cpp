@@ -45,7 +45,7 @@ public:
              (!Result.IsWhole || Whole.Seen.Contested.contains(Each.Object));
     });
     Result.IsFlawless = Result.Stopped.empty() && Result.Faults.empty() &&
-                        !Whole.Seen.HasExcusedRead;
+                        !Whole.Seen.IsInDoubt;
     Result.IsOutOfSteps = Result.Stopped == OutOfSteps;
     Result.Steps = MaxSteps - Whole.StepsLeft;
     for (const std::map<int64_t, Poke> &Each : Log)
@@ -85,7 +85,7 @@ private:
                   Each = Used / std::ssize(Started);
     while (Started.contains(Next))
       ++Next;
-    if (Left <= 0 || Whole.StepsLeft < 2 * Each ||
+    if (Left <= 0 || IsCountedOff || Whole.StepsLeft < 2 * Each ||
         std::ssize(Whole.Seen.Blocks) >= MaxBlocks ||
         std::ssize(Active) * Sides.volume() *
                 Wanted.Launch.Config.Block.volume() >=
@@ -97,10 +97,15 @@ private:
                                 : MaxSteps / 2;
     const bool IsAffordable = Left < MaxBlocks && Used + Left * Each <= Allowed;
     if (!IsAffordable && Active.empty() &&
-        !Started.contains(Clusters.volume() - 1))
+        !Started.contains(Clusters.volume() - 1)) {
+      // Those that are left out count themselves off like the first, so that
+      // the last knows that it is.
+      if (Whole.Signals.size() == 1 && Started.size() == 1)
+        IsCountedOff =
+            Whole.Global.scaleCounter(Whole.Signals.begin()->first, Left);
       start(Clusters.volume() - 1);
-    else if (IsAffordable || anyIs(Block::Polling) ||
-             (Started.size() < 3 && Used + Each <= Allowed))
+    } else if (IsAffordable || anyIs(Block::Polling) ||
+               (Started.size() < 3 && Used + Each <= Allowed))
       start(Next);
     else
       return false;
@@ -194,6 +199,7 @@ private:
   std::set<int64_t> Started;
   int64_t Next = 0;
   unsigned IdleRounds = 0;
+  bool IsCountedOff = false;
   Run Result;
 };
 

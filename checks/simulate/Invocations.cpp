@@ -251,6 +251,9 @@ bool Block::invoke(Thread &T, const Instruction &I) {
                    .Own = {P.Sites[I.Site].Where, T.Rank}});
     lose(T, "an assertion fails", I.Site);
     return false;
+  case O::Print:
+    Data.misuse(Given(0).Marked, T, I.Site, Fault::InResult);
+    return true;
   case O::Atomic:
     Result = update(T, Made, I.Site);
     ++T.Next;
@@ -326,7 +329,7 @@ bool Block::invoke(Thread &T, const Instruction &I) {
   case O::Reinterpret:
   case O::Ignore:
   case O::AwaitEarlierGrid:
-  case O::Print:
+
   case O::Surface:
   case O::Assume:
   case O::Exit:

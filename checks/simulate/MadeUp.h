@@ -5,14 +5,18 @@
 
 namespace launchlint::simulate {
 
-/// A fault that made-up data has a say in must show under both.
+/// A fault that made-up data has a say in must show under Mixed and one other.
 enum class Filling : uint8_t {
   /// As kind as real data could be. An element holds its own position, so
   /// offsets ascend and indices are a permutation. Real numbers are distinct,
   /// and between 0 and 1.
   Orderly,
+  /// The same with each two neighbours exchanged, so that no thread is sent to
+  /// its own element.
+  Exchanged,
   /// Small numbers of either sign, in no order; lengths are large and round.
   Mixed,
+  Remixed, ///< The same, drawn again.
 };
 
 enum class Contents : uint8_t {

@@ -242,8 +242,7 @@ void Memory::readBytes(Thread &By, const Access &Made,
               ? Mark{mark::Invented}
               : poison(Made.Site, By.Rank,
                        [&] { return In.faultAt(Fault::Unwritten, By, Made); });
-    In.All.HasExcusedRead |=
-        Unwritten == mark::Invented && isShared(From->Where);
+    In.All.IsInDoubt |= Unwritten == mark::Invented && isShared(From->Where);
     Into.Marks[I] = Unwritten;
     Into.Bits[I] = Unwritten == mark::Invented ? 0 : Garbage;
   }
@@ -273,6 +272,9 @@ void Memory::writeBytes(Thread &By, Access Made, Stretch From) {
     return;
   }
   if (isShared(Target->Where)) {
+    In.All.IsInDoubt |=
+        From.Marks[0] >= mark::Poison &&
+        Origins[From.Marks[0] - mark::Poison].Is == Fault::MissingLane;
     Made.Changes = Made.IsInLibrary || Held.Marks[0] == mark::Unfilled ||
                    std::memcmp(Held.Bits, From.Bits, Made.Bytes) != 0;
     for (const auto &Each : Watching)

@@ -44,6 +44,9 @@ struct GlobalMemory {
   /// The bytes of a region that have been written, in order.
   std::vector<std::pair<int64_t, int64_t>> written(size_t Region) const;
 
+  /// Multiplies the counter at \p Address; false if there is none.
+  bool scaleCounter(uint64_t Address, uint32_t Factor);
+
   std::deque<Allocation> Buffers;
   std::map<uint32_t, Allocation> Variables;
   std::deque<Page> PageStore;
@@ -82,6 +85,8 @@ public:
   Space spaceAt(uint64_t Address) const;
   /// True the first time.
   bool initialize(uint64_t Address) {
+    // Nothing else changes it, so there is no race to look for.
+    find(Address)->IsWatched = false;
     return !std::exchange(find(Address)->IsInitialized, true);
   }
   /// What a kernel first touches with an atomic starts at zero.

@@ -44,8 +44,10 @@ struct Stage {
   /// By slot, where a block has last told others what it has done.
   std::map<unsigned, Step> Signalled = {};
 
-  /// Unwritten shared memory was read where made-up data may be the reason.
-  bool HasExcusedRead = false;
+  /// Something was let pass that may be a fault: unwritten shared memory was
+  /// read where made-up data may be the reason, or a missing lane's value was
+  /// stored.
+  bool IsInDoubt = false;
 
   unsigned clusterSize() const {
     return Launch.Cluster ? Launch.Cluster->volume() : 1;

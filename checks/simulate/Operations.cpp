@@ -327,13 +327,20 @@ Operand Compiler::operate(const Node &N, Operand Into) {
     if (Does.has(O::Reads))
       return overwriteResults(N, Into);
     [[fallthrough]];
-  case O::Print:
   case O::Ignore:
   case O::AwaitEarlierGrid:
+  case O::Print:
     for (const Node &Each : N.Operands)
-      if (Each.bare().Is != Code::Text)
+      if (Does.Is == O::Print && Each.Of->isScalar() && !Each.Of->Element &&
+          !Each.has(ir::IsAddress)) {
+        const Operand Printed = value(Each);
+        locate(N.Where);
+        invoke({Does, {}, {{Printed}}});
+      } else if (Each.bare().Is != Code::Text) {
         discard(Each);
+      }
     return {};
+
   case O::Overwrite:
     return overwriteResults(N, Into);
   case O::Assume:

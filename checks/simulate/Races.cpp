@@ -20,6 +20,8 @@ struct Touch {
   bool IsPlacedByData : 1 = false, HasBlockScope : 1 = false;
   /// The write of `x += v`, or the read just after the thread's own atomic.
   bool IsSecondHalf : 1 = false;
+  /// A store to a place that no thread had written yet.
+  bool IsFirstWrite : 1 = false;
 };
 
 struct Shadow {
@@ -165,6 +167,11 @@ private:
                   const Access &Made) const {
     const bool IsHandover =
         Earlier.Block != Now.Block && In.Order.hasHeardFrom(Earlier.Block);
+    // Others add to what one thread is still to clear.
+    if (Earlier.IsFirstWrite && !Earlier.IsAtomic && Now.IsAtomic &&
+        Made.Writes)
+      return IsHandover || Earlier.IsSteered || Earlier.IsPlacedByData ||
+             Earlier.IsSecondHalf;
     if (Earlier.IsAtomic != Now.IsAtomic)
       return Made.Writes || Now.IsAtomic || !(IsHandover || Now.IsSecondHalf);
     if (Earlier.IsSecondHalf &&
@@ -236,6 +243,11 @@ private:
             const Access &Made) {
     if (!seesWrite(Cell, Now))
       check(Cell.Write, true, Now, By, Made);
+    // Of the atomic updates, only the last is kept as a write.
+    for (const Touch &Update : Cell.Reads)
+      if (Made.IsGlobal && !Now.IsAtomic && Update.IsAtomic &&
+          Update.Site == Cell.Write.Site && !isBehind(Update, Now))
+        check(Update, true, Now, By, Made);
     if (Cell.Disputed != 0)
       Found.insert(Past.Disputes[std::exchange(Cell.Disputed, 0)]);
     auto &[Last, Other] = Cell.Reads;
@@ -280,7 +292,9 @@ private:
         Cell.Disputed = Known->second;
       }
     }
+    const bool IsFirst = Cell.Write.Site == 0;
     Cell.Write = Now;
+    Cell.Write.IsFirstWrite = IsFirst;
     Cell.Alike = 0;
   }
 

@@ -32,9 +32,9 @@ void okFlagInOneBlock(int *found, float *in, int n) { anyNan<<<1, 256>>>(found, 
 
 // The bins have a size of their own, which is not that of the grid.
 __global__ void histogram(int *bins, const unsigned char *in, int n) {
-  // CHECK: :[[@LINE+1]]:{{.*}} 'bins[X]' is reset while other threads may already be updating it
   if (X < 256) bins[X] = 0;
   __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{.*}} is updated while another thread may be writing it
   if (X < n) atomicAdd(&bins[in[X]], 1);
 }
 void badBins(int *bins, unsigned char *in, int n) { histogram<<<(n + 255) / 256, 256>>>(bins, in, n); }

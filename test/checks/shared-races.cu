@@ -83,7 +83,7 @@ __global__ void drain(int *head, int *out, int tasks) {
   __shared__ int next;
   if (threadIdx.x == 0) next = atomicAdd(head, 1);
   __syncthreads();
-  // EXPECT: :[[@LINE+1]]:{{.*}} warning: 'next' is read while another thread may be writing it
+  // EXPECT: :[[@LINE+3]]:{{.*}} warning: 'next' is written while another thread may be reading it
   while (next < tasks) {
     out[next * 64 + threadIdx.x] = 1;
     if (threadIdx.x == 0) next = atomicAdd(head, 1);

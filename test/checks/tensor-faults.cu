@@ -26,4 +26,4 @@ void okPermuted(torch::Tensor planes) {
 }
 // RUN: launchlint inspect %s | FileCheck %s --check-prefix=PERMUTED
 // PERMUTED: launch of pixels: analysed
-// PERMUTED: assumed: 'image[blockIdx.x][blockIdx.y][threadIdx.x]' stays within {{.*}} has the shape that the index expects
+// PERMUTED: assumed: 'image[blockIdx.x][blockIdx.y][threadIdx.x]' stays within {{.*}} assuming each of 'planes.size(0)'
