@@ -4,6 +4,7 @@
 #include "contract/Situation.h"
 #include "model/Architecture.h"
 #include "model/Linear.h"
+#include "model/Pointer.h"
 
 #include <numeric>
 
@@ -21,6 +22,7 @@ RunInputs::RunInputs(const Program &P, Contract &A, Relations &Related)
   HasInputs = llvm::any_of(L.numbers(),
                            [&](Expr Each) { return !A.sizesIn(Each).empty(); });
   classifyInputs();
+  classifyIndices();
 }
 
 /// Code expects a tail of a size that it rounds up or tests an index against,
@@ -51,6 +53,55 @@ void RunInputs::classifyInputs() {
   Strides = operandsIn(Offsets, kind::Input);
   Strides.set_subtract(inputsOf(Guards));
   Strides.set_subtract(A.shapeInputs());
+}
+
+/// Made-up data is to be well formed for the way that the kernel uses it.
+void RunInputs::classifyIndices() {
+  const std::vector<Access> &All = L.Body->Accesses;
+  auto IsWrittenWhere = [&](const Buffer *Target, auto Test) {
+    return llvm::any_of(All, [&](const Access &Each) {
+      return Each.Target == Target && Each.writes() && Test(Each);
+    });
+  };
+  for (const auto [Position, Use] : llvm::enumerate(All)) {
+    const ExprSet Data = symbolsOf(Use.Offset, kind::Opaque);
+    if (Data.size() != 1 || !Data.front().symbol().IsData ||
+        Data.front().symbol().Sources.empty())
+      continue;
+    const Expr Address = Data.front().symbol().Sources.front();
+    const Access &Before = All[Position - (Position > 0 ? 1 : 0)];
+    const bool AddsConstant =
+        Use.writes() && Use.Value.valid() && Before.Value.valid() &&
+        Before.reads() && Before.Offset == Use.Offset &&
+        Before.Target == Use.Target && [&] {
+          const Expr Sum = Use.Value.bare();
+          return Sum.op() == Op::Add &&
+                 Sum.operand(0).bare() == Before.Value.bare() &&
+                 Sum.operand(1).constant();
+        }();
+    IndexUse As = IndexUse::Other;
+    if (Address.has(kind::ThreadIdx))
+      As = AddsConstant && !Use.Offset.has(kind::Varying) &&
+                   !Use.Guard.has(kind::Opaque)
+               ? IndexUse::Keys
+           : Use.Target->isShared() && Use.reads() &&
+                   (Use.Atomic || !IsWrittenWhere(Use.Target,
+                                                  [&](const Access &Each) {
+                                                    return Each.Offset ==
+                                                           Use.Offset;
+                                                  }))
+               ? IndexUse::Lookups
+               : As;
+    else if (!Use.writes() && Use.Offset.has(kind::BlockIdx) &&
+             IsWrittenWhere(Use.Target, [](const Access &Each) {
+               return Each.Offset.has(kind::BlockIdx) &&
+                      !Each.Offset.has(kind::Opaque);
+             }))
+      As = IndexUse::Picks;
+    if (const Buffer *From = soleTarget(Address);
+        From && As > Indices.lookup(From))
+      Indices[From] = As;
+  }
 }
 
 std::optional<Assignment> RunInputs::scenario(Sizing Wanted, Expr Keeping) {
@@ -134,6 +185,7 @@ Replay RunInputs::describe(const Assignment &Values) {
     const Buffer *Target = Given.bufferAt(I);
     Own.IsStated = Own.IsStated && Target && isLengthTied(*Target);
     Own.IsUnwritten = Target && !L.HostLoop && isUnwritten(P, L, *Target);
+    Own.UsedAs = Indices.lookup(Target);
     Own.Written =
         Target && (L.Body->escapes(Target) ||
                    llvm::any_of(L.Body->Accesses, [&](const Access &Use) {

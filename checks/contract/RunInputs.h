@@ -37,6 +37,7 @@ public:
 
 private:
   void classifyInputs();
+  void classifyIndices();
   Int workOf(const Assignment &Scenario) const;
   bool isLengthTied(const Buffer &Target);
 
@@ -48,6 +49,7 @@ private:
   ExprSet Uneven, OfBlock, Strides;
   llvm::DenseMap<Expr, Int> Modes;
   llvm::DenseMap<const Buffer *, bool> Tied;
+  llvm::DenseMap<const Buffer *, IndexUse> Indices;
 };
 
 } // namespace launchlint

@@ -27,12 +27,6 @@ public:
         HasInputs(Given.areFree()) {
     for (const Expr Each : L.numbers())
       RestsOn = RestsOn + Each;
-    if (llvm::any_of(L.Body->Accesses, [](const Access &Use) {
-          return Use.Target->isShared() && !Use.writes() &&
-                 llvm::any_of(symbolsOf(Use.Offset, kind::Opaque),
-                              [](Expr Sym) { return Sym.symbol().IsData; });
-        }))
-      Kindest = Filling::Exchanged;
   }
 
   RunResults run(bool MayFallShort) {
@@ -61,6 +55,10 @@ public:
             return (*Even)[Each] != (*Values)[Each];
           })))
         explore(Chosen, *Even, stepsLeft(), /*MayRetry=*/true);
+    Chosen.IsUneven = HasInputs;
+    if (Values && Results.Tally.Finished > 0 && mayRunMore(With) &&
+        dataDecidesBarriers())
+      exploreMixed(Chosen, *Values);
     return std::move(Results);
   }
 
@@ -69,11 +67,12 @@ public:
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       Block[Axis] = Values.at(L.BlockIdx[Axis]);
     return Values.holds(A.legal()) &&
-           llvm::all_of(std::array{Kindest, Filling::Mixed}, [&](Filling Data) {
-             simulate::Trial Wanted = trialOf(Values, Data);
-             Wanted.First = Block;
-             return runAgain(Wanted).IsFlawless;
-           });
+           llvm::all_of(std::array{Filling::Orderly, Filling::Mixed},
+                        [&](Filling Data) {
+                          simulate::Trial Wanted = trialOf(Values, Data);
+                          Wanted.First = Block;
+                          return runAgain(Wanted).IsFlawless;
+                        });
   }
 
   static bool mayRunMore(const Simulation &With) {
@@ -130,7 +129,7 @@ private:
       return;
     auto Find = [&](const Assignment &Values) {
       return findNeverWritten(
-          trialOf(Values, Kindest),
+          trialOf(Values, Filling::Orderly),
           L.SharedBytes.is(0) && L.Body->StaticSharedBytes == 0,
           [&](const simulate::Trial &Wanted) { return runAgain(Wanted); });
     };
@@ -153,7 +152,7 @@ private:
     if (!Values.holds(A.legal()))
       return false;
     const simulate::Run Made =
-        With.Engine.run(With.Kernel, trialOf(Values, Kindest), Steps);
+        With.Engine.run(With.Kernel, trialOf(Values, Filling::Orderly), Steps);
     WasWhole = Made.IsWhole;
     if (getenv("DBG")) {
       llvm::errs() << "run " << Made.Steps << " whole " << Made.IsWhole << " "
@@ -171,11 +170,42 @@ private:
       Results.Tally.add({IsWhole, !IsWhole, IsWhole && Made.Faults.empty(),
                          asUtf8(Made.Stopped)});
     for (const Fault &Seen : Made.Faults)
-      if (llvm::none_of(Results.Faults, [&](const Observed &Each) {
-            return Each.Found && Each.Seen.isLike(Seen);
-          }))
-        Results.Faults.push_back(confirm(Seen, Chosen, Values));
+      if (isNew(Seen))
+        Results.Faults.push_back(
+            confirm(Seen, Chosen, Values, Filling::Orderly));
     return IsRetried;
+  }
+
+  /// Kind data may never take the way on which barriers are missing.
+  bool dataDecidesBarriers() const {
+    return llvm::any_of(L.Body->Barriers,
+                        [](const Barrier &Each) {
+                          return Each.Guard.has(kind::Opaque);
+                        }) ||
+           (!L.Body->Barriers.empty() &&
+            llvm::any_of(L.Body->Accesses, [](const Access &Use) {
+              return Use.Target->isShared() && Use.writes() &&
+                     Use.Guard.has(kind::Opaque);
+            }));
+  }
+
+  /// Unkind data may choose the way, but not where a thread goes in memory.
+  void exploreMixed(Sizing Chosen, const Assignment &Values) {
+    const simulate::Run Made =
+        With.Engine.run(With.Kernel, trialOf(Values, Filling::Mixed),
+                        std::min(stepsLeft(), StepsForFurtherRuns));
+    With.Effort.Steps += Made.Steps + StepsPerTrial;
+    for (const Fault &Seen : Made.Faults)
+      if (Seen.Is == Fault::Race && !Seen.IsGlobal && !Seen.IsPlacedByData &&
+          isNew(Seen))
+        Results.Faults.push_back(
+            confirm(Seen, Chosen, Values, Filling::Remixed));
+  }
+
+  bool isNew(const Fault &Seen) const {
+    return llvm::none_of(Results.Faults, [&](const Observed &Each) {
+      return Each.Found && Each.Seen.isLike(Seen);
+    });
   }
 
   std::optional<Observed> seeAgain(const Fault &Seen,
@@ -222,7 +252,8 @@ private:
                                     }));
   }
 
-  Observed confirm(const Fault &Seen, Sizing Chosen, const Assignment &Tried) {
+  Observed confirm(const Fault &Seen, Sizing Chosen, const Assignment &Tried,
+                   Filling Data) {
     const Expr Threads = volume(L.Block);
     if (intersects(inputsOf(Threads * (Seen.IsGlobal ? volume(L.Grid) : 1)),
                    A.configuration()) ||
@@ -234,7 +265,7 @@ private:
     const bool IsGlobalRace = Seen.IsGlobal && (Seen.Is == Fault::Race ||
                                                 Seen.Is == Fault::EarlySignal);
     std::optional<Observed> Shown =
-        seeAgain(Seen, Values, Kindest, With.KeepsData);
+        seeAgain(Seen, Values, Data, With.KeepsData);
     if (!Shown || isUnusuallySmall(Values->at(Threads)) ||
         ((!HasInputs || IsGlobalRace) && Seen.IsGuessed &&
          !seeAgain(Seen, Values, Filling::Mixed) &&
@@ -249,7 +280,7 @@ private:
                            : 2 * llvm::bit_ceil<uint64_t>(Values->at(Threads)));
       if (!seeAgain(Seen,
                     withSeveralBlocks({.Size = Size, .IsRoomy = true}, Keeping),
-                    Kindest))
+                    Filling::Orderly))
         return {Seen};
     } else if (HasInputs)
       for (const Int Size : otherSizes(Seen, Chosen, *Values))
@@ -286,7 +317,7 @@ private:
   RunInputs Given;
   const bool HasInputs;
   bool WasWhole = false; ///< The last run.
-  Filling Kindest = Filling::Orderly;
+
   Expr RestsOn = 0, Keeping;
   RunResults Results;
 };

@@ -64,6 +64,17 @@ struct Poke {
   }
 };
 
+/// What a kernel does with the integers that it reads from a buffer.
+enum class IndexUse : uint8_t {
+  Other,
+  /// They pick a shared element to read, which is seldom the thread's own.
+  Lookups,
+  /// They pick a counter to add to, so they repeat.
+  Keys,
+  /// A whole block reads one, to pick an element of its own row.
+  Picks,
+};
+
 /// A buffer that the probe allocates and fills, or the simulator makes up.
 struct Region {
   std::string Name;
@@ -82,6 +93,7 @@ struct Region {
   bool IsStated = false;
   /// Nothing has written it before the launch.
   bool IsUnwritten = false;
+  IndexUse UsedAs = IndexUse::Other;
 
   static void fields(auto &Self, auto Field) {
     Field("name", Self.Name);

@@ -285,13 +285,21 @@ private:
       return Made.IsAtomic ? "updates" : Made.Writes ? "writes" : "reads";
     };
     const bool IsSamePlace = Seen.Own.Where == Seen.Other.Where;
+    const bool IsUpdate =
+        llvm::any_of(C.L.Body->Accesses, [&](const Access &Use) {
+          return Use.reads() && Use.Where == Seen.Own.Where;
+        });
     const bool InWarp =
         Seen.Own.Thread / WarpSize == Seen.Other.Thread / WarpSize;
     return report(
                IsSamePlace
-                   ? formatv("{0} is written by several threads at once, so "
-                             "all but one of their values are lost",
-                             access())
+                   ? formatv(
+                         IsUpdate
+                             ? "{0} is read and written back by several "
+                               "threads at once, so updates are lost"
+                             : "{0} is written by several threads at once, so "
+                               "all but one of their values are lost",
+                         access())
                          .str()
                    : formatv("{0} is {1} while another thread may be {2} "
                              "it{3}",

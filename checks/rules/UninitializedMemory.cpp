@@ -114,7 +114,15 @@ void checkUninitializedMemory(RuleContext &C) {
                        (Target.Bytes.valid() ? Read.Offset < Target.Bytes : 1);
 
     auto Confirm = [&](const Assignment &S) {
-      return findUnwritten(Read, Fault, C.A, S);
+      // If the kernel stores to no part of it, any index will do.
+      Assignment Given = S.fork();
+      if (llvm::none_of(C.L.Body->Accesses, [&](const Access &Use) {
+            return Use.Target == &Target && Use.Does == Access::Write;
+          }))
+        for (const Expr Index : symbolsOf(Read.Offset, kind::Opaque))
+          if (Index.symbol().IsData)
+            Given.set(Index, Index.range().clamp(0));
+      return findUnwritten(Read, Fault, C.A, Given);
     };
     // Such a write is logged where it starts.
     const auto Pending =

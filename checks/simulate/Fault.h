@@ -61,6 +61,7 @@ struct Fault {
   std::optional<size_t> Region;
   /// One of the accesses is a collective's, to its storage.
   bool IsInLibrary = false;
+  bool IsPlacedByData = false; ///< One of the two accesses.
 
   uint32_t Mask = 0;
   int64_t Lane = 0; ///< Or the width or the alignment, if that is wrong.

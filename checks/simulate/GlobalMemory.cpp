@@ -25,7 +25,8 @@ GlobalMemory::GlobalMemory(const Replay &Launch) {
                        .Bytes = Each.Bytes,
                        .IsStated = Each.IsStated,
                        .IsWatched = Each.Written,
-                       .IsUnwritten = Each.IsUnwritten});
+                       .IsUnwritten = Each.IsUnwritten,
+                       .UsedAs = Each.UsedAs});
 }
 
 /// Two pointers that are read from memory may well be the same.
@@ -84,15 +85,22 @@ Value Memory::invent(Allocation &From, Value Address, Format As,
   const int64_t Offset = offsetAt(Address.Bits);
   const bool IsOwn =
       Address.Marked >= mark::Own && Address.Marked <= mark::Data;
-  const Value Made{
-      simulate::makeUp(Kind, From.Holds,
-                       std::abs(Offset - *From.FirstRead) / As.size(),
-                       Address.Bits, As),
-      std::max<Mark>(Address.Marked,
-                     From.Holds == Contents::Counters && !As.isReal()
-                         ? mark::Known
-                     : IsOwn && From.Where == Space::Buffer ? mark::Data
-                                                            : mark::Invented)};
+  const uint64_t Position = std::abs(Offset - *From.FirstRead) / As.size();
+  Value Made{simulate::makeUp(Kind, From.Holds,
+                              From.UsedAs == IndexUse::Keys ? Position / 2
+                              : From.UsedAs == IndexUse::Lookups &&
+                                      From.Holds == Contents::Elements
+                                  ? Position ^ 1
+                                  : Position,
+                              Address.Bits, As),
+             std::max<Mark>(
+                 Address.Marked,
+                 From.Holds == Contents::Counters && !As.isReal() ? mark::Known
+                 : IsOwn && From.Where == Space::Buffer           ? mark::Data
+                                                        : mark::Invented)};
+  // Every row has a second and a third element.
+  if (From.UsedAs == IndexUse::Picks && Address.Marked < mark::Steered)
+    Made = {Kind == Filling::Orderly ? 1U : 2U, mark::Chosen};
   if (const uint32_t Region = objectAt(Address.Bits) - FirstBuffer;
       Global.Log && Region < Global.Log->size() &&
       (*Global.Log)[Region].size() < MaxLogged)
@@ -188,7 +196,7 @@ void Memory::writeGlobal(Thread &By, Access Made, Allocation &Target,
       // Values that are made up may be the same in fact.
       Made.Changes |= Own->Marks[At] == mark::Unfilled ||
                       (Own->Bits[At] != From.Bits[Done] &&
-                       From.Marks[Done] < mark::Invented);
+                       From.Marks[Done] < mark::Counted);
       Own->Bits[At] = From.Bits[Done];
       Own->Marks[At] = std::min<Mark>(From.Marks[Done], mark::Invented);
     }

@@ -63,6 +63,22 @@ Mark reduced(Mark Marked) {
   return Marked == mark::Wrapped ? Mark{mark::Own} : Marked;
 }
 
+/// A test of a length's sign picks a mode, and bounds no index.
+Mark markOfOrder(Value A, Value B) {
+  const auto [Least, Most] =
+      std::minmax(A, B, [](Value X, Value Y) { return X.Marked < Y.Marked; });
+  return Most.Marked == mark::Invented && Least.Marked == mark::Known &&
+                 Least.Bits == 0
+             ? Mark{mark::Steered}
+             : reduced(Most.Marked);
+}
+
+Mark controlOf(Mark Condition, bool Counts) {
+  if (Condition == mark::Data)
+    return Counts ? mark::Invented : mark::Steered;
+  return Condition == mark::Counted ? Mark{mark::Invented} : Condition;
+}
+
 template <unsigned Bytes> Value loadLocal(const Cells &Stack, size_t At) {
   Value Held;
   std::memcpy(&Held.Bits, &Stack.Bits[At], Bytes);
@@ -194,10 +210,10 @@ void Block::resume(Thread &T) {
       INTEGER(Or,
               I.As.Is == Format::Boolean ? markUnless(1, A, B) : reduced(Both));
       INTEGER(Xor, reduced(Both));
-      INTEGER(Less, reduced(Both));
-      INTEGER(Greater, reduced(Both));
-      INTEGER(AtMost, reduced(Both));
-      INTEGER(AtLeast, reduced(Both));
+      INTEGER(Less, markOfOrder(A, B));
+      INTEGER(Greater, markOfOrder(A, B));
+      INTEGER(AtMost, markOfOrder(A, B));
+      INTEGER(AtLeast, markOfOrder(A, B));
       // An input that is tested for a value may have only a few.
       INTEGER(Equal, Both == mark::Chosen ? Mark{mark::Steered} : Both);
       INTEGER(Unequal, Both == mark::Chosen ? Mark{mark::Steered} : Both);
@@ -212,7 +228,9 @@ void Block::resume(Thread &T) {
       R[I.To] = B;
       break;
     case Opcode::Assign:
-      R[I.To] = {B.Bits, std::max(B.Marked, T.Control)};
+      R[I.To] = {B.Bits, std::max<Mark>(B.Marked, T.Control == mark::Invented
+                                                      ? mark::Counted
+                                                      : T.Control)};
       break;
     case Opcode::Unset:
       R[I.To] = {0, Data.poison(I.Site, 0, [&] {
@@ -289,10 +307,9 @@ void Block::resume(Thread &T) {
         T.HasGuessed |= A.Marked < mark::Poison;
         // A length, and how often a loop runs, are as good as a value.
         if ((I.Flags & Instruction::OnlyTests) == 0)
-          T.Control = std::max(T.Control, A.Marked != mark::Data ? A.Marked
-                                          : (I.Flags & Instruction::Counts) != 0
-                                              ? Mark{mark::Invented}
-                                              : Mark{mark::Steered});
+          T.Control = std::max(
+              T.Control,
+              controlOf(A.Marked, (I.Flags & Instruction::Counts) != 0));
       }
       if (A.Bits == 0)
         JumpTo(I.Target);

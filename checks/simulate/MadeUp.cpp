@@ -12,11 +12,10 @@ uint64_t integerFor(Filling Kind, Contents Holds, uint64_t Position,
   // The first length is more than a warp, and no multiple of a vector.
   constexpr uint64_t UnevenLength = 37, ShortStep = 3, RoundLength = 256,
                      SmallSetting = 8, Spread = 16, Neighbours = 29;
-  const bool IsOrderly = Kind < Filling::Mixed;
+  const bool IsOrderly = Kind == Filling::Orderly;
   switch (Holds) {
   case Contents::Elements:
-    return IsOrderly ? Position ^ uint64_t{Kind == Filling::Exchanged}
-                     : Random % Spread - (IsSigned ? Spread / 4 : 0);
+    return IsOrderly ? Position : Random % Spread - (IsSigned ? Spread / 4 : 0);
   case Contents::Lists:
     return IsOrderly ? Position % Neighbours : Random % Spread;
   case Contents::Counters:
@@ -73,14 +72,14 @@ uint64_t makeUp(Filling Kind, Contents Holds, uint64_t Position, uint64_t Seed,
                << (8 * As.Bytes);
   if (As.Is == Format::Boolean)
     return Holds == Contents::Elements ? Random % 4 != 0
-                                       : Kind < Filling::Mixed;
+                                       : Kind == Filling::Orderly;
   if (!As.isReal())
     return wrapped(
         integerFor(Kind, Holds, Position, Random, As.Is == Format::Signed), As);
   const double Fraction = static_cast<double>((Random >> 41) + 1) * 0x1p-23;
   // A scale or a step is seldom tiny or negative.
   return bitsOf(Holds == Contents::Settings ? 1 + Fraction
-                : Kind < Filling::Mixed     ? Fraction
+                : Kind == Filling::Orderly  ? Fraction
                                             : 6 * Fraction - 2,
                 As);
 }

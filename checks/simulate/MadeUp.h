@@ -11,9 +11,7 @@ enum class Filling : uint8_t {
   /// offsets ascend and indices are a permutation. Real numbers are distinct,
   /// and between 0 and 1.
   Orderly,
-  /// The same with each two neighbours exchanged, so that no thread is sent to
-  /// its own element.
-  Exchanged,
+
   /// Small numbers of either sign, in no order; lengths are large and round.
   Mixed,
   Remixed, ///< The same, drawn again.

@@ -24,6 +24,7 @@ struct Allocation {
   bool IsWatched = true;
   bool IsUnwritten = false; ///< When the launch starts.
   Contents Holds = Contents::Settings;
+  IndexUse UsedAs = IndexUse::Other;
   std::optional<int64_t> FirstRead = {};
   /// The site and the thread of the first read.
   std::pair<uint32_t, unsigned> FirstReader = {};

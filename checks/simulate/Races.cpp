@@ -17,6 +17,8 @@ struct Touch {
   /// Where it lies rests on a made-up length or stride.
   bool IsDoubtful : 1 = false;
   bool IsSteered : 1 = false;
+  /// What has steered it is a length, which picks no single thread.
+  bool IsWithinLength : 1 = false;
   bool IsPlacedByData : 1 = false, HasBlockScope : 1 = false;
   /// The write of `x += v`, or the read just after the thread's own atomic.
   bool IsSecondHalf : 1 = false;
@@ -26,6 +28,8 @@ struct Touch {
 
 struct Shadow {
   Touch Write;
+  /// A plain first store, which atomics have followed.
+  Touch Reset;
   /// The last read, and one by a thread as far from that one as there was.
   std::array<Touch, 2> Reads;
   /// Among the lists of threads that have stored the same value as Write.
@@ -70,8 +74,9 @@ public:
                     .IsAtomic = Made.IsAtomic,
                     .IsVolatile = Made.IsVolatile,
                     .IsInLibrary = Made.IsInLibrary,
-                    .IsDoubtful = Made.Address.Marked > mark::Data,
+                    .IsDoubtful = Made.Address.Marked > mark::Counted,
                     .IsSteered = By.Control >= mark::Steered,
+                    .IsWithinLength = By.Control == mark::Invented,
                     .IsPlacedByData = Made.Address.Marked >= mark::Steered,
                     .HasBlockScope = Made.HasBlockScope,
                     .IsSecondHalf = noteOwn(By, Made)};
@@ -176,7 +181,8 @@ private:
       return Made.Writes || Now.IsAtomic || !(IsHandover || Now.IsSecondHalf);
     if (Earlier.IsSecondHalf &&
         In.P.Sites[Earlier.Site].Where == In.P.Sites[Now.Site].Where)
-      return Now.IsSteered && !Now.IsPlacedByData;
+      return Now.IsSteered && !Now.IsPlacedByData &&
+             !(Now.IsWithinLength && Earlier.Block == Now.Block);
     return Earlier.IsPlacedByData || Now.IsPlacedByData ||
            (!IsHandover && (Earlier.IsSteered || Now.IsSteered));
   }
@@ -211,6 +217,7 @@ private:
     Seen.Other = {In.P.Sites[Earlier.Site].Where, Earlier.Thread, Wrote,
                   Earlier.IsAtomic};
     Seen.IsInLibrary |= Earlier.IsInLibrary;
+    Seen.IsPlacedByData = Earlier.IsPlacedByData || Now.IsPlacedByData;
     if (InBlock)
       return Seen;
     Seen.Other.Block = In.All.Blocks[Earlier.Block];
@@ -292,6 +299,10 @@ private:
         Cell.Disputed = Known->second;
       }
     }
+    if (Made.IsGlobal && Made.IsAtomic && !isBehind(Cell.Reset, Now))
+      check(Cell.Reset, true, Now, By, Made);
+    if (Cell.Write.IsFirstWrite && !Cell.Write.IsAtomic && Made.IsAtomic)
+      Cell.Reset = Cell.Write;
     const bool IsFirst = Cell.Write.Site == 0;
     Cell.Write = Now;
     Cell.Write.IsFirstWrite = IsFirst;

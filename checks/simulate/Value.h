@@ -15,6 +15,9 @@ enum : Mark {
   Wrapped, ///< Cut to 32 bits, which has changed it.
   Steered, ///< Made-up data has decided a branch on the way to it.
   Data,    ///< From made-up data, of which each thread reads its own.
+  /// Set where an invented value has decided the way, as the counter of a loop
+  /// up to a made-up length is.
+  Counted,
   /// From a made-up value that threads share, such as a length or a stride.
   /// Callers keep such values in step in ways that a run cannot know.
   Invented,

@@ -91,7 +91,7 @@ bool Block::completeMasked(unsigned Warp) {
     const uint32_t Mask = maskOf(Each), Present = lanesWaitingLike(Each);
     Tried |= Present;
     if (!has(Mask, Each.lane())) {
-      if (Each[awaited(Each).Arguments[0].Held].Marked < mark::Invented)
+      if (Each[awaited(Each).Arguments[0].Held].Marked < mark::Counted)
         for (const auto &Watches : Watching)
           Watches->exchange({Each, Mask});
       goOn(Each, {0, mark::Invented});
@@ -144,7 +144,7 @@ bool Block::completeStuckWarp() {
     const uint32_t Mask = maskOf(*First), Present = lanesWaitingLike(*First);
     const Thread &Absent =
         Lanes[std::countr_zero(Mask & liveLanes(Lanes) & ~Present)];
-    if ((*First)[awaited(*First).Arguments[0].Held].Marked < mark::Invented)
+    if ((*First)[awaited(*First).Arguments[0].Held].Marked < mark::Counted)
       for (const auto &Watches : Watching)
         Watches->exchange({.By = *First, .Mask = Mask, .Absent = &Absent});
     complete(Warp, Present);

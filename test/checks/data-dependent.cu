@@ -4,7 +4,7 @@
 // RUN: %{lint} 2>&1 | %{check}
 // RUN: %{lint} --cuda-path=none 2>&1 | %{check}
 // RUN: grep -v '^[a-z *]*bad' %s > %t.cu
-// RUN: launchlint --checks=-cuda-unchecked-launch %t.cu 2> %t.log && grep '8 analysed, 0 partial' %t.log
+// RUN: launchlint --checks=-cuda-unchecked-launch %t.cu 2> %t.log && grep '10 analysed, 0 partial' %t.log
 #define T threadIdx.x
 #define X (blockIdx.x * blockDim.x + threadIdx.x)
 
@@ -93,19 +93,21 @@ __global__ void reverse(float *out, const float *in, const int *starts) {
   const int first = starts[blockIdx.x];
   if (first + T >= starts[blockIdx.x + 1]) return;
   row[T] = in[first + T];
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: only some threads of a block reach this barrier
   __syncthreads();
   out[first + T] = row[127 - T];
 }
-void badLeavers(float *out, float *in, int *starts, int n) { reverse<<<n, 128>>>(out, in, starts); }
+// It is right if every segment has 128 elements, so it stays undecided.
+// RUN: launchlint inspect %s | FileCheck %s --check-prefix=OPEN
+// OPEN: unknown: every thread of a block reaches the barrier (line [[@LINE-5]])
+void okLeavers(float *out, float *in, int *starts, int n) { reverse<<<n, 128>>>(out, in, starts); }
 
 __global__ void attract(float *forces, const float *bodies, const int *count, int n) {
   __shared__ float tile[64];
   if (X >= n) return;
   for (int first = 0; first < *count; first += 64) {
     tile[T] = bodies[first + T];
-    // CHECK: :[[@LINE+1]]:{{.*}} warning: only some threads of a block reach this barrier
     __syncthreads();
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: 'tile[j]' is read before anything has written it
     for (int j = 0; j < 64; ++j) forces[X] += tile[j];
     __syncthreads();
   }
@@ -114,10 +116,10 @@ void badTiles(float *forces, float *bodies, int *count, int n) { attract<<<(n + 
 
 __global__ void pairUp(float *out, const float *in, const int *lengths) {
   const int length = lengths[blockIdx.x];
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: this shuffle takes a value from lane
+  // OPEN: unknown: each lane whose value is used takes part (line [[@LINE+1]])
   for (int i = T; i < length; i += 32) out[blockIdx.x * 4096 + i] = __shfl_xor_sync(~0u, in[i], 16);
 }
-void badLanes(float *out, float *in, int *lengths, int n) { pairUp<<<n, 32>>>(out, in, lengths); }
+void okLanesOfWholeWarps(float *out, float *in, int *lengths, int n) { pairUp<<<n, 32>>>(out, in, lengths); }
 
 __global__ void gather(float *out, const float *in, const int *slots) {
   float parts[4];

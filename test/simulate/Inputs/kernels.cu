@@ -9,9 +9,12 @@
 #include <cstdio>
 #include <cub/cub.cuh>
 #include <cuda/atomic>
+#include <cuda/barrier>
+#include <cuda/pipeline>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
+#include <mma.h>
 namespace cg = cooperative_groups;
 using u32 = unsigned;
 using u64 = unsigned long long;
@@ -29,18 +32,24 @@ __device__ u32 bits(__half2 x) { return bits(x.x) << 16 | bits(x.y); }
 // A device's transcendental functions differ in their last bits.
 __device__ int about(float x) { return __float2int_rn(x * 16); }
 
-template <u64 (*Compute)(int, u32, float, u32 *)> __global__ void digest(u32 *memory, u64 *result, u64 recorded) {
+using Compute = u64 (*)(int, u32, float, u32 *);
+template <Compute compute> __device__ void digestBlock(u32 *memory, u64 *result, u64 recorded) {
   __shared__ u64 total;
   const int t = threadIdx.y * blockDim.x + threadIdx.x;
   if (t == 0) total = 0;
   __syncthreads();
   const u32 r = u32(mix(t, 7) >> 20);
-  atomicAdd(&total, mix(t, Compute(t, r, int(r % 2001 - 1000) / 64.0f, memory)));
+  atomicAdd(&total, mix(t, compute(t, r, int(r % 2001 - 1000) / 64.0f, memory)));
   __syncthreads();
-  if (t == 0) *result = total;
+  if (t != 0 || blockIdx.x != 0) return;
+  *result = total;
 #ifndef ON_DEVICE
-  if (t == 0) assert(total == recorded);
+  assert(total == recorded);
 #endif
+}
+template <Compute compute> __global__ void digest(u32 *memory, u64 *result, u64 recorded) { digestBlock<compute>(memory, result, recorded); }
+template <Compute compute> __global__ void __cluster_dims__(4, 1, 1) digestFirstOfCluster(u32 *memory, u64 *result, u64 recorded) {
+  digestBlock<compute>(memory, result, recorded);
 }
 // `t` is the thread, `r` a random word, and `x` a real number of either sign.
 #define KERNEL(name) __device__ u64 name(int t, u32 r, float x, u32 *memory)
@@ -316,6 +325,143 @@ KERNEL(ptxMemory) {
   return all(low, high, next);
 }
 
+KERNEL(ptxAsyncCopies) {
+  __shared__ alignas(16) u32 staged[2][128];
+  memory[t] = r, memory[128 + t] = ~r;
+  __syncthreads();
+  for (int stage = 0; stage < 2; ++stage) {
+    const u32 to = __cvta_generic_to_shared(&staged[stage][t]);
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4, %2;" ::"r"(to), "l"(memory + 128 * stage + (t + 9) % 128), "r"(t % 5 ? 4 : 0));
+    asm volatile("cp.async.commit_group;");
+  }
+  asm volatile("cp.async.wait_group 1;" ::: "memory");
+  const u32 first = staged[0][t];
+  asm volatile("cp.async.wait_all;" ::: "memory");
+  __syncthreads();
+  return all(first, staged[1][127 - t]);
+}
+KERNEL(blockPipeline) {
+  __shared__ u32 staged[2][64];
+#pragma nv_diag_suppress static_var_with_dynamic_init
+  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+  const auto block = cg::this_thread_block();
+  memory[t] = r, memory[128 + t] = r * 3;
+  auto pipe = cuda::make_pipeline(block, &state);
+  u64 seen = 0;
+  for (int used = 0, fetched = 0; used < 4; ++used) {
+    for (; fetched < 4 && fetched < used + 2; ++fetched) {
+      pipe.producer_acquire();
+      cuda::memcpy_async(block, staged[fetched % 2], memory + 64 * fetched, sizeof staged[0], pipe);
+      pipe.producer_commit();
+    }
+    pipe.consumer_wait();
+    seen = mix(seen, staged[used % 2][(t + 7) % 64]);
+    pipe.consumer_release();
+  }
+  return seen;
+}
+KERNEL(splitBarrier) {
+  __shared__ cuda::barrier<cuda::thread_scope_block> gate;
+  __shared__ u32 cells[128], copied[128];
+  memory[t] = ~r;
+  if (t == 0) init(&gate, 128);
+  __syncthreads();
+  cells[t] = r;
+  auto token = gate.arrive();
+  gate.wait(cuda::std::move(token));
+  const u32 other = cells[(t + 77) % 128];
+  cuda::memcpy_async(cg::this_thread_block(), copied, memory, sizeof copied, gate);
+  gate.arrive_and_wait();
+  return all(other, copied[127 - t]);
+}
+KERNEL(ptxPhases) {
+  __shared__ u64 gate;
+  __shared__ u32 cells[3][128];
+  const u32 at = __cvta_generic_to_shared(&gate);
+  if (t == 0) asm volatile("mbarrier.init.shared.b64 [%0], 128;" ::"r"(at));
+  __syncthreads();
+  u64 seen = 0;
+  for (int phase = 0; phase < 3; ++phase) {
+    cells[phase][t] = r + phase;
+    asm volatile("{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }" ::"r"(at) : "memory");
+    for (u32 done = 0; !done;)
+      asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }" : "=r"(done) : "r"(at), "r"(phase % 2) : "memory");
+    seen = mix(seen, cells[phase][(t + 45) % 128]);
+  }
+  return seen;
+}
+KERNEL(producerWarp) {
+  __shared__ u32 cells[32];
+  u64 seen = 0;
+  for (int round = 0; round < 3; ++round)
+    if (t < 32) {
+      cells[t] = r + round;
+      asm volatile("bar.arrive 1, 128;" ::: "memory");
+      asm volatile("bar.sync 2, 128;" ::: "memory");
+    } else {
+      asm volatile("bar.sync 1, 128;" ::: "memory");
+      seen = mix(seen, cells[(t + round) % 32]);
+      asm volatile("bar.arrive 2, 128;" ::: "memory");
+    }
+  return seen;
+}
+KERNEL(matrixLoads) {
+  __shared__ alignas(16) u32 tile[128];
+  tile[t] = r;
+  __syncthreads();
+  const u32 row = __cvta_generic_to_shared(&tile[(t * 5) % 32 * 4]);
+  u32 a, b, c, d, turned;
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "r"(row));
+  asm volatile("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];" : "=r"(turned) : "r"(row));
+  return all(a, b, c, d, turned);
+}
+// A fragment's values are not computed; this shows which elements a store changes.
+KERNEL(fragmentStores) {
+  using namespace nvcuda;
+  __shared__ alignas(32) float tile[20 * 24];
+  for (int i = t; i < 20 * 24; i += 128) tile[i] = -77;
+  __syncthreads();
+  if (t < 32) {
+    wmma::fragment<wmma::accumulator, 16, 16, 16, float> sums;
+    wmma::fill_fragment(sums, 0.5f);
+    wmma::store_matrix_sync(tile + 8, sums, 24, wmma::mem_row_major);
+  }
+  __syncthreads();
+  return all(tile[t] == -77, tile[128 + t] == -77, tile[352 + t] == -77);
+}
+KERNEL(ptxExit) {
+  __shared__ u32 cells[128];
+  cells[t] = r;
+  asm volatile("{ .reg .pred p; setp.ge.s32 p, %0, 96; @p exit; }" ::"r"(t));
+  __syncthreads();
+  return cells[95 - t];
+}
+KERNEL(clusterMemory) {
+  __shared__ u32 cells[128], sum;
+  const cg::cluster_group cluster = cg::this_cluster();
+  cells[t] = r + cluster.block_rank();
+  if (t == 0) sum = 0;
+  cluster.sync();
+  const u32 theirs = cluster.map_shared_rank(cells, (cluster.block_rank() + t) % 4)[127 - t];
+  atomicAdd(cluster.map_shared_rank(&sum, 0), theirs);
+  cluster.sync();
+  return all(theirs, sum, cluster.num_blocks(), cluster.thread_rank());
+}
+KERNEL(handoverBetweenBlocks) {
+  cuda::atomic_ref<u32, cuda::thread_scope_device> arrived(memory[255]);
+  if (t == 0 && blockIdx.x == 0) arrived.store(0);
+  cg::this_cluster().sync();
+  if (t < 32) memory[blockIdx.x * 32 + t] = r * (blockIdx.x + 1);
+  __threadfence();
+  __syncthreads();
+  if (t == 0) {
+    arrived.fetch_add(1, cuda::memory_order_release);
+    while (arrived.load(cuda::memory_order_acquire) < 4) {}
+  }
+  __syncthreads();
+  return __ldcg(memory + 127 - t);
+}
+
 int failures = 0;
 void compare(const char *name, const u64 *result, u64 recorded) {
   u64 got = 0;
@@ -324,6 +470,9 @@ void compare(const char *name, const u64 *result, u64 recorded) {
 }
 #define RUN(name, recorded)                                                    \
   digest<name><<<1, dim3(32, 4), 512>>>(memory, result, recorded);             \
+  compare(#name, result, recorded)
+#define RUN_CLUSTER(name, recorded)                                            \
+  digestFirstOfCluster<name><<<4, dim3(32, 4)>>>(memory, result, recorded);    \
   compare(#name, result, recorded)
 
 int main() {
@@ -369,5 +518,15 @@ int main() {
   RUN(blockLoad, 0x1459d6aa072d81e6);
   RUN(ptxArithmetic, 0x56c84508cf7708cc);
   RUN(ptxMemory, 0x6317d8fa6ecc2007);
+  RUN(ptxAsyncCopies, 0x0000000000000000);
+  RUN(blockPipeline, 0x0000000000000000);
+  RUN(splitBarrier, 0x0000000000000000);
+  RUN(ptxPhases, 0x0000000000000000);
+  RUN(producerWarp, 0x0000000000000000);
+  RUN(matrixLoads, 0x0000000000000000);
+  RUN(fragmentStores, 0x0000000000000000);
+  RUN(ptxExit, 0x0000000000000000);
+  RUN_CLUSTER(clusterMemory, 0x0000000000000000);
+  RUN_CLUSTER(handoverBetweenBlocks, 0x0000000000000000);
   return failures != 0;
 }
