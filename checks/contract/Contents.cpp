@@ -41,18 +41,23 @@ bool mayWrite(const Program &P, const HostEvent &Event, const Buffer &Target) {
   }
 }
 
-/// The host has allocated it, and nothing can have written it since.
-bool isFresh(const Program &P, const Launch &L, const Buffer &Target) {
-  if (L.Syntax.IsGraphNode)
-    return false;
+/// How many bytes at its start have been copied or set since the host allocated
+/// it. None if anything else may have written it.
+Expr filledBytes(const Program &P, const Launch &L, const Buffer &Target) {
+  Expr Filled = 0;
   for (const HostEvent &Event :
-       llvm::reverse(llvm::ArrayRef(P.Events).take_front(L.Event))) {
+       llvm::reverse(llvm::ArrayRef(P.Events).take_front(
+           L.Syntax.IsGraphNode ? 0 : L.Event))) {
     if (Event.Does == HostEvent::Allocates && Event.Target == &Target)
-      return true;
-    if (mayWrite(P, Event, Target))
-      return false;
+      return Filled;
+    if (!mayWrite(P, Event, Target))
+      continue;
+    if (Event.Target != &Target || !Event.Moves || Event.IsInLoop ||
+        !Event.Moves->TargetOffset.is(0) || !Filled.is(0))
+      break;
+    Filled = Event.Moves->Bytes;
   }
-  return false;
+  return {};
 }
 
 /// A program that only times its kernels may leave their inputs unfilled: it
@@ -80,8 +85,16 @@ bool isUnfilledForTiming(const Program &P, const Launch &L,
 
 } // namespace
 
+Expr unwrittenFrom(const Program &P, const Launch &L, const Buffer &Target) {
+  const Expr Filled = filledBytes(P, L, Target);
+  return Filled.valid() && Filled.is(0) && isUnfilledForTiming(P, L, Target)
+             ? Expr()
+             : Filled;
+}
+
 bool isUnwritten(const Program &P, const Launch &L, const Buffer &Target) {
-  return isFresh(P, L, Target) && !isUnfilledForTiming(P, L, Target);
+  const Expr From = unwrittenFrom(P, L, Target);
+  return From.valid() && From.is(0);
 }
 
 bool isWrittenLater(const Program &P, const Launch &L, const Buffer &Target) {

@@ -12,4 +12,7 @@ bool isUnwritten(const Program &P, const Launch &L, const Buffer &Target);
 /// A later launch, or the host, may write it too.
 bool isWrittenLater(const Program &P, const Launch &L, const Buffer &Target);
 
+/// The byte from which on nothing has written it; none if that is not known.
+Expr unwrittenFrom(const Program &P, const Launch &L, const Buffer &Target);
+
 } // namespace launchlint

@@ -184,7 +184,12 @@ Replay RunInputs::describe(const Assignment &Values) {
   for (auto [I, Own] : llvm::enumerate(Run.Regions)) {
     const Buffer *Target = Given.bufferAt(I);
     Own.IsStated = Own.IsStated && Target && isLengthTied(*Target);
-    Own.IsUnwritten = Target && !L.HostLoop && isUnwritten(P, L, *Target);
+    if (const Expr From =
+            Target && !L.HostLoop ? unwrittenFrom(P, L, *Target) : Expr();
+        From.valid() && Values[From] &&
+        (From.is(0) || (Own.IsStated && Values.at(From) < Own.Bytes &&
+                        isSubset(inputsOf(From), inputsOf(Target->Bytes)))))
+      Own.UnwrittenFrom = Values.at(From);
     Own.UsedAs = Indices.lookup(Target);
     Own.Written =
         Target && (L.Body->escapes(Target) ||

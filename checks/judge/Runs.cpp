@@ -154,15 +154,6 @@ private:
     const simulate::Run Made =
         With.Engine.run(With.Kernel, trialOf(Values, Filling::Orderly), Steps);
     WasWhole = Made.IsWhole;
-    if (getenv("DBG")) {
-      llvm::errs() << "run " << Made.Steps << " whole " << Made.IsWhole << " "
-                   << Made.Stopped << "\n";
-      for (auto &F : Made.Faults)
-        llvm::errs() << " fault " << int(F.Is) << " line "
-                     << locate(F.Own.Where).Line << " / "
-                     << locate(F.Other.Where).Line << "\n";
-    } // DBG
-
     With.Effort.Steps += Made.Steps + StepsPerTrial;
     const bool IsWhole = Made.Stopped.empty(),
                IsRetried = Made.IsOutOfSteps && MayRetry;
@@ -270,6 +261,15 @@ private:
         ((!HasInputs || IsGlobalRace) && Seen.IsGuessed &&
          !seeAgain(Seen, Values, Filling::Mixed) &&
          (IsGlobalRace || !seeAgain(Seen, Values, Filling::Remixed))))
+      return {Seen};
+    // Callers keep sizes, and the parts of a buffer, as aligned as they need to
+    // be.
+    if (HasInputs && Seen.Is == Fault::Misaligned &&
+        (llvm::any_of(Given.describe(*Values).Scalars,
+                      [&](const Scalar &Each) {
+                        return Each.Region && Each.Bits % Seen.Lane != 0;
+                      }) ||
+         !seeAgain(Seen, Given.scenario({}, Keeping), Filling::Orderly)))
       return {Seen};
     // Callers keep rows apart by the strides that they pass, and may pass sizes
     // that are all alike.

@@ -193,7 +193,12 @@ Expr fillBytes(Machine &M, const Call &C) {
     return {};
   fill(M, C, transferOf(M, C));
   M.Data.showLength(C[0], C[2], C.Site->Where);
-  return {};
+  const Buffer *Target = soleTarget(C[0]);
+  if (!Target)
+    return {};
+  if (M.Mem.contentOf(M.Path.Now, *Target) != Content::Input)
+    M.Data.forget(C[0]);
+  return 0;
 }
 
 /// A 2D call names the pitch of memory that was allocated out of sight.

@@ -244,7 +244,6 @@ constexpr Row Rows[] = {
 } // namespace
 
 Expr compareSizes(Machine &M, const Call &C) {
-
   auto ShapeOf = [&](size_t I) -> std::optional<Shape> {
     if (C.This.valid() && I == 0)
       return Shape::listedAt(M, C.This);

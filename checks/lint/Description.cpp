@@ -1,5 +1,6 @@
 #include "lint/Description.h"
 
+#include "contract/Siblings.h"
 #include "model/Occupancy.h"
 #include "model/Pointer.h"
 
@@ -62,6 +63,11 @@ Note bufferText(const RuleContext &C, const Field &Parameter) {
   if (Target && !Target->Bytes.valid() && Target->ShownBytes.valid())
     return {locate(Target->ShownAt),
             Text + "at least " + valueText(C, Target->ShownBytes) + " bytes"};
+  if (const std::optional<SiblingLength> Sibling =
+          Target ? siblingLength(C.P, C.L, *Target) : std::nullopt)
+    return {locate(Sibling->Of->Syntax.Whole),
+            formatv("{0}at least {1} bytes, as '{2}' takes it to be", Text,
+                    valueText(C, Sibling->Bytes), Sibling->Of->KernelName)};
   if (!Target || !Target->Bytes.valid())
     return {{}, Text + "size not known"};
   Text += valueText(C, Target->Bytes) + " bytes";

@@ -91,8 +91,8 @@ struct Region {
   std::vector<Poke> Pokes;
   /// The project gives its length. Otherwise that is only assumed.
   bool IsStated = false;
-  /// Nothing has written it before the launch.
-  bool IsUnwritten = false;
+  /// From this byte on, nothing has written it before the launch.
+  std::optional<int64_t> UnwrittenFrom;
   IndexUse UsedAs = IndexUse::Other;
 
   static void fields(auto &Self, auto Field) {
@@ -110,7 +110,6 @@ struct Region {
     Field("zeroed", Self.Zeroed);
     Field("pokes", Self.Pokes);
     Field("stated", Self.IsStated);
-    Field("unwritten", Self.IsUnwritten);
   }
 };
 

@@ -1,5 +1,6 @@
 // The two obligations that tie an index to a size: that it stays inside, and
 // that it gets to the end. Several checks diagnose what breaks them.
+#include "contract/Siblings.h"
 #include "judge/Coverage.h"
 #include "model/Pointer.h"
 #include "rules/RuleContext.h"
@@ -78,11 +79,13 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
       IsAllocated &&
       (Sized != Relation::Apart || !Target.isGlobal() ||
        Target.Bytes.has(kind::Opaque) || J.rulesOut(leavesAllocation(Use)));
+  const std::optional<SiblingLength> Sibling = siblingLength(P, L, Target);
+  const Expr ShownBytes = Sibling ? Sibling->Bytes : Target.ShownBytes;
   const Expr PastShown =
-      IsAllocated || !Target.ShownBytes.valid()
+      IsAllocated || !ShownBytes.valid()
           ? Expr()
           : Use.Guard &&
-                (Use.Offset < 0 || Use.Offset + Use.Bytes > Target.ShownBytes ||
+                (Use.Offset < 0 || Use.Offset + Use.Bytes > ShownBytes ||
                  leavesInnerArray(Use));
   const bool IsAnySize = !A.unknownSizes().empty() && includesEnd(Use, A);
 
@@ -112,6 +115,11 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
     Duty.Provisos.push_back({assuming(Target.Assumes)});
   if (PastShown.valid() && J.rulesOut(PastShown)) {
     Duty.Fault = PastShown;
+    // The two launches may be wrong together.
+    if (Sibling)
+      Duty.Provisos.push_back(
+          {assuming(formatv("'{0}' is as long as '{1}' takes it to be", Name,
+                            Sibling->Of->KernelName))});
   } else if (ByAllocation) {
     Duty.Fault = leavesAllocation(Use);
     if (Sized != Relation::Tied)

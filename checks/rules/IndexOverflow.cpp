@@ -175,7 +175,6 @@ ExprSet checkIndices(RuleContext &C) {
         .upsets({.Is = Effects::WrappedIndex,
                  .Astray = !equal(Step, Step.operand(0))})
         .about(*Use, Use->Target->Bytes)
-
         .fix(widen(C, Use->Offset));
   }
   return ExprSet(llvm::from_range, llvm::make_first_range(Reported));

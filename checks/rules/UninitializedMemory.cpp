@@ -79,6 +79,25 @@ void report(RuleContext &C, const Access &Read, Witness Found, Expr Fault) {
       .NeedsRun = Target.isShared();
 }
 
+/// What a copy or a memset leaves out is for runs to judge.
+void checkPartlyFilled(RuleContext &C) {
+  for (const BufferState &Passed : C.L.Buffers) {
+    const Buffer &Target = *Passed.Target;
+    const Expr Filled =
+        Target.Bytes.valid() ? unwrittenFrom(C.P, C.L, Target) : Expr();
+    if (!Filled.valid() || Filled.is(0) || C.A.always(Filled >= Target.Bytes))
+      continue;
+    for (const Access &Read : C.L.Body->Accesses)
+      if (Read.Target == &Target && Read.reads())
+        C.check({.Claim = formatv("'{0}' is written before it is read",
+                                  accessText(Read)),
+                 .Where = Read.Where,
+                 .Fault = Read.Guard && Read.Offset + Read.Bytes > Filled,
+                 .OnlyProof = "the host fills only part of '" +
+                              bufferName(Target) + "'"});
+  }
+}
+
 } // namespace
 
 void checkUninitializedMemory(RuleContext &C) {
@@ -99,6 +118,7 @@ void checkUninitializedMemory(RuleContext &C) {
              .OnlyProof = "some path may not set it, and where its value goes "
                           "is not followed"});
   }
+  checkPartlyFilled(C);
   llvm::DenseMap<const Buffer *, bool> IsOpen;
   llvm::DenseMap<std::tuple<const Buffer *, Expr, Expr>, Ruling> Tried;
   llvm::DenseMap<std::pair<const Buffer *, unsigned>, Span> Reported;

@@ -25,7 +25,7 @@ GlobalMemory::GlobalMemory(const Replay &Launch) {
                        .Bytes = Each.Bytes,
                        .IsStated = Each.IsStated,
                        .IsWatched = Each.Written,
-                       .IsUnwritten = Each.IsUnwritten,
+                       .UnwrittenFrom = Each.UnwrittenFrom,
                        .UsedAs = Each.UsedAs});
 }
 
@@ -153,8 +153,9 @@ void Memory::readGlobal(Thread &By, const Access &Made, Allocation &From,
       std::memcpy(Into.Bits + At, &Part.Bits, Size);
       std::fill_n(Into.Marks + At, Size, Part.Marked);
     }
-  const bool IsGarbage = From.IsUnwritten && !From.IsScattered &&
-                         Address.Marked <= mark::Steered &&
+  const bool IsGarbage = From.UnwrittenFrom &&
+                         offsetAt(Address.Bits) >= *From.UnwrittenFrom &&
+                         !From.IsScattered && Address.Marked <= mark::Steered &&
                          By.Control < mark::Steered;
   for (int64_t Done = 0; (From.HasPages || IsGarbage) && Done < Made.Bytes;) {
     const GlobalMemory::Page *Written =

@@ -287,8 +287,8 @@ void Memory::writeBytes(Thread &By, Access Made, Stretch From) {
 Value Memory::load(Thread &By, const Access &Made, Format As, uint8_t Flags) {
   const bool IsPointer = (Flags & Instruction::IsPointer) != 0;
   if (Allocation *From = find(Made.Address.Bits);
-      From && isSparse(From->Where) && !From->HasPages && !From->IsUnwritten &&
-      admitRead(By, Made, *From)) {
+      From && isSparse(From->Where) && !From->HasPages &&
+      !From->UnwrittenFrom && admitRead(By, Made, *From)) {
     By.HasGuessed |= Made.Address.Marked >= mark::Data;
     return invent(*From, Made.Address, As, IsPointer);
   }

@@ -22,7 +22,7 @@ struct Allocation {
   bool IsScattered = false;
   /// Observers are told of its accesses, as the kernel may write it.
   bool IsWatched = true;
-  bool IsUnwritten = false; ///< When the launch starts.
+  std::optional<int64_t> UnwrittenFrom = {}; ///< When the launch starts.
   Contents Holds = Contents::Settings;
   IndexUse UsedAs = IndexUse::Other;
   std::optional<int64_t> FirstRead = {};

@@ -24,6 +24,8 @@ struct Touch {
   bool IsSecondHalf : 1 = false;
   /// A store to a place that no thread had written yet.
   bool IsFirstWrite : 1 = false;
+  /// A store that is no answer to what a thread has read there.
+  bool IsBlind : 1 = false;
 };
 
 struct Shadow {
@@ -203,9 +205,17 @@ private:
       In.All.Contested.insert(withoutPeer(objectAt(Made.Address.Bits)));
     const bool InLockstep = (Earlier.IsVolatile || Now.IsVolatile) && InBlock &&
                             Earlier.Thread / WarpSize == By.warp();
+    // Volatile makes no order: of two blind stores, either may be the last.
+    const bool AreBlindStores =
+        Made.IsGlobal && Wrote && Made.Writes && Now.IsVolatile &&
+        !Now.IsAtomic && Now.IsBlind && !InLockstep &&
+        !(Earlier.IsSteered || Now.IsSteered || Earlier.IsPlacedByData ||
+          Now.IsPlacedByData) &&
+        Earlier.Site != Now.Site;
     if (Earlier.IsDoubtful || Now.IsDoubtful ||
-        (!IsTooNarrow && (AreStrong || InLockstep ||
-                          (Made.IsGlobal && mayBeMeant(Earlier, Now, Made)))))
+        (!IsTooNarrow && !AreBlindStores &&
+         (AreStrong || InLockstep ||
+          (Made.IsGlobal && mayBeMeant(Earlier, Now, Made)))))
       return std::nullopt;
     // A race between warps is the better example.
     if (const auto Known = Found.find({Now.Site, Earlier.Site});
@@ -265,8 +275,12 @@ private:
     Last = Now;
   }
 
-  void write(Shadow &Cell, const Touch &Now, const Thread &By,
-             const Access &Made) {
+  void write(Shadow &Cell, Touch Now, const Thread &By, const Access &Made) {
+    Now.IsBlind =
+        Cell.Reads[0].Site == 0 ||
+        (Cell.Reads[0].IsAtomic && Cell.Reads[0].Site == Cell.Write.Site &&
+         (Cell.Write.Thread != Now.Thread || Cell.Write.Block != Now.Block));
+    Now.IsFirstWrite = Cell.Write.Site == 0;
     const bool IsAfterWrite = isBehind(Cell.Write, Now);
     if (!Made.Changes && !Made.IsAtomic) {
       if (IsAfterWrite)
@@ -303,9 +317,7 @@ private:
       check(Cell.Reset, true, Now, By, Made);
     if (Cell.Write.IsFirstWrite && !Cell.Write.IsAtomic && Made.IsAtomic)
       Cell.Reset = Cell.Write;
-    const bool IsFirst = Cell.Write.Site == 0;
     Cell.Write = Now;
-    Cell.Write.IsFirstWrite = IsFirst;
     Cell.Alike = 0;
   }
 

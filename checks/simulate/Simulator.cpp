@@ -20,7 +20,8 @@ std::vector<int64_t> keyOf(const Trial &Wanted) {
     llvm::append_range(Key, Each);
   for (const Region &Each : Wanted.Launch.Regions)
     llvm::append_values(Key, Each.IsStated ? Each.Bytes : -1, Each.Written,
-                        Each.IsUnwritten, static_cast<int64_t>(Each.UsedAs));
+                        Each.UnwrittenFrom.value_or(-1),
+                        static_cast<int64_t>(Each.UsedAs));
   for (const Scalar &Each : Wanted.Launch.Scalars)
     llvm::append_values(Key, Each.Parameter, Each.Offset, Each.Bits,
                         Each.Region.value_or(-1),

@@ -86,7 +86,7 @@ cl::opt<std::string>
                   cl::desc("Accept the present findings into this file"));
 cl::opt<std::string>
     Diff("diff", cl::value_desc("revision"), Listed,
-         cl::desc("Only findings that changes since it touch or cause"));
+         cl::desc("Only findings that this revision does not have"));
 cl::opt<bool> UnusedNoLint("unused-nolint", Listed,
                            cl::desc("Warn of NOLINT(cuda-...) with no effect"));
 cl::opt<Format> Output(

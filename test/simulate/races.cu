@@ -12,7 +12,7 @@ template <bool Atomic> __global__ void histogram(const float *in, int *out) {
   __syncthreads();
   const int bin = min(max(int(in[T] * 4), 0), 7);
   if constexpr (Atomic) atomicAdd(&bins[bin], 1);
-  // CHECK: :[[@LINE+4]]:{{.*}} warning: 'bins[bin]' is written by several threads at once
+  // CHECK: :[[@LINE+4]]:{{.*}} warning: 'bins[bin]' is read and written back by several threads at once
   // CHECK: note: a simulated run starts 1 x 64 threads on made-up data; thread {{[0-9]+}} of block 0
   // CHECK: :[[@LINE+2]]:{{.*}} note: thread {{[0-9]+}} {{writes|reads}} it here
   // CHECK: note: use an atomic operation

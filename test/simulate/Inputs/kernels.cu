@@ -405,15 +405,16 @@ KERNEL(producerWarp) {
     }
   return seen;
 }
+// The values that ldmatrix gives are made up; it must leave its tile, and what
+// the thread holds beside its results, as they were.
 KERNEL(matrixLoads) {
   __shared__ alignas(16) u32 tile[128];
   tile[t] = r;
   __syncthreads();
   const u32 row = __cvta_generic_to_shared(&tile[(t * 5) % 32 * 4]);
-  u32 a, b, c, d, turned;
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];" : "=r"(a), "=r"(b), "=r"(c), "=r"(d) : "r"(row));
-  asm volatile("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];" : "=r"(turned) : "r"(row));
-  return all(a, b, c, d, turned);
+  u32 held[3] = {1, 2, 3};
+  asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%2];" : "=r"(held[0]), "=r"(held[1]) : "r"(row));
+  return all(held[0] == 1, held[1] == 2, held[2], tile[127 - t]);
 }
 // A fragment's values are not computed; this shows which elements a store changes.
 KERNEL(fragmentStores) {
@@ -518,15 +519,15 @@ int main() {
   RUN(blockLoad, 0x1459d6aa072d81e6);
   RUN(ptxArithmetic, 0x56c84508cf7708cc);
   RUN(ptxMemory, 0x6317d8fa6ecc2007);
-  RUN(ptxAsyncCopies, 0x0000000000000000);
-  RUN(blockPipeline, 0x0000000000000000);
-  RUN(splitBarrier, 0x0000000000000000);
-  RUN(ptxPhases, 0x0000000000000000);
-  RUN(producerWarp, 0x0000000000000000);
-  RUN(matrixLoads, 0x0000000000000000);
-  RUN(fragmentStores, 0x0000000000000000);
-  RUN(ptxExit, 0x0000000000000000);
-  RUN_CLUSTER(clusterMemory, 0x0000000000000000);
-  RUN_CLUSTER(handoverBetweenBlocks, 0x0000000000000000);
+  RUN(ptxAsyncCopies, 0xb52c285e09b8c0e3);
+  RUN(blockPipeline, 0x477f17ad8cec95ca);
+  RUN(splitBarrier, 0x240e671424b621f3);
+  RUN(ptxPhases, 0x3965b68e6daa2ac7);
+  RUN(producerWarp, 0x0893ffc07ed98973);
+  RUN(matrixLoads, 0xd831fc9314c02c7d);
+  RUN(fragmentStores, 0x9d6bfd74af41e180);
+  RUN(ptxExit, 0xf0b31a951e7aed15);
+  RUN_CLUSTER(clusterMemory, 0x769dba7169db97f5);
+  RUN_CLUSTER(handoverBetweenBlocks, 0x8b552715c22af9ac);
   return failures != 0;
 }
