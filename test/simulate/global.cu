@@ -45,8 +45,11 @@ template <class Index> __device__ int search(const char *codes, Index from, Inde
   while (from + 1 < to) (codes[from + (to - from) / 2] < 9 ? from : to) = from + (to - from) / 2;
   return codes[from];
 }
-// CHECK: :[[@LINE+1]]:{{.*}} this index is cut to 32 bits
-template <class Index> __global__ void rows(int *out, const char *codes, size_t width) { out[X] = search<Index>(codes, X * width, (X + 1) * width); }
+template <class Index> __global__ void rows(int *out, const char *codes, size_t width) {
+  // CHECK: :[[@LINE+1]]:{{.*}} this index is cut to 32 bits
+  const int found = search<Index>(codes, X * width, (X + 1) * width);
+  out[X] = found;
+}
 void badNarrow(int *out, char *codes) { rows<unsigned><<<8192, 256>>>(out, codes, 3000); }
 void okWide(int *out, char *codes) { rows<size_t><<<8192, 256>>>(out, codes, 3000); }
 
