@@ -8,12 +8,8 @@ set(LAUNCHLINT_Z3 "" CACHE PATH "Holds include/z3.h and lib/libz3.so.${z3_versio
 find_path(z3_root lib/libz3.so.${z3_version} NO_CACHE NO_DEFAULT_PATH
           HINTS ${LAUNCHLINT_Z3} ${CMAKE_PREFIX_PATH} ${z3_environment}/packages PATH_SUFFIXES z3)
 if(NOT z3_root)
-  find_package(Python3 REQUIRED COMPONENTS Interpreter)
-  execute_process(COMMAND ${Python3_EXECUTABLE} -m venv ${z3_environment} COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(
-    COMMAND ${z3_environment}/bin/pip install --quiet --disable-pip-version-check --only-binary=:all:
-            --target ${z3_environment}/packages z3-solver==${z3_version}.0.0
-    COMMAND_ERROR_IS_FATAL ANY)
+  launchlint_pip(install --only-binary=:all: --target ${z3_environment}/packages
+                 z3-solver==${z3_version}.0.0)
   set(z3_root ${z3_environment}/packages/z3)
 endif()
 

@@ -1,6 +1,7 @@
 launchlint_library(launchlint-support support launchlint-model)
 target_include_directories(launchlint-support PUBLIC .)
-launchlint_library(launchlint-project project launchlint-support launchlint-rules launchlint-link)
+launchlint_library(launchlint-project project launchlint-support launchlint-rules launchlint-link
+                   launchlint-python)
 launchlint_library(launchlint-parse parse launchlint-project launchlint-lower
                    clangDriver clangFrontend)
 launchlint_library(launchlint-run run launchlint-parse launchlint-lint)

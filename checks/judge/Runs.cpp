@@ -250,6 +250,11 @@ private:
                    A.configuration()) ||
         !operandsIn(Threads, kind::Opaque).empty())
       return {Seen};
+    // A count that the host computes in a way that is not followed may be just
+    // the one with which everything is written.
+    if (Seen.Is == Fault::Unwritten && Seen.IsGuessed &&
+        !operandsIn(L.numbers(), kind::Opaque).empty())
+      return {Seen};
     std::optional<Assignment> Values = Tried.holds(preconditions())
                                            ? Tried.fork()
                                            : Given.scenario(Chosen, Keeping);

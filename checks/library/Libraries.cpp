@@ -45,9 +45,9 @@ Meaning meaningOf(llvm::StringRef Name, bool OnDevice) {
   static const Matcher<Row> Anywhere{standardCalls(), valueCalls(),
                                      pointerCalls()};
   static const Matcher<Row> Host{
-      tensorOptionCalls(), hostCalls(),       memoryCalls(),  streamCalls(),
-      queryCalls(),        launchCalls(),     vectorCalls(),  stringCalls(),
-      tensorCalls(),       tensorViewCalls(), callableCalls()};
+      tensorOptionCalls(), hostCalls(),       memoryCalls(),   streamCalls(),
+      queryCalls(),        launchCalls(),     vectorCalls(),   stringCalls(),
+      tensorCalls(),       tensorViewCalls(), callableCalls(), pythonCalls()};
 
   const Row *Found = Anywhere.find(Name);
   if (!Found && !OnDevice)

@@ -28,6 +28,7 @@ Table memoryCalls();
 Table streamCalls();
 Table queryCalls();
 Table launchCalls();
+Table pythonCalls();
 
 /// Classes that are modelled with other members than they really have.
 struct Layout {

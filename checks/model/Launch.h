@@ -63,7 +63,8 @@ struct LaunchSyntax {
   bool IsApiCall = false, OmitsStream = false;
   bool IsDriverCall = false; ///< Only its own result tells its status.
   bool TakesArray = false;   ///< Of the addresses of its arguments.
-  bool IsGraphNode = false;  ///< It runs when its graph is launched.
+  bool IsInPython = false;
+  bool IsGraphNode = false; ///< It runs when its graph is launched.
 };
 
 /// A path on which a launch's status is never looked at.

@@ -24,6 +24,7 @@ llvm::ArrayRef<llvm::StringLiteral> launchFunctions() {
       "cudaGraphExecNodeSetParams",
       "cudaLaunchCooperativeKernelMultiDevice",
       "cudaLaunchDevice",
+      "cudaLaunchFromPython",
       "cuLaunchKernel",
       "cuLaunchKernelEx",
       "cuLaunchCooperativeKernel",

@@ -6,6 +6,9 @@
 
 namespace launchlint {
 
+/// Each hands a kernel its arguments in its own way.
+enum class PythonLibrary : uint8_t { CuPy, PyCuda, CudaCore, Other };
+
 /// Without the suffixes that CUDA's macros add, such as `_v2` and `_ptsz`.
 llvm::StringRef documentedName(llvm::StringRef Name);
 

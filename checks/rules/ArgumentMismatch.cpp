@@ -9,7 +9,8 @@ void checkArgumentMismatch(RuleContext &C) {
                   .Fault = 0,
                   .About = Obligation::Host};
   if (!C.L.Mismatches)
-    return C.leaveOpen(Duty.Claim, {}, "the array's entries are not followed");
+    return C.leaveOpen(Duty.Claim, {},
+                       "the types of its arguments are not followed");
   // The first that does harm explains the rest, as a missing entry shifts them.
   const auto Worst = std::ranges::min_element(*C.L.Mismatches, {},
                                               &ArgumentMismatch::IsHarmless);
@@ -26,8 +27,12 @@ void checkArgumentMismatch(RuleContext &C) {
       std::move(*Found));
   D.note(Worst->Where, "the parameter is declared here")
       .advise(C.L.Syntax.Whole,
-              "give the address of a variable of each parameter's own type, in "
-              "the kernel's order; nothing converts them")
+              C.L.Syntax.IsInPython
+                  ? "pass NumPy scalars and arrays of each parameter's own "
+                    "type, as in 'numpy.float32(x)'; nothing converts them"
+                  : "give the address of a variable of each parameter's own "
+                    "type, in "
+                    "the kernel's order; nothing converts them")
       .forAllInputs();
   if (Worst->Parameter)
     D.fact("parameter", static_cast<Int>(*Worst->Parameter));

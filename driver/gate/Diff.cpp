@@ -4,6 +4,7 @@
 #include "gate/Folding.h"
 #include "gate/Suppressions.h"
 #include "project/SourceTree.h"
+#include "python/Script.h"
 #include "run/LintPaths.h"
 
 using namespace llvm;
@@ -40,7 +41,7 @@ std::vector<std::string> unitsToCompare(const Results &Run,
     }
   for (const std::string &File : make_first_range(Old))
     if (const FileKind Kind = kindOf(File);
-        MayHaveMoved && Kind != FileKind::Other &&
+        MayHaveMoved && (Kind != FileKind::Other || python::isScript(File)) &&
         (Kind != FileKind::Header || !isFile(File, {})))
       Units.insert(File);
   std::erase_if(Units,
@@ -52,7 +53,6 @@ std::vector<std::string> unitsToCompare(const Results &Run,
 
 Expected<Comparison> compare(const Results &Run, const Revision &Base,
                              Settings Given, const Overrides &Unsaved) {
-
   Expected<OldTree> Old = Base.tree(filesBehind(Run));
   if (!Old)
     return Old.takeError();

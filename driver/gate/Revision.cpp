@@ -2,6 +2,7 @@
 
 #include "project/Configuration.h"
 #include "project/SourceTree.h"
+#include "python/Script.h"
 #include "support/Capture.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -103,7 +104,7 @@ public:
       // change.
       if (const std::string File = joinPath(In.Folder, Name);
           Read.contains(File) || holdsSettings(File) ||
-          kindOf(File) == FileKind::Cuda ||
+          python::isScript(File) || kindOf(File) == FileKind::Cuda ||
           kindOf(File) == FileKind::HostSource) {
         Known.insert(File);
         Old.Files.Removed.insert(File);
@@ -129,8 +130,8 @@ public:
 private:
   /// Data and documents are not fetched.
   bool matters(StringRef File) const {
-    return kindOf(File) != FileKind::Other || Read.contains(File) ||
-           holdsSettings(File) || isDatabase(File) ||
+    return kindOf(File) != FileKind::Other || python::isScript(File) ||
+           Read.contains(File) || holdsSettings(File) || isDatabase(File) ||
            is_contained({"", ".rsp"}, sys::path::extension(File));
   }
 

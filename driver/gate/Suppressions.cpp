@@ -3,6 +3,8 @@
 #include "rules/Registry.h"
 
 #include "project/Words.h"
+#include "python/Script.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -77,29 +79,42 @@ Location macroBehind(const Location &Launch, const IndexedText &Source) {
   return {Launch.File, First, 1, Last, 1};
 }
 
-/// Where a comment of \p Text says NOLINT.
-std::vector<size_t> findDirectives(StringRef Text) {
+/// Where one of \p Comments, which are parts of \p Text, says NOLINT.
+std::vector<size_t> findDirectives(StringRef Text,
+                                   llvm::ArrayRef<StringRef> Comments) {
   std::vector<size_t> Offsets;
-  if (Text.contains("NOLINT"))
-    for (const StringRef Comment : commentsIn(Text))
-      for (size_t At = Comment.find("NOLINT"); At != StringRef::npos;
-           At = Comment.find("NOLINT", At + 1))
-        Offsets.push_back(Comment.data() - Text.data() + At);
+  for (const StringRef Comment : Comments)
+    for (size_t At = Comment.find("NOLINT"); At != StringRef::npos;
+         At = Comment.find("NOLINT", At + 1))
+      Offsets.push_back(Comment.data() - Text.data() + At);
   return Offsets;
+}
+
+/// Its own, and those of the CUDA in its strings.
+std::vector<StringRef> commentsInPython(StringRef Text) {
+  std::vector<StringRef> Comments;
+  const python::Tree Parsed(Text);
+  Parsed.root().walk([&](python::Node Each) {
+    if (Each.kind() == "comment")
+      Comments.push_back(Each.text());
+    else if (Each.kind() == "string_content")
+      llvm::append_range(Comments, commentsIn(Each.text()));
+    return Each.text().contains("NOLINT");
+  });
+  return Comments;
 }
 
 Location startOf(const Location &Where) {
   return {Where.File, Where.Line, Where.Column, Where.Line, Where.Column};
 }
 
-} // namespace
-
-std::vector<Directive> parseDirectives(StringRef File,
-                                       const IndexedText &Source) {
+std::vector<Directive>
+parseDirectives(StringRef File, const IndexedText &Source, bool IsPython) {
   const StringRef Text = Source.text();
   std::vector<Directive> All;
   std::vector<size_t> Open;
-  for (const size_t At : findDirectives(Text)) {
+  for (const size_t At : findDirectives(Text, IsPython ? commentsInPython(Text)
+                                                       : commentsIn(Text))) {
     const StringRef Word = Text.substr(At).take_while(llvm::isAlpha);
     const int64_t Line = Source.lineAt(At);
     const auto Column = static_cast<int64_t>(At - Source.offset(Line, 1)) + 1;
@@ -123,6 +138,39 @@ std::vector<Directive> parseDirectives(StringRef File,
     All.push_back(std::move(D));
   }
   return All;
+}
+
+/// A line is one of a cell, however the JSON is laid out.
+std::vector<Directive> parseNotebook(StringRef File, StringRef Text) {
+  const SourceFile Notebook{File.str(), Text};
+  std::vector<Directive> All;
+  for (const python::Cell &Each :
+       python::readCells(Notebook).value_or(std::vector<python::Cell>())) {
+    const IndexedText Source(Each.Source.text().str());
+    for (Directive &D : parseDirectives(
+             File, Source, !Source.text().ltrim().starts_with("%%"))) {
+      const size_t At = Source.offset(D.Where.Line, D.Where.Column);
+      const python::Origin Word = Each.Source.originOf(
+                               At, At + D.Where.EndColumn - D.Where.Column),
+                           Covered = Each.Source.originOf(D.Begin, D.End);
+      D.Where = locate(Span{&Notebook, Word.Begin, Word.End});
+      D.Begin = Covered.Begin;
+      D.End = Covered.End;
+      All.push_back(std::move(D));
+    }
+  }
+  return All;
+}
+
+} // namespace
+
+std::vector<Directive> parseDirectives(StringRef File,
+                                       const IndexedText &Source) {
+  if (!Source.text().contains("NOLINT"))
+    return {};
+  return python::isNotebook(File)
+             ? parseNotebook(File, Source.text())
+             : parseDirectives(File, Source, python::isScript(File));
 }
 
 std::vector<Directive> &Suppressions::directivesIn(StringRef File) {

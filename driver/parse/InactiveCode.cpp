@@ -97,7 +97,8 @@ private:
     bool IsElse = false;
   };
 
-  /// An `#error` right under `#ifndef NAME` says that the build defines it.
+  /// An `#error` right under `#ifndef NAME` says that the build defines it. Its
+  /// value is not known, so it stands for itself.
   void defineIfDemanded(const Token &Name) {
     const SourceLocation At = Name.getLocation();
     if (!At.isFileID() || SM.isInSystemHeader(At))
@@ -111,12 +112,8 @@ private:
         macrosFor({Directive, /*IsElse=*/true}) !=
             std::vector{Name.getIdentifierInfo()->getName().str()})
       return;
-    Token One;
-    One.startToken();
-    One.setKind(tok::numeric_constant);
-    PP.CreateString("1", One);
     MacroInfo *Macro = PP.AllocateMacroInfo(At);
-    Macro->setTokens(One, PP.getPreprocessorAllocator());
+    Macro->setTokens(Name, PP.getPreprocessorAllocator());
     Macro->setDefinitionEndLoc(At);
     Out.DemandedMacros.insert(Name.getIdentifierInfo()->getName());
     PP.appendDefMacroDirective(Name.getIdentifierInfo(), Macro);

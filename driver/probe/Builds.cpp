@@ -23,7 +23,7 @@ std::string shellWord(StringRef Word) {
 std::optional<LintedFile> unitWithKernel(const Results &Run,
                                          const Location &Launch,
                                          const Location &KernelBody) {
-  const LintedFile *Launcher = Run.unitOf(Launch.File);
+  const LintedFile *Launcher = Run.unitOf(Launch);
   if (!Launcher)
     return std::nullopt;
   const LintedFile *Holder = Launcher->readerOf(KernelBody.File);
@@ -31,6 +31,8 @@ std::optional<LintedFile> unitWithKernel(const Results &Run,
   const auto Row = find_if(Run.Launches, [&](const LaunchRow &Each) {
     return isAbout(Launch, Each) && !Each.Plans.empty();
   });
+  if (Unit.Embedded)
+    Unit.Path = Unit.Embedded->Path;
   if (Row != Run.Launches.end())
     append_range(Unit.Flags.Macros, Row->Plans.front().Macros);
   return Unit;
@@ -44,7 +46,7 @@ void Builds::compileUnits(const Results &Run) {
       for (const LaunchPlan &Plan : Row.Plans)
         Units
             .try_emplace({Unit->Path, Unit->Flags.Macros}, Nvcc, *Unit,
-                         *Run.unitOf(Row.Where.File))
+                         *Run.unitOf(Row.Where))
             .first->second.addKernel(Plan.Ordinary.front().Kernel);
   auto BuildTheRest = [&] {
     DefaultThreadPool Pool(hardware_concurrency(Lint.Jobs));
@@ -132,15 +134,15 @@ void Builds::compileFixes(const Results &Run) {
   for (const Finding &F : Run.Findings) {
     const auto Change =
         find_if(F.Fixes, [](const Fix &Each) { return !Each.Edits.empty(); });
-    if (!F.Plan || Change == F.Fixes.end() ||
+    if (!F.Plan || Change == F.Fixes.end() || !Run.unitOf(F.Launch) ||
+        Run.unitOf(F.Launch)->Embedded ||
         moduleOf(Run, F.Launch, F.KernelBody).Path.empty() ||
         !is_contained({Method::Comparison, Method::Timing}, F.Plan->How))
       continue;
     FixedCopy &Copy = Fixed[&F];
     Copy.Original = buildOf(Run, F.Launch, F.KernelBody);
     Copy.Edits = Change->Edits;
-    if (Error Problem =
-            relint(Run.unitOf(F.Launch.File)->Path, F, *Change, Copy))
+    if (Error Problem = relint(Run.unitOf(F.Launch)->Path, F, *Change, Copy))
       Copy.Code.Failure = toString(std::move(Problem));
   }
   // Linting forks, so the threads start only now.

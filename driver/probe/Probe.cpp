@@ -54,7 +54,7 @@ void describePlans(Results &Run) {
     F.Notes.push_back({F.Launch, (Plan.How == Method::None ? "no experiment: "
                                                            : "experiment: ") +
                                      Text});
-    const LintedFile *Unit = Run.unitOf(F.Launch.File);
+    const LintedFile *Unit = Run.unitOf(F.Launch);
     const Architecture *Named =
         Unit ? findArchitecture(Unit->Flags.Arch) : nullptr;
     if (Plan.How != Method::None)

@@ -89,13 +89,19 @@ void UnitBuild::build() {
 }
 
 void UnitBuild::leaveOutHostCode(const Settings &Lint) {
-  CutDown = expectedToOptional(DeviceCode::of(Unit, Lint));
+  if (!Unit.Embedded)
+    CutDown = expectedToOptional(DeviceCode::of(Unit, Lint));
 }
 
 probe::Module UnitBuild::buildWith(ArrayRef<Edit> Edits, bool IsTraced) const {
   probe::CompileJob Own = Job;
-  if (CutDown || !Edits.empty()) {
+  if (CutDown || !Edits.empty() || Unit.Embedded) {
     Overrides Changed = CutDown ? CutDown->files() : Overrides();
+    std::vector<std::string> Sources = Unit.Sources;
+    if (Unit.Embedded) {
+      Changed.insert(Unit.Embedded->Texts.begin(), Unit.Embedded->Texts.end());
+      append_range(Sources, make_first_range(Changed));
+    }
     Expected<Overrides> Edited = applyEdits(Edits, Changed);
     if (!Edited)
       return {.Failure = toString(Edited.takeError())};
@@ -105,7 +111,7 @@ probe::Module UnitBuild::buildWith(ArrayRef<Edit> Edits, bool IsTraced) const {
           ->try_emplace(Unit.Path,
                         expectedToOptional(readFile(Unit.Path)).value_or(""))
           .first->second += referencesTo(Kernels);
-    if (Error Problem = Nvcc.copy(Job, Unit.Sources, *Edited,
+    if (Error Problem = Nvcc.copy(Job, Sources, *Edited,
                                   CutDown ? ArrayRef(Unit.MissingHeaders)
                                           : ArrayRef<std::string>())
                             .moveInto(Own))

@@ -142,9 +142,18 @@ Expected<Job> Project::jobFor(StringRef File, size_t Build) {
   Expected<const CompileCommands *> Commands = commandsFor(File);
   if (!Commands)
     return Commands.takeError();
-  if (Error E = (*Commands)->flagsFor(File, Build).moveInto(Result.Flags))
+  const auto Options = Unsaved.Embedded.find(File);
+  Result.IsEmbedded = Options != Unsaved.Embedded.end();
+  const StringRef BesideScript =
+      sys::path::parent_path(sys::path::parent_path(File));
+  if (Result.IsEmbedded)
+    Result.Flags.QuoteFolders = {BesideScript.str()};
+  if (Error E = Result.IsEmbedded
+                    ? readCompilerArguments(splitFlags(Options->second),
+                                            BesideScript, Result.Flags)
+                    : (*Commands)->flagsFor(File, Build).moveInto(Result.Flags))
     Result.Failure = "its compile command: " + toString(std::move(E));
-  if (Given.DistrustsCommands) {
+  if (Given.DistrustsCommands && !Result.IsEmbedded) {
     Result.Flags.Macros.clear();
     Result.Flags.Arch.clear();
     Result.Flags.OlderArchs.clear();

@@ -26,6 +26,8 @@ struct Job {
   std::string Failure;
   /// The host's compiler builds it, not nvcc.
   bool IsHostOnly = false;
+  /// It comes from a script, and no other file is linked with it.
+  bool IsEmbedded = false;
   /// The parse is only to find what no kernel needs.
   bool SeeksHostCode = false;
   Purpose For = Findings;

@@ -1,6 +1,8 @@
 #include "project/Selection.h"
 
 #include "project/UnreadKernels.h"
+#include "python/Script.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -25,7 +27,8 @@ public:
     if (!sys::fs::is_directory(Path))
       return addNamedFile(Path);
     for (const std::string &File : Tree.filesBelow(Path)) {
-      if (kindOf(File) != FileKind::Other && sys::fs::is_regular_file(File)) {
+      if ((kindOf(File) != FileKind::Other || python::isScript(File)) &&
+          sys::fs::is_regular_file(File)) {
         if (Error E = add(canonicalPath(File), /*Named=*/false))
           return E;
       } else if (Given.Shard == 0 && holdsUnreadKernels(File, Path)) {
@@ -56,11 +59,15 @@ public:
           Included.insert(Read);
 
     Selection Result{.Unread = {Unread.begin(), Unread.end()},
-                     .ExcludesAll = Jobs.empty() ? Excluding : nullptr};
+                     .ExcludesAll =
+                         Jobs.empty() && Scripts.empty() ? Excluding : nullptr};
     unsigned Index = 0;
     for (auto &[File, Unit] : Jobs)
       if (!Included.contains(File) && Index++ % Given.ShardCount == Given.Shard)
         Result.Jobs.push_back(std::move(Unit));
+    for (const std::string &File : Scripts)
+      if (Index++ % Given.ShardCount == Given.Shard)
+        Result.Scripts.push_back(File);
     for (const std::string &File : Included)
       if (any_of(Result.Jobs,
                  [&](const Job &J) { return J.Reads.Files.contains(File); }))
@@ -70,6 +77,8 @@ public:
 
 private:
   Error addNamedFile(const std::string &File) {
+    if (python::isScript(File))
+      return addScript(File);
     if (const FileKind Kind = kindOf(File);
         Tree.facts(File).MayLaunch
             ? Kind == FileKind::Header && Given.WithIncluders
@@ -93,7 +102,20 @@ private:
     return Error::success();
   }
 
+  Error addScript(const std::string &File) {
+    Expected<const Configuration *> Config = Sources.configurationFor(File);
+    if (!Config)
+      return Config.takeError();
+    if ((*Config)->excludes(File))
+      Excluding = *Config;
+    else
+      Scripts.insert(File);
+    return Error::success();
+  }
+
   Error add(const std::string &File, bool Named) {
+    if (python::isScript(File))
+      return addScript(File);
     const FileKind Kind = kindOf(File);
     // Host code includes headers with launches only to skip those parts.
     const bool MayLaunch = Kind == FileKind::Cuda ||
@@ -119,7 +141,7 @@ private:
   Project &Sources;
   SourceTree &Tree;
   std::map<std::string, Job> Jobs;
-  std::set<std::string> Unread;
+  std::set<std::string> Unread, Scripts;
   const Configuration *Excluding = nullptr;
 };
 

@@ -13,6 +13,8 @@ struct Selection {
   /// The files and linked folders below the paths that are not taken for CUDA
   /// C++, and hold kernels all the same.
   std::vector<std::string> Unread;
+  /// Python files and notebooks.
+  std::vector<std::string> Scripts = {};
   /// The configuration that has excluded all there was to lint, if one has.
   const Configuration *ExcludesAll = nullptr;
 };

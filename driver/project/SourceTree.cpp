@@ -90,7 +90,8 @@ const std::vector<std::string> &SourceTree::filesBelow(StringRef Folder) {
       return Unsaved.Removed.contains(File);
     });
     for (const std::string &File : make_first_range(Unsaved))
-      if (isWithin(File, Folder) && !sys::fs::exists(File))
+      if (isWithin(File, Folder) && !Unsaved.Embedded.contains(File) &&
+          !sys::fs::exists(File))
         Files.push_back(File);
     sort(Files);
   }

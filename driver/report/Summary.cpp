@@ -77,8 +77,8 @@ void listUnread(const Results &Run, bool Full, raw_ostream &Out) {
   if (!Files.empty())
     Out << counted(Files.size(), "file") << " with kernels not read ("
         << shortList(Files, Full)
-        << "); only CUDA C++ is, and a file with another suffix only if you "
-           "name it\n";
+        << "); only CUDA C++, Python and notebooks are, and a file with "
+           "another suffix only if you name it\n";
   if (!Folders.empty())
     Out << counted(Folders.size(), "linked folder")
         << " that may hold kernels not read (" << shortList(Folders, Full)
@@ -129,19 +129,22 @@ void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
   auto Launches = [&](Coverage Status) {
     return std::ranges::count(Run.Launches, Status, &LaunchRow::Status);
   };
+  std::set<StringRef> Paths;
+  for (const LintedFile &File : Run.Files)
+    Paths.insert(File.Path);
   if (!Run.Launches.empty())
     Out << "obligations: "
         << tally([&](Verdict Each) { return Run.count(Each); })
         << (Run.count(Verdict::Unknown) + Run.count(Verdict::Assumed) > 0
                 ? "; 'launchlint inspect FILE' says why\n"
                 : "\n");
-  Out << formatv(
-      "{0}, {1}, {2}; {3} in {4}: {5} analysed, {6} partial, {7} "
-      "skipped\n",
-      Findings(Severity::Error), Findings(Severity::Warning),
-      Findings(Severity::Remark), counted(Run.Launches.size(), "launch", "es"),
-      counted(Run.Files.size(), "file"), Launches(Coverage::Analysed),
-      Launches(Coverage::Partial), Launches(Coverage::Skipped));
+  Out << formatv("{0}, {1}, {2}; {3} in {4}: {5} analysed, {6} partial, {7} "
+                 "skipped\n",
+                 Findings(Severity::Error), Findings(Severity::Warning),
+                 Findings(Severity::Remark),
+                 counted(Run.Launches.size(), "launch", "es"),
+                 counted(Paths.size(), "file"), Launches(Coverage::Analysed),
+                 Launches(Coverage::Partial), Launches(Coverage::Skipped));
 }
 
 } // namespace launchlint

@@ -1,6 +1,7 @@
 #include "run/Builds.h"
 
 #include "project/Words.h"
+#include "run/Scripts.h"
 #include "run/UnitRunner.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -87,9 +88,9 @@ void addBuilds(const Job &Unit, size_t Command,
       All.emplace_back(Plain).Macro = Option + Macro;
 }
 
-ParseResult summarize(const UnitResult &Done) {
+void summarize(const UnitResult &Done, ParseResult &Result) {
   const ParseNotes &Notes = Done.Parsed;
-  ParseResult Result{Notes.ErrorCount + Notes.LibraryErrorCount};
+  Result.ErrorCount += Notes.ErrorCount + Notes.LibraryErrorCount;
   if (!Done.Report.Failure.empty())
     Result.Complaints.push_back(Done.Report.Failure);
   for (const StringRef Each : Notes.Errors)
@@ -98,7 +99,6 @@ ParseResult summarize(const UnitResult &Done) {
     Result.Complaints.push_back("'" + Header + "' is not found");
   for (const std::string &Macro : Notes.GuessedMacros)
     Result.Complaints.push_back("it needs " + Macro);
-  return Result;
 }
 
 } // namespace
@@ -117,6 +117,11 @@ Expected<std::vector<Build>> buildsOf(const std::set<std::string> &Files,
   // A header is parsed on its own only if no source includes it.
   for (const bool OfHeaders : {false, true})
     for (const std::string &File : Units) {
+      if (python::isScript(File)) {
+        if (!OfHeaders)
+          All.push_back({.Unit = File, .Reads = {File}});
+        continue;
+      }
       const bool IsSource = kindOf(File) == FileKind::Cuda ||
                             kindOf(File) == FileKind::HostSource;
       if (IsSource == OfHeaders ||
@@ -144,24 +149,35 @@ Expected<std::vector<ParseResult>> parseEach(ArrayRef<Build> Builds,
   Expected<Toolkit> Cuda = findToolkit(Given.CudaPath);
   if (!Cuda)
     return Cuda.takeError();
-  Project Sources(Given, *Cuda, Unsaved);
+  Overrides Texts = Unsaved;
+  Scripts Embedding(Texts);
+  Project Sources(Given, *Cuda, Texts);
+  std::vector<ParseResult> Results(Builds.size());
   std::vector<Job> Jobs;
-  for (const Build &Each : Builds) {
-    Job &Unit = Jobs.emplace_back();
-    if (Error E = Sources.jobFor(Each.Unit, Each.Command).moveInto(Unit))
-      return E;
-    Unit.For = Job::ParseErrors;
-    if (!Each.Arch.empty())
-      Unit.Flags.Arch = Each.Arch;
-    if (!Each.Macro.empty())
-      Unit.Flags.Macros.push_back(Each.Macro);
-    Unit.HeedsNdebug = Each.Macro == "-DNDEBUG";
+  std::vector<ParseResult *> Owners;
+  for (auto [Each, Result] : zip(Builds, Results)) {
+    Scripts::Opened Own{.Units = {Each.Unit}};
+    if (python::isScript(Each.Unit))
+      Own = Embedding.open(Each.Unit);
+    if (Own.HasSyntaxErrors || !Own.Failure.empty())
+      Result.Complaints.emplace_back("the script does not parse");
+    for (const std::string &File : Own.Units) {
+      Job &Unit = Jobs.emplace_back();
+      Owners.push_back(&Result);
+      if (Error E = Sources.jobFor(File, Each.Command).moveInto(Unit))
+        return E;
+      Unit.For = Job::ParseErrors;
+      if (!Each.Arch.empty())
+        Unit.Flags.Arch = Each.Arch;
+      if (!Each.Macro.empty())
+        Unit.Flags.Macros.push_back(Each.Macro);
+      Unit.HeedsNdebug = Each.Macro == "-DNDEBUG";
+    }
   }
-  WordIndex Words(Sources.tree(), Unsaved);
-  std::vector<ParseResult> Results;
-  for (const UnitResult &Done :
-       UnitRunner(Given, *Cuda, Unsaved, Sources, Words).run(Jobs))
-    Results.push_back(summarize(Done));
+  WordIndex Words(Sources.tree(), Texts);
+  for (auto [Done, Result] :
+       zip(UnitRunner(Given, *Cuda, Texts, Sources, Words).run(Jobs), Owners))
+    summarize(Done, *Result);
   return Results;
 }
 

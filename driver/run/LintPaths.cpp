@@ -2,7 +2,10 @@
 
 #include "project/Selection.h"
 #include "run/Merge.h"
+#include "run/Scripts.h"
 #include "run/UnitRunner.h"
+
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -49,9 +52,9 @@ void keepWhatConcerns(const std::set<std::string> &Named, FileReport &Report) {
 
 class Run {
 public:
-  Run(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
-      : Given(Given), Sources(Given, Cuda, Unsaved),
-        Words(Sources.tree(), Unsaved),
+  Run(const Settings &Given, const Toolkit &Cuda, Overrides Texts)
+      : Given(Given), Unsaved(std::move(Texts)), Embedding(Unsaved),
+        Sources(Given, Cuda, Unsaved), Words(Sources.tree(), Unsaved),
         Runner(Given, Cuda, Unsaved, Sources, Words) {}
 
   Expected<Results> lintPaths(ArrayRef<std::string> Paths) {
@@ -65,8 +68,19 @@ public:
   Expected<std::string> moduleText(StringRef File) {
     if (Error E = readFile(File).takeError())
       return E;
-    Expected<Job> Unit = Sources.jobFor(canonicalPath(File));
-    return Unit ? Runner.printModule(*Unit) : Unit.takeError();
+    const std::string Path = canonicalPath(File);
+    std::string All;
+    for (const std::string &Each : python::isScript(Path)
+                                       ? Embedding.open(Path).Units
+                                       : std::vector{Path}) {
+      Expected<Job> Unit = Sources.jobFor(Each);
+      Expected<std::string> Text =
+          Unit ? Runner.printModule(*Unit) : Unit.takeError();
+      if (!Text)
+        return Text;
+      All += (Unit->IsEmbedded ? Unsaved[Each] : "") + *Text;
+    }
+    return All;
   }
 
 private:
@@ -74,6 +88,8 @@ private:
                          ArrayRef<std::string> Paths) {
     if (!Chosen)
       return Chosen.takeError();
+    if (Error E = addScripts(Chosen->Scripts, Chosen->Jobs))
+      return E;
     run(Chosen->Jobs);
     erase_if(Chosen->Included,
              [&](const Job &Unit) { return wasRead(Unit.File); });
@@ -99,6 +115,45 @@ private:
       Merged.Warnings.push_back(displayPath(Chosen->ExcludesAll->Path) +
                                 ": 'exclude' leaves no file to lint");
     return Merged;
+  }
+
+  /// What they do not follow gets a row at once.
+  Error addScripts(ArrayRef<std::string> Paths, std::vector<Job> &Jobs) {
+    std::vector<LintedFile> Opened;
+    for (const std::string &Path : Paths) {
+      if (const auto Text = expectedToOptional(readScript(Path, Unsaved));
+          Text && !python::mayHoldCuda(*Text))
+        continue;
+      const Scripts::Opened Own = Embedding.open(Path);
+      for (const std::string &Unit : Own.Units)
+        if (Error E = Sources.jobFor(Unit).moveInto(Jobs.emplace_back()))
+          return E;
+      Opened.push_back({.Path = Path,
+                        .Sources = {Own.Sources.begin(), Own.Sources.end()},
+                        .Failure = Own.Failure});
+    }
+    for (LintedFile &Script : Opened)
+      if (std::vector<LaunchRow> Gaps = Embedding.gapsIn(Script.Path);
+          !Gaps.empty() || !Script.Failure.empty()) {
+        Files.push_back(std::move(Script));
+        Reports.push_back({.Launches = std::move(Gaps)});
+      }
+    return Error::success();
+  }
+
+  /// The scripts that may read \p Named and launch its kernels.
+  void findScriptsReading(const std::string &Named,
+                          std::set<std::string> &Found) {
+    const TextFacts &Own = Sources.tree().facts(Named);
+    if (kindOf(Named) == FileKind::Other || !Own.MayDefineKernel ||
+        Own.MayLaunch)
+      return;
+    for (const std::string &File :
+         Sources.tree().filesBelow(projectRoot(Named)))
+      if (python::isScript(File) && !wasRead(File) &&
+          StringRef(expectedToOptional(readScript(File, Unsaved)).value_or(""))
+              .contains(sys::path::stem(Named)))
+        Found.insert(canonicalPath(File));
   }
 
   bool wasRead(StringRef Source) const {
@@ -135,6 +190,7 @@ private:
       for (Finding &F : Result.Report.Findings)
         if (!isWithin(F.Where.File, Unit.Root) && !File.readerOf(F.Where.File))
           moveToLaunch(F);
+      Embedding.relocate(File, Result.Report);
       Reports.push_back(std::move(Result.Report));
     }
   }
@@ -190,12 +246,14 @@ private:
   /// A named file's kernels are judged wherever the project launches them, and
   /// its calls wherever they lead to a launch.
   Error addWhatConcerns(ArrayRef<std::string> Paths) {
-    std::set<std::string> Named, Units;
+    std::set<std::string> Named, Units, Readers;
     for (const std::string &Path : Paths)
       if (const std::string File = canonicalPath(Path);
           Sources.tree().isFile(File)) {
         Named.insert(File);
-        findLaunchersOf(File, Units);
+        if (!python::isScript(File))
+          findLaunchersOf(File, Units);
+        findScriptsReading(File, Readers);
       }
     if (Given.FollowsCalls)
       if (Error E = findLaunchersCalledBy(Named, Units))
@@ -206,6 +264,8 @@ private:
         if (Error E = Sources.jobFor(File).moveInto(Jobs.emplace_back()))
           return E;
     const size_t First = Reports.size();
+    if (Error E = addScripts(std::vector(Readers.begin(), Readers.end()), Jobs))
+      return E;
     run(Jobs);
     for (size_t I = Reports.size(); I-- > First;) {
       keepWhatConcerns(Named, Reports[I]);
@@ -244,6 +304,8 @@ private:
   }
 
   const Settings &Given;
+  Overrides Unsaved;
+  Scripts Embedding;
   Project Sources;
   WordIndex Words;
   UnitRunner Runner;

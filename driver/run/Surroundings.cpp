@@ -27,12 +27,16 @@ void Surroundings::note(Question Kind, StringRef About, StringRef Answer) {
 }
 
 bool Surroundings::isProgram() {
-  const bool Answer = Words.scopeOf(Unit.File).IsProgram;
+  const bool Answer = Unit.IsEmbedded
+                          ? Sources.tree().facts(Unit.File).MayDefineMain
+                          : Words.scopeOf(Unit.File).IsProgram;
   note(IsProgram, "", Answer ? "yes" : "no");
   return Answer;
 }
 
 std::vector<Mention> Surroundings::mentionsOf(StringRef Word, Reach Among) {
+  if (Unit.IsEmbedded)
+    return {};
   std::vector<Mention> Found =
       Words.mentionsOf(Word, Among == Reach::Own ? folder() : Unit.Root);
   std::string Answer;
@@ -44,6 +48,8 @@ std::vector<Mention> Surroundings::mentionsOf(StringRef Word, Reach Among) {
 }
 
 std::vector<std::string> Surroundings::macrosUsing(StringRef Word) {
+  if (Unit.IsEmbedded)
+    return {};
   std::vector<std::string> Found = Words.macrosUsing(Word, folder());
   note(Macros, Word, join(Found, " "));
   return Found;

@@ -24,7 +24,8 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
 
   precompileFor(Pending);
   for (const Job *Unit : Pending)
-    if (Pending.size() > 1 && Unit->For != Job::ParseErrors)
+    if (Pending.size() > 1 && Unit->For != Job::ParseErrors &&
+        !Unit->IsEmbedded)
       Words.prepare(Words.scopeOf(Unit->File).Folder);
   inWorkers(
       Pending.size(), "linting", /*MayCancel=*/true,

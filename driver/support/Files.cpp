@@ -156,6 +156,12 @@ Expected<std::string> readSource(StringRef Path, const Overrides &Unsaved,
   return Read;
 }
 
+Expected<std::string> readScript(StringRef Path, const Overrides &Unsaved) {
+  constexpr uint64_t MaxNotebookMiB = 128;
+  return Path.ends_with(".ipynb") ? readFile(Path, Unsaved, MaxNotebookMiB)
+                                  : readSource(Path, Unsaved);
+}
+
 uint64_t hashOfFile(StringRef Path, const Overrides &Unsaved) {
   const std::string Key = Unsaved.keyFor(Path);
   if (const auto Text = Unsaved.find(Key); Text != Unsaved.end())

@@ -17,6 +17,9 @@ struct Overrides : std::map<std::string, std::string, std::less<>> {
 
   /// Files on disk that are to count as absent.
   std::set<std::string, std::less<>> Removed;
+  /// Those of the texts that a script holds, each with its compiler options.
+  /// They are no files of the project.
+  std::map<std::string, std::vector<std::string>, std::less<>> Embedded;
   /// The same text is likely to be linted again, which an editor's is not.
   bool IsLasting = false;
 
@@ -57,6 +60,9 @@ llvm::Expected<std::string> readFile(llvm::StringRef Path,
 llvm::Expected<std::string> readSource(llvm::StringRef Path,
                                        const Overrides &Unsaved = {},
                                        uint64_t *Hash = nullptr);
+/// The same for Python. A notebook may be larger, as it holds its pictures.
+llvm::Expected<std::string> readScript(llvm::StringRef Path,
+                                       const Overrides &Unsaved);
 /// As FileHashes records it; 0 if the file cannot be read, and 1 for a folder.
 uint64_t hashOfFile(llvm::StringRef Path, const Overrides &Unsaved = {});
 

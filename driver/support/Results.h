@@ -8,6 +8,14 @@
 
 namespace launchlint {
 
+/// The C++ that was linted for one compilation in a script.
+struct EmbeddedUnit {
+  std::string Path;
+  /// With the headers that a notebook's cells write.
+  std::map<std::string, std::string> Texts;
+  std::vector<Location> Launches;
+};
+
 /// One translation unit that was linted.
 struct LintedFile {
   std::string Path;
@@ -29,6 +37,8 @@ struct LintedFile {
   std::map<std::string, std::string> GuessedHeaders;
   /// Only what concerns a named file is reported of it.
   bool IsReportedInPart = false;
+  /// Then the path is the script's, which its other units have too.
+  std::optional<EmbeddedUnit> Embedded;
 
   /// This unit or the first linked one that is or includes \p Source.
   const LintedFile *readerOf(llvm::StringRef Source) const {
@@ -56,6 +66,17 @@ struct Results {
     for (const LaunchRow &Row : Launches)
       Obligations += Row.count(Result);
     return Obligations;
+  }
+
+  const LintedFile *unitOf(const Location &Launch) const {
+    const auto Found = llvm::find_if(Files, [&](const LintedFile &File) {
+      return File.Embedded &&
+             llvm::any_of(File.Embedded->Launches, [&](const Location &Each) {
+               return Each.File == Launch.File && Each.Line <= Launch.Line &&
+                      Launch.Line <= Each.EndLine;
+             });
+    });
+    return Found == Files.end() ? unitOf(Launch.File) : &*Found;
   }
 
   /// The first unit that is or includes \p Source; null if there is none.
