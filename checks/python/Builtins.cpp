@@ -52,6 +52,17 @@ Value *extreme(Interpreter &I, const Call &C) {
   return Best ? I.make(std::move(*Best)) : nullptr;
 }
 
+Value *clip(Interpreter &I, const Call &C) {
+  if (C.Positional.size() != 3)
+    return nullptr;
+  Value *Raised = extreme(
+      I,
+      {.Where = C.Where, .Positional = {C.find(0), C.find(1)}, .Name = "max"});
+  return extreme(
+      I,
+      {.Where = C.Where, .Positional = {{Raised}, C.find(2)}, .Name = "min"});
+}
+
 Value *combine(Interpreter &I, const Call &C) {
   if (const ShapeOf *Shape = I.get<ShapeOf>(C.find(0));
       Shape && C.Name == "prod")
@@ -151,6 +162,7 @@ constexpr Row Rows[] = {
     {"float", toReal},
     {"{min,max}", extreme},
     {"sum {math,numpy}.prod", combine},
+    {"numpy.clip", clip},
     {"divmod", divideWithRest},
     {"triton.cdiv", divideUp},
     {"len", length},

@@ -276,7 +276,8 @@ Value *Interpreter::evaluateSubscript(Node Expression) {
       if (const Number Same = compare(Key, "==", Listed, Expression);
           !Same.is(false))
         Chosen = Chosen ? merge(Same, Item, Chosen, Expression) : Item;
-  return Chosen ? Chosen : unknown(Expression);
+  // As `sys.argv[1]` is, it is not computed from the program's values.
+  return Chosen ? Chosen : unknown(Expression, !as<Imported>(Of));
 }
 
 Value *Interpreter::memberOf(Unknown &Of, const llvm::Twine &Suffix) {

@@ -43,8 +43,9 @@ Scope &Interpreter::load(const Script &Code, bool IsMain) {
     Code.root().walk([&](Node Each) {
       if (Each.kind() == "global_statement")
         for (const Node Name : Each.children())
-          if (as<Number>(lookUp(Name)))
-            assign(Name, unknown(Name, /*IsComputed=*/false));
+          if (Value *Held = lookUp(Name);
+              !as<None>(Held) && !as<Imported>(Held))
+            assign(Name, unknown(Name, !as<Number>(Held)));
       return true;
     });
   return Module;

@@ -77,7 +77,7 @@ Value *loadInline(Interpreter &I, const Call &C) {
   Program Made{.Options = {"-DTORCH_EXTENSION_NAME=extension"}};
   if (const Number *Bare = I.get<Number>(C.find(ByName, "no_implicit_headers"));
       !Bare || Bare->is(false))
-    Made.Code = C.Where.standIn("#include <torch/extension.h>\n"
+    Made.Code = C.Where.standIn("#include <torch/types.h>\n"
                                 "#include <cuda.h>\n"
                                 "#include <cuda_runtime.h>\n");
   addOptions(I, C.find(ByName, "extra_cuda_cflags"), "", Made);
@@ -86,7 +86,8 @@ Value *loadInline(Interpreter &I, const Call &C) {
   if (const std::optional<MappedText> Host =
           sourceOf(I, C.find(1, "cpp_sources"));
       Host && Host->text().split("PYBIND11_MODULE").first.contains('{'))
-    Both.Items.push_back(I.make(*Host));
+    Both.Items.push_back(
+        I.make(C.Where.standIn("#include <torch/extension.h>\n") + *Host));
   compile(I, C, {I.make(std::move(Both)), Cuda.Where}, std::move(Made));
   return I.unknown(C.Where);
 }
@@ -220,6 +221,7 @@ private:
     if (as<None>(Given))
       return At.standIn("(void *)0");
     const Number Scalar = I.someNumber({Given, At});
+    KnowsTypes &= I.numberOf(Given, At).has_value();
     StringRef Type = Scalar.Type ? Scalar.Type->Spelling
                      : Scalar.Is == Number::Integer
                          ? StringRef("launchlint::integer")
@@ -248,6 +250,11 @@ std::optional<Values> argumentsFrom(const Call &C, size_t First) {
 }
 
 Value *launchPrepared(Interpreter &I, const Call &C) {
+  // In an older form, `prepare` has set the block and the arguments start here.
+  if (!I.get<Sequence>(C.find(1))) {
+    I.Found.note(C.Where, "its block is not followed");
+    return nullptr;
+  }
   LaunchWriter(I, C.Where)
       .write(*as<Compiled>(C.Self),
              {C.find(0), C.find(1), C.find(ByName, "shared_size")},

@@ -49,7 +49,10 @@ Value *fill(Interpreter &I, MappedText Pattern, StringRef Signs,
     const auto [Name, Length] = Field(Rest);
     At = Sign + std::clamp<size_t>(Length, 1, Rest.size());
     Argument Part = fieldOf(I, Given, Name, Next);
-    const MappedText Own = textOf(I, Part);
+    const Number *Computed = I.get<Number>(Part);
+    const MappedText Own = Computed && !Computed->Constant && !Name.empty()
+                               ? Given.Where.standIn(identifierFor(Name))
+                               : textOf(I, Part);
     Filled += I.get<MappedText>(Part)
                   ? Own
                   : MappedText(Own.text(), Pattern.originOf(Sign, At));

@@ -27,8 +27,10 @@ bool Interpreter::isExhausted() const {
 
 Value *Interpreter::unknown(Node At, bool IsComputed) {
   constexpr size_t Longest = 40;
-  return make(Unknown{At.text().split('\n').first.take_front(Longest).str(),
-                      IsComputed});
+  const std::string Name =
+      At["function"] ? At["function"].text().str() + "(...)" : At.text().str();
+  return make(Unknown{
+      StringRef(Name).split('\n').first.take_front(Longest).str(), IsComputed});
 }
 
 Value *Interpreter::resolve(Value *Of, Node At) {

@@ -93,7 +93,9 @@ Fix roundUp(RuleContext &C, const Shortfall &Missed) {
   if (Missed.Why == Shortfall::TooFewThreads)
     return {.Message = "loop in steps of blockDim, or give each thread one "
                        "element of the block's share"};
-  const Expr Blocks = C.L.Grid[Missed.Axis];
+  Expr Blocks = C.L.Grid[Missed.Axis];
+  if (Blocks.bare().op() == Op::Max && Blocks.bare().operand(1).is(1))
+    Blocks = Blocks.bare().operand(0);
   if (!Axis || Axis->RoundsUp || Blocks.bare() != Axis->Quotient)
     return {.Message = "size the grid from the work that one block does, or "
                        "loop in steps of the whole grid"};

@@ -128,6 +128,11 @@ private:
       for (const std::string &Unit : Own.Units)
         if (Error E = Sources.jobFor(Unit).moveInto(Jobs.emplace_back()))
           return E;
+      // A file that the script compiles may need the script's headers and
+      // flags.
+      erase_if(Jobs, [&](const Job &Unit) {
+        return Own.Sources.contains(Unit.File);
+      });
       Opened.push_back({.Path = Path,
                         .Sources = {Own.Sources.begin(), Own.Sources.end()},
                         .Failure = Own.Failure});

@@ -11,6 +11,7 @@ constexpr Dtype kUInt8 = kByte, kInt8 = kChar, kInt16 = kShort, kInt32 = kInt,
                 kFloat64 = kDouble, kU8 = kByte, kI32 = kInt, kI64 = kLong,
                 kF16 = kHalf, kF32 = kFloat, kF64 = kDouble;
 namespace cuda {
+using namespace at::cuda;
 void synchronize(int64_t = -1);
 bool is_available();
 } // namespace cuda
