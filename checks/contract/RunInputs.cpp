@@ -111,9 +111,10 @@ std::optional<Assignment> RunInputs::scenario(Sizing Wanted, Expr Keeping) {
       [&](Expr Sym) -> Int {
         if (OfBlock.contains(Sym))
           return std::max<Int>(Wanted.Size, WarpSize);
-        if (Wanted.IsRoomy && Strides.contains(Sym))
-          return RoomyStride *
-                     (1 + (llvm::find(Strides, Sym) - Strides.begin())) +
+        if (const auto Own = llvm::find(Strides, Sym);
+            Wanted.IsRoomy && Own != Strides.end())
+          return RoomyStride * (Wanted.IsShort ? Strides.end() - Own
+                                               : 1 + (Own - Strides.begin())) +
                  Wanted.Size;
         if (!Wanted.IsUneven)
           return Wanted.Size;

@@ -15,7 +15,7 @@ struct Sizing {
   /// The sizes that the code expects to leave a tail do so, and switches are
   /// on.
   bool IsUneven = false;
-  /// They lie below the other sizes, and not above.
+  /// They lie below the other sizes, and not above; roomy strides descend.
   bool IsShort = false;
   /// Strides and offsets, which nothing is tested against, keep all apart.
   bool IsRoomy = false;

@@ -225,7 +225,8 @@ private:
     const Int Threads = llvm::bit_ceil<uint64_t>(Values.at(volume(L.Block)));
     llvm::SmallVector<Int> Others{std::max(4 * Chosen.Size, Threads)};
     if (Seen.Is == Fault::OutOfBounds)
-      Others.push_back(RunSizes.back());
+      Others.push_back(
+          std::clamp<Int>(Seen.Length / Seen.Bytes / 2, 1, RunSizes.back()));
     else if (Seen.Is >= Fault::Unwritten || volume(L.Block).has(kind::Input))
       Others.push_back(Seen.Is == Fault::Unwritten ? RunSizes[1] : WarpSize);
     return Others;
@@ -283,10 +284,13 @@ private:
           Chosen.Size, inputsOf(volume(L.Grid)).size() > 1
                            ? 0
                            : 2 * llvm::bit_ceil<uint64_t>(Values->at(Threads)));
-      if (!seeAgain(Seen,
-                    withSeveralBlocks({.Size = Size, .IsRoomy = true}, Keeping),
-                    Filling::Orderly))
-        return {Seen};
+      for (const bool IsShort : {false, true})
+        if (!seeAgain(Seen,
+                      withSeveralBlocks(
+                          {.Size = Size, .IsShort = IsShort, .IsRoomy = true},
+                          Keeping),
+                      Filling::Orderly))
+          return {Seen};
     } else if (HasInputs)
       for (const Int Size : otherSizes(Seen, Chosen, *Values))
         if (!seeAgain(

@@ -176,12 +176,35 @@ Expr launchWithArguments(Machine &M, const Call &C) {
       });
 }
 
-/// Judged where it is described: the graph's own order is not followed.
+/// The calls that add a node begin alike: its handle, the graph, the nodes that
+/// it waits for, and before the last argument their count.
+GraphNode addToGraph(Machine &M, const Call &C) {
+  constexpr Int MaxEdges = 16;
+  GraphNode Added{C[1], M.Data.allocate(Space::Device, {}, C.Site->Where).Base};
+  if (const Expr Count = C[C.Values.size() - 2];
+      Count.constant() && Range{0, MaxEdges}.contains(Count.range())) {
+    Added.After.emplace();
+    for (Int I = 0; I < *Count.constant(); ++I)
+      Added.After->push_back(
+          M.Data.pointerAt(C[2] + I * PointerScalar.bytes()));
+  }
+  M.Data.write(C[0], PointerScalar, Added.Handle);
+  return Added;
+}
+
+Expr addEdges(Machine &M, const Call & /*C*/) {
+  M.P.HasOtherEdges = true;
+  return {};
+}
+
+/// It is judged where it is described.
 Expr describeNode(Machine &M, const Call &C, const Description &Node) {
   std::optional<Launch> L = Node.read("");
   if (!L)
     return {};
   L->Syntax.IsGraphNode = true;
+  if (llvm::StringRef(C.Callee->Name).contains("Add"))
+    L->InGraph = addToGraph(M, C);
   return startWithArray(M, C, std::move(*L), Node.pointer("func"),
                         Node.pointer("kernelParams"));
 }
@@ -254,6 +277,7 @@ constexpr Row Rows[] = {
      describeKernelNode},
     {"{cuda,cu}Graph{AddNode,NodeSetParams,ExecNodeSetParams}",
      describeAnyNode},
+    {"{cuda,cu}GraphAddDependencies*", addEdges},
     {"{cuModuleGetFunction,cuLibraryGetKernel,cudaLibraryGetKernel}",
      findKernel},
     {"{cudaGetKernel,cudaGetFuncBySymbol,cuKernelGetFunction}", giveHandle},

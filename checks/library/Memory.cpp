@@ -174,8 +174,19 @@ Expr copyBytes(Machine &M, const Call &C) {
   return 0;
 }
 
+/// The symbol's offset follows the size.
+RowTransfer symbolTransfer(const Call &C, size_t SymbolAt) {
+  auto SideAt = [&](size_t I) -> RowTransfer::Side {
+    return {targetsOf(C[I]).front().Offset + (I == SymbolAt ? C[3] : 0), C[2]};
+  };
+  return {C[2], 1, SideAt(0), SideAt(1), C.Arguments[2].Where};
+}
+
 Expr copyFromSymbol(Machine &M, const Call &C) {
-  overwrite(M, C, copyOf(M, C), C[1], C[2]);
+  HostEvent Copy = copyOf(M, C);
+  if (C.Arguments.size() > 3)
+    Copy.MovesRows = symbolTransfer(C, 1);
+  overwrite(M, C, std::move(Copy), C[1], C[2]);
   return 0;
 }
 
@@ -214,7 +225,14 @@ void learnPitch(Machine &M, Expr Pointer, Expr Pitch, Expr RowBytes) {
 Expr copyRows(Machine &M, const Call &C) {
   learnPitch(M, C[0], C[1], C[4]);
   learnPitch(M, C[2], C[3], C[4]);
-  overwrite(M, C, copyOf(M, C), C[2], C[4] * C[5]);
+  HostEvent Copy = copyOf(M, C);
+  if (C.Arguments.size() > 5)
+    Copy.MovesRows = {C[4],
+                      C[5],
+                      {targetsOf(C[0]).front().Offset, C[1]},
+                      {targetsOf(C[2]).front().Offset, C[3]},
+                      C.Arguments[4].Where};
+  overwrite(M, C, std::move(Copy), C[2], C[4] * C[5]);
   return 0;
 }
 
@@ -237,6 +255,12 @@ Expr copyToSymbol(Machine &M, const Call &C) {
   const Buffer *Symbol = soleTarget(C[0]);
   if (!Symbol || Symbol->Where != Space::Constant)
     return {};
+  if (C.Arguments.size() > 3)
+    M.Host.add({.Does = HostEvent::Overwrites,
+                .Target = Symbol,
+                .Source = soleTarget(C[1]),
+                .MovesRows = symbolTransfer(C, 0)},
+               C.Site->Where);
   M.Mem.forget(M.Path.Now, *Symbol);
   if (C[3].is(0))
     for (const Leaf &Part : M.leaves(*pointee(C.Arguments[0]).Of).All)

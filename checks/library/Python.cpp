@@ -150,11 +150,19 @@ ExprList passArguments(Machine &M, const Call &C, PythonLibrary By,
       Passed[I] = M.Math.convert(C[FirstArgument + I], Given, Wanted);
     else if (IsPointer && Wanted.Is == ir::Type::Pointer && Problem.empty())
       Passed[I] = C[FirstArgument + I];
-    if (!Problem.empty() && Kernel.hasBody())
-      Found.push_back(
-          {.Problem = formatv("the argument for '{0}' {1}",
-                              Kernel.body().Locals[I].Name, Problem),
-           .Where = Kernel.body().Locals[I].Where});
+    if (Problem.empty() || !Kernel.hasBody())
+      continue;
+    const auto &Declared = Kernel.body().Locals[I];
+    Found.push_back(
+        {.Problem =
+             formatv("the argument for '{0}' {1}", Declared.Name, Problem),
+         .Where = Declared.Where,
+         .Parameter = !IsPointer && By != PythonLibrary::PyCuda
+                          ? std::optional(I)
+                          : std::nullopt,
+         .Given = {.Bytes = static_cast<unsigned>(GivenBytes),
+                   .Type = Each.isReal() ? Element::Real : Element::Integer,
+                   .Value = C[FirstArgument + I]}});
   }
   if (AllKnown || !Found.empty())
     L.Mismatches = std::move(Found);

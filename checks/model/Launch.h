@@ -83,6 +83,13 @@ enum class Expectation : uint8_t {
   NoInput, ///< No call in the whole program comes this way.
 };
 
+/// A launch's place in a graph. Nodes and graphs go by their handles.
+struct GraphNode {
+  Expr Graph, Handle;
+  /// The nodes that it waits for; none if they are not followed.
+  std::optional<std::vector<Expr>> After;
+};
+
 struct Launch {
   unsigned Site =
       0; ///< The same for every context of one launch in the source.
@@ -104,6 +111,7 @@ struct Launch {
   std::optional<Dim3> Cluster; ///< In blocks.
   bool AllowsLargeClusters = false;
   Expr Stream;
+  std::optional<GraphNode> InGraph;
   bool Cooperative = false;
   /// It may start before the kernel ahead of it in its stream has ended.
   bool MayStartEarly = false;
@@ -158,6 +166,17 @@ struct Transfer {
   Expr TargetFreed = 0, SourceFreed = 0;
 };
 
+/// What a 2D copy moves; a copy to or from a symbol has one row.
+struct RowTransfer {
+  struct Side {
+    Expr Offset, Pitch;
+  };
+
+  Expr RowBytes, Rows;
+  Side Target, Source;
+  Span WidthSpelling;
+};
+
 /// Something else that the host does, in program order.
 struct HostEvent {
   enum Action : uint8_t {
@@ -190,6 +209,7 @@ struct HostEvent {
   Expr Marker = {};    ///< A cudaEvent_t.
   bool Blocks = false; ///< The host waits until it is done.
   std::optional<Transfer> Moves = {};
+  std::optional<RowTransfer> MovesRows = {};
   /// The name of a copy or memset whose sizes are not modelled.
   std::string UnknownTransfer = {};
   /// It may return before the work is done, as cudaStreamQuery does.
@@ -206,6 +226,8 @@ struct HostEvent {
 struct Program {
   /// Then no caller looks at a result afterwards.
   bool StartsAtMain = false;
+  /// Edges are added to a graph apart from its nodes.
+  bool HasOtherEdges = false;
   std::deque<Buffer> Buffers;
   std::deque<Launch> Launches;
   std::vector<Access> HostAccesses;

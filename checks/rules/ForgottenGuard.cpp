@@ -57,8 +57,9 @@ void checkForgottenGuard(RuleContext &C) {
   const llvm::ArrayRef<const Access *> All =
       C.accesses().take_front(MaxAccesses);
   for (const Access *Use : All) {
+    // A block that knows that it is not the last has a whole tile.
     if (!Use->Target->isGlobal() || !Use->Offset.has(kind::ThreadIdx) ||
-        Use->Guard.has(kind::ThreadIdx))
+        Use->Guard.has(kind::ThreadIdx | kind::GridDim))
       continue;
     for (const Access *Guarded : All) {
       const std::optional<UpperBound> Test = Guarded->Target == Use->Target

@@ -1,6 +1,48 @@
 #include "rules/Rules.h"
 
+#include "model/Occupancy.h"
+
 namespace launchlint {
+namespace {
+
+/// More than any device has.
+constexpr Int MostSms = 256;
+
+/// Registers and shared memory can only lower how many blocks fit.
+void checkResidency(RuleContext &C) {
+  const char *Claim =
+      "all blocks of the cooperative grid fit on the device at once";
+  const Expr Blocks = volume(C.L.Grid);
+  const Int Threads = std::clamp<Int>(volume(C.L.Block).range().Lo, 1,
+                                      MaxBlockThreads),
+            PerSm = occupancyOf(C.arch(), Threads, 0).BlocksPerSm;
+  const Expr Fault = Blocks > PerSm * MostSms;
+  std::optional<Witness> Found = C.check(
+      {.Claim = Claim,
+       .Where = C.L.Syntax.Grid,
+       .Fault = Fault,
+       .About = Obligation::SizeLimit,
+       .Provisos =
+           {{unknownBecause(
+                 "that depends on the device and on the kernel's registers"),
+             Blocks > 1}},
+       .OnlyProof =
+           Blocks.has(kind::Hardware) ? "that depends on the device" : ""});
+  if (!Found)
+    return;
+  const Int Count = Found->Values.at(Blocks);
+  C.report(C.L.Syntax.Grid,
+           formatv("the cooperative grid has {0} blocks, but at most {1} fit "
+                   "at once on the {2}",
+                   Count, PerSm * C.arch().SmCount, C.arch().Device),
+           std::move(*Found), Fault)
+      .note(C.L.Syntax.Whole, "the launch is rejected")
+      .advise(C.L.Syntax.Grid, "cap the grid at the SMs times "
+                               "cudaOccupancyMaxActiveBlocksPerMultiprocessor, "
+                               "and loop over the rest in the kernel");
+}
+
+} // namespace
 
 void checkGridLimit(RuleContext &C) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
@@ -29,13 +71,7 @@ void checkGridLimit(RuleContext &C) {
                             "the rest in the kernel");
   }
   if (C.L.Cooperative)
-    C.check({.Claim =
-                 "all blocks of the cooperative grid fit on the device at once",
-             .Where = C.L.Syntax.Grid,
-             .Fault = volume(C.L.Grid) > 1,
-             .About = Obligation::Host,
-             .OnlyProof =
-                 "that depends on the device and on the kernel's registers"});
+    checkResidency(C);
 }
 
 } // namespace launchlint

@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "judge/GraphOrder.h"
 #include "judge/Ordering.h"
 
 namespace launchlint {
@@ -172,14 +173,58 @@ void checkEarlyStart(RuleContext &C) {
   C.check(Waits);
 }
 
+constexpr const char *WaitsForWork =
+    "it waits for the work whose results it uses";
+
+bool checkEdge(RuleContext &C, const Launch &Other) {
+  size_t Pairs = 0;
+  for (const Access *Use : C.accesses())
+    for (const Access &Theirs : Other.Body->Accesses) {
+      if (Use->Target != Theirs.Target || !Use->Target->isGlobal() ||
+          !(Use->writes() || Theirs.writes()) ||
+          (Use->Atomic && Theirs.Atomic) || ++Pairs > MaxReads)
+        continue;
+      std::optional<Witness> Found =
+          C.check({.Claim = WaitsForWork,
+                   .Where = Use->Where,
+                   .Fault = Use->Guard && Other.Condition && Other.started() &&
+                            Theirs.Guard && equal(Use->Offset, Theirs.Offset),
+                   .Does = Obligation::Inferred});
+      if (!Found)
+        continue;
+      C.report(C.L.Syntax.Whole,
+               formatv("{0} and '{1}' both use '{2}', and no edge of the graph "
+                       "orders them",
+                       C.kernelName(), Other.KernelName,
+                       bufferName(*Use->Target)),
+               std::move(*Found))
+          .note(Theirs.Where, Theirs.writes() ? "that node writes it here"
+                                              : "that node reads it here")
+          .note(Other.Syntax.Whole, "it is added here")
+          .advise(C.L.Syntax.Whole,
+                  "name that node among this one's dependencies");
+      return true;
+    }
+  return false;
+}
+
+void checkEdges(RuleContext &C) {
+  const SideBudget Own(C.A);
+  for (const Launch *Other :
+       unorderedNodes(C.P, C.L).value_or(std::vector<const Launch *>()))
+    if (Other->Body && checkEdge(C, *Other))
+      return;
+  C.leaveOpen(WaitsForWork, {},
+              "only the edges between a graph's kernels are followed");
+}
+
 } // namespace
 
 void checkMissingSynchronize(RuleContext &C) {
-  if (C.L.Syntax.IsGraphNode || C.L.HasUnreadAttributes)
-    C.leaveOpen("it waits for the work whose results it uses", {},
-                C.L.Syntax.IsGraphNode
-                    ? "the order of a graph's nodes is not modelled"
-                    : "its attributes are not followed");
+  if (C.L.Syntax.IsGraphNode)
+    checkEdges(C);
+  else if (C.L.HasUnreadAttributes)
+    C.leaveOpen(WaitsForWork, {}, "its attributes are not followed");
   if (C.L.MayStartEarly && C.L.Body)
     checkEarlyStart(C);
   if (!C.L.Body || C.L.FromDevice || C.L.Syntax.IsGraphNode)

@@ -87,6 +87,8 @@ bool explains(const Diagnosis &Cause, const Fault &Seen) {
           (Is == Effects::Overrun &&
            !(Cause.Why.Use && Cause.Why.Use->Target->isGlobal())) ||
           (Seen.IsGlobal && Is != Effects::Nothing) ||
+          (Seen.IsGlobal && Seen.Is == Fault::Unwritten &&
+           Cause.Found.Check == "cuda-transfer-size") ||
           (Seen.Is >= Fault::Unwritten && Seen.Is != Fault::Unset &&
            llvm::is_contained({"cuda-partial-warp", "cuda-reduction-block-size",
                                "cuda-warp-mask", "cuda-missing-barrier",

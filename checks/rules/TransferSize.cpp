@@ -67,7 +67,7 @@ void checkDirection(RuleContext &C, const HostEvent &Copy) {
 }
 
 bool checkEnd(RuleContext &C, const HostEvent &Event, const Buffer *Memory,
-              Expr Offset) {
+              Expr Offset, Expr Bytes, const Span &Size) {
   if (!Memory)
     return false;
   const std::string Name = bufferName(*Memory);
@@ -83,7 +83,7 @@ bool checkEnd(RuleContext &C, const HostEvent &Event, const Buffer *Memory,
                     "'" + Name +
                     "', which is allocated out of sight, is long enough")}}})
         .has_value();
-  const Expr End = Offset + Event.Moves->Bytes;
+  const Expr End = Offset + Bytes;
   const Expr Fault = Event.Condition && End > Memory->Bytes;
   const bool AreApart = !C.J.relations().areTied(Memory->Bytes, End);
   std::optional<Witness> Found = C.check(
@@ -101,17 +101,20 @@ bool checkEnd(RuleContext &C, const HostEvent &Event, const Buffer *Memory,
   if (!Found)
     return false;
   const Assignment Values = Found->Values.fork();
-  C.report(Event.Moves->SizeSpelling,
-           formatv("{0}this {1} ends at byte {2} of '{3}', which has {4}",
-                   C.with(Values, {End, Memory->Bytes}), nameOf(Event),
-                   Values.at(End), Name, Values.at(Memory->Bytes)),
-           std::move(*Found), Fault)
-      .during(Event)
-      .fact("bytes", Values.at(End))
-      .fact("allocatedBytes", Values.at(Memory->Bytes))
-      .note(Memory->Origin, formatv("'{0}' gets its size here", Name))
-      .advise(Event.Moves->SizeSpelling,
-              "compute both sizes from one count and one element type");
+  Diagnosis &D =
+      C.report(Size,
+               formatv("{0}this {1} ends at byte {2} of '{3}', which has {4}",
+                       C.with(Values, {End, Memory->Bytes}), nameOf(Event),
+                       Values.at(End), Name, Values.at(Memory->Bytes)),
+               std::move(*Found), Fault)
+          .fact("bytes", Values.at(End))
+          .fact("allocatedBytes", Values.at(Memory->Bytes))
+          .note(Memory->Origin, formatv("'{0}' gets its size here", Name))
+          .advise(Size,
+                  "compute both sizes from one count and one element type");
+  // The probe replays only a plain copy.
+  if (Event.Moves)
+    D.during(Event);
   return true;
 }
 
@@ -164,6 +167,45 @@ void checkUnit(RuleContext &C, const HostEvent &Event) {
   }
 }
 
+/// The width is just the count of elements that a row was allocated for.
+void checkRowUnit(RuleContext &C, const HostEvent &Event) {
+  const RowTransfer &Moved = *Event.MovesRows;
+  for (const Access *Use : C.accesses()) {
+    const Buffer &Memory = *Use->Target;
+    if ((&Memory != Event.Target && &Memory != Event.Source) ||
+        Use->Bytes < 2 || !Memory.RowBytes.valid() ||
+        !Moved.WidthSpelling.Exact ||
+        !contains(Memory.RowBytes, Moved.RowBytes.bare()) ||
+        !C.A.alwaysEqual(Moved.RowBytes * Use->Bytes, Memory.RowBytes))
+      continue;
+    const std::string Text =
+        formatv("{0} * {1}", operandText(Moved.WidthSpelling), Use->Bytes);
+    C.report(
+         Moved.WidthSpelling,
+         formatv("'{0}' counts the elements in a row of '{1}', but this copy "
+                 "takes it as bytes; each element has {2}",
+                 Moved.WidthSpelling.text(), bufferName(Memory), Use->Bytes),
+         C.suspicion())
+        .note(Memory.Origin, "the rows get their width here")
+        .fix({.Message = "write '" + Text + "'",
+              .Edits = {replaceWith(Moved.WidthSpelling, Text)}})
+        .forAllInputs();
+    return;
+  }
+}
+
+void checkRows(RuleContext &C, const HostEvent &Event) {
+  const RowTransfer &Moved = *Event.MovesRows;
+  auto Overruns = [&](const Buffer *Memory, const RowTransfer::Side &Own) {
+    return checkEnd(C, Event, Memory, Own.Offset,
+                    Own.Pitch * (Moved.Rows - 1) + Moved.RowBytes,
+                    Moved.WidthSpelling);
+  };
+  if (!Overruns(Event.Target, Moved.Target) &&
+      !Overruns(Event.Source, Moved.Source))
+    checkRowUnit(C, Event);
+}
+
 void checkHostAccess(RuleContext &C, const HostEvent &Event) {
   const Access &Use = C.P.HostAccesses[Event.Index];
   // A class such as thrust::device_vector makes the copy itself.
@@ -196,9 +238,13 @@ std::vector<const HostEvent *> ownEvents(const RuleContext &C) {
       // Which buffers such a call names is not known.
       return (!Event.Target && !Event.Source &&
               !Event.UnknownTransfer.empty()) ||
-             L.isGiven(Event.Target) || L.isGiven(Event.Source);
+             L.isGiven(Event.Target) || L.isGiven(Event.Source) ||
+             (Event.MovesRows && L.Body &&
+              llvm::any_of(L.Body->Accesses, [&](const Access &Use) {
+                return Use.Target == Event.Target || Use.Target == Event.Source;
+              }));
     };
-    if ((Event.Moves || !Event.UnknownTransfer.empty() ||
+    if ((Event.Moves || Event.MovesRows || !Event.UnknownTransfer.empty() ||
          Event.Does == HostEvent::Accesses) &&
         Shares(C.L) && &*llvm::find_if(C.P.Launches, Shares) == &C.L)
       Own.push_back(&Event);
@@ -209,7 +255,9 @@ std::vector<const HostEvent *> ownEvents(const RuleContext &C) {
 void checkTransferSize(RuleContext &C) {
   const SideBudget Own(C.A);
   for (const HostEvent *Event : ownEvents(C)) {
-    if (!Event->UnknownTransfer.empty()) {
+    if (Event->MovesRows) {
+      checkRows(C, *Event);
+    } else if (!Event->UnknownTransfer.empty()) {
       C.leaveOpen("the sizes given to '" + Event->UnknownTransfer +
                       "' fit its buffers",
                   Event->Where, "it is not modelled");
@@ -218,8 +266,11 @@ void checkTransferSize(RuleContext &C) {
     } else {
       checkDirection(C, *Event);
       // One size is one fault.
-      if (!checkEnd(C, *Event, Event->Target, Event->Moves->TargetOffset) &&
-          !checkEnd(C, *Event, Event->Source, Event->Moves->SourceOffset))
+      const Transfer &Moved = *Event->Moves;
+      if (!checkEnd(C, *Event, Event->Target, Moved.TargetOffset, Moved.Bytes,
+                    Moved.SizeSpelling) &&
+          !checkEnd(C, *Event, Event->Source, Moved.SourceOffset, Moved.Bytes,
+                    Moved.SizeSpelling))
         checkUnit(C, *Event);
     }
   }

@@ -10,5 +10,9 @@ namespace cub {
 using Sum = ::cuda::std::plus<>;
 using Max = ::cuda::maximum<>;
 using Min = ::cuda::minimum<>;
+template <class T> struct FpLimits {
+  static T Max() { return ::cuda::std::numeric_limits<T>::max(); }
+  static T Lowest() { return ::cuda::std::numeric_limits<T>::lowest(); }
+};
 } // namespace cub
 #endif
