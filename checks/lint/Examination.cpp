@@ -137,6 +137,7 @@ Examination examine(const Program &P, const Launch &L,
     for (Outcome &Each : Result.Outcomes)
       Each.qualify(Limit);
   Result.Unexplored = A.unexplored();
+  Result.IsImpossible = A.scenarios().empty() && !A.unexplored();
   Result.Extent = locate(L.Syntax.Whole);
   if (L.Body)
     Result.KernelBody = locate(L.Body->Where);

@@ -34,6 +34,7 @@ struct Examination {
   bool KnowsIndices = false;
   int64_t SearchWork = 0;
   bool HasInputs = false;
+  bool IsImpossible = false; ///< No input can lead this way.
   bool Sampled = false, Unexplored = false, OverBudget = false,
        Superseded = false;
 

@@ -142,6 +142,12 @@ private:
                        Options.Rules.PlanExperiments != nullptr);
         Examination Shown =
             examine(P, L, Origin, Options.Rules, Runs ? &*Runs : nullptr);
+        // It tells nothing, and must not keep the launch from being judged.
+        if (Shown.IsImpossible && Options.Rules.Given.empty()) {
+          if (!Results.wasReached(L.Site))
+            Env.Effort.erase(L.Site);
+          continue;
+        }
         if (!Unnamed.empty())
           Shown.Runs.Reason = "it has no value named '" + asUtf8(Unnamed) + "'";
         if (Shown.IsConfigured && !Origin.HandedIn.empty() &&

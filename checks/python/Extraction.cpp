@@ -199,7 +199,7 @@ private:
       if (Each.kind() != "string")
         return !IsDocumentation && Each.text().contains(Keyword);
       if (const size_t At = Each.text().find(Keyword);
-          At != StringRef::npos && Each.text().contains("Idx") &&
+          At != StringRef::npos && Each.text().substr(At).contains("void") &&
           !HasLostSource &&
           !Used.contains(Code.code().origins()[Each.begin() + At].Begin))
         Result.Gaps.push_back(

@@ -51,7 +51,8 @@ bool Block::usePhaseBarrier(Thread &T, const Invocation &Made,
   Order.release(T.Rank, Own.Behind);
   StepsLeft -= std::ssize(Threads) / 16;
   Own.Expected -= Made.Does.has(O::Assigns) ? Given.Bits : 0;
-  if ((Own.Pending -= Given.Bits) > 0)
+  Own.Pending -= Given.Bits;
+  if (Own.Pending > 0)
     return true;
   for (auto &[Rank, Copy] : std::exchange(Own.Copies, {})) {
     Data.write(Threads[Rank], {Copy.Site, Copy.To, std::ssize(Copy.Data.Bits)},

@@ -8,6 +8,7 @@ namespace launchlint::simulate {
 /// A result has the greatest mark of what it was computed from.
 using Mark = uint16_t;
 namespace mark {
+// NOLINTNEXTLINE(performance-enum-size): marks go on beyond the last.
 enum : Mark {
   Known,
   Chosen,  ///< From an input that the run was free to choose.
