@@ -43,7 +43,8 @@ public:
     const int64_t Share = (HasInputs && Chosen.Size > RunSizes.back() ? 3 : 1);
     if (explore(Chosen, *Values, stepsLeft() / Share, /*MayRetry=*/Share > 1)) {
       Chosen.Size = RunSizes.back();
-      if ((Values = Given.scenario(Chosen)))
+      Values = Given.scenario(Chosen);
+      if (Values)
         explore(Chosen, *Values, stepsLeft(), /*MayRetry=*/false);
     }
     if (MayFallShort && Values && WasWhole)

@@ -177,7 +177,7 @@ void Interpreter::bindParameters(const Function &Callee, const Call &Given) {
   }
 }
 
-Value *Interpreter::callFunction(const Function &Callee, Call Given) {
+Value *Interpreter::callFunction(const Function &Callee, const Call &Given) {
   const Node Definition = Callee.Definition, Body = Definition["body"];
   if (Stack.size() >= MaxCallDepth ||
       llvm::is_contained(Stack, Definition.identity()))

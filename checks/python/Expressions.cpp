@@ -225,7 +225,10 @@ Value *Interpreter::slice(Value *Of, Node Bounds) {
   for (const Node Part : Bounds.children(/*WithTokens=*/true))
     if (Part.kind() == ":")
       ++Colons;
-    else if (!(Given.at(Colons) = constantOf(evaluate(Part))))
+    else if (const std::optional<int64_t> Bound = constantOf(evaluate(Part));
+             Bound && Colons < Given.size())
+      Given[Colons] = Bound;
+    else
       return nullptr;
   const auto [From, To, Step] = Given;
   std::optional<Values> Items = itemsOf(Of, Bounds);

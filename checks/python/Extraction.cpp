@@ -222,7 +222,9 @@ const SourceFile *Sources::open(StringRef Path) {
   llvm::sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
   const auto [Known, IsNew] = Files.try_emplace(Plain.str().str());
   Entry &Own = Known->second;
-  if (IsNew && (Own.Text = Read(Plain)))
+  if (IsNew)
+    Own.Text = Read(Plain);
+  if (IsNew && Own.Text)
     Own.File = {Known->first, *Own.Text};
   return Own.Text ? &Own.File : nullptr;
 }

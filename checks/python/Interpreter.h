@@ -147,7 +147,7 @@ private:
   // Calls.cpp
   Value *evaluateCall(Node Expression);
   Value *call(Value *Callee, Call Given);
-  Value *callFunction(const Function &Callee, Call Given);
+  Value *callFunction(const Function &Callee, const Call &Given);
   Value *construct(Value *Class, const Call &Given);
   void forgetChangeable(const Object &Class, Object &Instance);
   void bindParameters(const Function &Callee, const Call &Given);

@@ -60,9 +60,9 @@ void blankMagic(MappedText &Line) {
 
 } // namespace
 
-bool isNotebook(StringRef Path) { return Path.ends_with(".ipynb"); }
+bool isNotebook(StringRef Path) { return Path.ends_with_insensitive(".ipynb"); }
 bool isScript(StringRef Path) {
-  return Path.ends_with(".py") || isNotebook(Path);
+  return Path.ends_with_insensitive(".py") || isNotebook(Path);
 }
 
 /// JSON is a Python expression, and this parser tells where each value is.

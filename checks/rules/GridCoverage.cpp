@@ -166,11 +166,11 @@ bool isWarmUp(const RuleContext &C) {
 } // namespace
 
 void checkGridCoverage(RuleContext &C) {
-
   if (C.L.Body)
     checkReturnInLoop(C);
   const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
-
+  if (!Missed || Missed->Found.Sureness == Certainty::Extreme)
+    checkUnscaledIndex(C);
   if (!Missed || isWarmUp(C))
     return;
   const Access &Use = *Missed->Use;

@@ -165,7 +165,7 @@ void attachEvidence(RuleContext &C, Diagnosis &D, const Observed &Shown) {
     D.during(*Exchange);
     if (Seen.Is == Fault::AbsentLane || Seen.Is == Fault::NeverComes)
       D.fact("sourceThread",
-             Int(Seen.Own.Thread / WarpSize * WarpSize + Seen.Lane));
+             Int(Seen.Own.Thread) / WarpSize * WarpSize + Seen.Lane);
   }
 }
 

@@ -63,7 +63,6 @@ bool isDeliberate(const RuleContext &C) {
 } // namespace
 
 void checkPartialWarp(RuleContext &C) {
-
   const Expr Size = volume(C.L.Block);
   const Expr Fault = Size % WarpSize > 0 && Size <= MaxBlockThreads;
   // Past one warp first: a lone partial warp often works by luck.

@@ -27,5 +27,9 @@ void checkReturnInLoop(RuleContext &C);
 void checkPointerDrift(RuleContext &C);
 /// The part of checkMissingBoundsCheck for a size that only the kernel knows.
 void checkForgottenGuard(RuleContext &C);
+/// The part of checkMissingBarrier for blocks that count themselves off.
+void checkEarlyTicket(RuleContext &C);
+/// The part of checkGridCoverage for threads that each write several elements.
+void checkUnscaledIndex(RuleContext &C);
 
 } // namespace launchlint

@@ -132,7 +132,8 @@ bool Block::access(Thread &T, const Instruction &I) {
                     .Bytes = I.As.size(),
                     .Writes = I.Code == Opcode::Store,
                     .IsVolatile = (I.Flags & Instruction::Volatile) != 0};
-  if (Made.IsVolatile && (T.HasYielded = !T.HasYielded))
+  T.HasYielded ^= Made.IsVolatile;
+  if (Made.IsVolatile && T.HasYielded)
     return false;
   if (Made.Address.Marked == mark::Wrapped && T.LastWrap.first != 0) {
     Fault Cut = Seen.faultAt(Fault::Wrapped, T, Made);

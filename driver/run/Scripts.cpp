@@ -131,7 +131,7 @@ void Scripts::renamePlaces(std::string &Text, const Unit &In) const {
             : formatv("{0}:{1}", sys::path::filename(Where.File), Where.Line)
                   .str();
     At = HasFolder ? 0 : At;
-    Text = Text.substr(0, At) + Place + Rest.str();
+    Text.replace(At, Text.size() - Rest.size() - At, Place);
     At += Place.size();
   }
 }

@@ -158,8 +158,9 @@ Expected<std::string> readSource(StringRef Path, const Overrides &Unsaved,
 
 Expected<std::string> readScript(StringRef Path, const Overrides &Unsaved) {
   constexpr uint64_t MaxNotebookMiB = 128;
-  return Path.ends_with(".ipynb") ? readFile(Path, Unsaved, MaxNotebookMiB)
-                                  : readSource(Path, Unsaved);
+  return Path.ends_with_insensitive(".ipynb")
+             ? readFile(Path, Unsaved, MaxNotebookMiB)
+             : readSource(Path, Unsaved);
 }
 
 uint64_t hashOfFile(StringRef Path, const Overrides &Unsaved) {

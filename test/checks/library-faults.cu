@@ -29,9 +29,9 @@ __global__ void chunks(float *a, const float *b, const int *sizes) {
 void badForgottenGuard(float *a, float *b, int *sizes) { chunks<<<1, 256>>>(a, b, sizes); }
 
 __global__ void pairs(float *out, int width) {
-  // CHECK: :[[@LINE+1]]:{{.*}} is written by several threads with different values
+  // CHECK: :[[@LINE+1]]:{{.*}} each thread writes 2 elements, but the next thread starts only one further
   out[blockIdx.x * width + threadIdx.x] = 0;
-  out[blockIdx.x * width + threadIdx.x + 1] = 1;
+  out[blockIdx.x * width + threadIdx.x + 1] = 0;
 }
 void badUnscaledIndex(float *out, int rows, int width) { pairs<<<rows, width / 2>>>(out, width); }
 
