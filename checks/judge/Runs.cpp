@@ -245,6 +245,16 @@ private:
                                     }));
   }
 
+  /// A count that sizes no buffer, such as a number of rounds, may be just the
+  /// one with which everything is written.
+  bool hasUnfollowedCount() const {
+    ExprSet Counts = operandsIn(L.numbers(), kind::Opaque);
+    for (const BufferState &Passed : L.Buffers)
+      if (Passed.Target->Bytes.valid())
+        Counts.set_subtract(symbolsOf(Passed.Target->Bytes, kind::Opaque));
+    return !Counts.empty();
+  }
+
   Observed confirm(const Fault &Seen, Sizing Chosen, const Assignment &Tried,
                    Filling Data) {
     const Expr Threads = volume(L.Block);
@@ -252,10 +262,7 @@ private:
                    A.configuration()) ||
         !operandsIn(Threads, kind::Opaque).empty())
       return {Seen};
-    // A count that the host computes in a way that is not followed may be just
-    // the one with which everything is written.
-    if (Seen.Is == Fault::Unwritten && Seen.IsGuessed &&
-        !operandsIn(L.numbers(), kind::Opaque).empty())
+    if (Seen.Is == Fault::Unwritten && Seen.IsGuessed && hasUnfollowedCount())
       return {Seen};
     std::optional<Assignment> Values = Tried.holds(preconditions())
                                            ? Tried.fork()
