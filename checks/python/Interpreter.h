@@ -99,6 +99,8 @@ private:
   void run(Node Statement);
   void runBranches(const Number &Test, llvm::function_ref<void()> Then,
                    llvm::function_ref<void()> Else, Node At);
+  /// The scope holds what the other arm has left.
+  void mergeNames(const Number &Test, decltype(Scope::Names) Then, Node At);
   void runIf(Node Clause, llvm::ArrayRef<Node> Others);
   void runLoop(Node Loop);
   void runTrip(Node Loop, Value *Item, const Number &Happens);

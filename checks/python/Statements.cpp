@@ -100,6 +100,26 @@ void Interpreter::leave(Node Statement) {
   Guard = truth(false, Statement);
 }
 
+void Interpreter::mergeNames(const Number &Test, decltype(Scope::Names) Then,
+                             Node At) {
+  for (const std::string &Name : llvm::make_first_range(Own->Names))
+    Then.try_emplace(Name);
+  for (const auto &[Name, Earlier] : Then) {
+    Value *&Later = Own->Names[Name];
+    if (Later == Earlier)
+      continue;
+    Value *Only = Later ? Later : Earlier;
+    // A kernel that one arm sets is not launched where the other was taken.
+    Later = (Later && Earlier) || as<Compiled>(Only) || as<Either>(Only)
+                ? merge(Test, Earlier ? Earlier : unknown(At),
+                        Later ? Later : unknown(At), At)
+                : Only;
+    if (const Number *Merged = as<Number>(Later);
+        Merged && Merged->Binds != Number::Primary)
+      Later = make(Host.bind(Name, *Merged, At));
+  }
+}
+
 void Interpreter::runBranches(const Number &Given,
                               llvm::function_ref<void()> Then,
                               llvm::function_ref<void()> Else, Node At) {
@@ -120,15 +140,7 @@ void Interpreter::runBranches(const Number &Given,
   if (Guard.is(false))
     Own->Names = std::move(Names);
   else if (!AfterThen.is(false))
-    for (const auto &[Name, Earlier] : Names) {
-      Value *&Later = Own->Names[Name];
-      if (Later == Earlier)
-        continue;
-      Later = Later ? merge(Test, Earlier, Later, At) : Earlier;
-      if (const Number *Merged = as<Number>(Later);
-          Merged && Merged->Binds != Number::Primary)
-        Later = make(Host.bind(Name, *Merged, At));
-    }
+    mergeNames(Test, std::move(Names), At);
   const Number After = either(AfterThen, Guard, At);
   Guard = After.Constant            ? After
           : Running->Jumps == Jumps ? Before
