@@ -55,7 +55,8 @@ def main():
         body = "\n".join(lines).replace("; ", ";\n").replace("{ ", "{\n")
         print(f"__global__ void k{number}(int *out, int n) {{\n{body}\n}}")
         print(
-            f"void run{number}(int *out) {{ k{number}<<<2, 64>>>(out, {draw.choice([20, 64, 100])}); }}"
+            f"void run{number}(int *out) {{ "
+            f"k{number}<<<2, 64>>>(out, {draw.choice([20, 64, 100])}); }}"
         )
 
 

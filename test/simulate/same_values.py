@@ -48,10 +48,12 @@ def statement(draw, names, depth):
     return draw.choice(
         [
             f"if ({a}) {{ {one} }} else {{ {other} }}",
-            f"for (int i = 0; i < ({a} & 7); ++i) {{ {one} if ({b}) continue; {other} if (i > 5) break; }}",
+            f"for (int i = 0; i < ({a} & 7); ++i) "
+            f"{{ {one} if ({b}) continue; {other} if (i > 5) break; }}",
             f"switch ({a} & 3) {{ case 0: {one} case 1: {other} break; default: {target} = {b}; }}",
             f"{{ Packed p{{unsigned({a}), int({b})}}; p.high += p.low; {target} = p.high; }}",
-            f"{{ Both s{{long({a})}}, t = s; t.narrow[({b} & 1)] = 9; {target} = t.wide + t.narrow[1]; }}",
+            f"{{ Both s{{long({a})}}, t = s; t.narrow[({b} & 1)] = 9; "
+            f"{target} = t.wide + t.narrow[1]; }}",
             f"{{ auto &r = {target}; [&] {{ r ^= {a}; }}(); }}",
             f"{target} = int(float(short({a})) / 8 * 1.5 - -double(char({b})));",
         ]
@@ -85,7 +87,8 @@ def main():
     for i, value in enumerate(values_on_host(functions, folder)):
         for name, test in (("same", "=="), ("other", "!=")):
             kernels += (
-                f"__global__ void {name}{i}() {{ assert(f{i}() + threadIdx.x {test} {value % 2**64}ul); }}\n"
+                f"__global__ void {name}{i}() "
+                f"{{ assert(f{i}() + threadIdx.x {test} {value % 2**64}ul); }}\n"
                 f"void run_{name}{i}() {{ {name}{i}<<<1, 1>>>(); }}\n"
             )
     source = folder / "device.cu"
