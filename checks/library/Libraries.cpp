@@ -1,8 +1,7 @@
 #include "library/Libraries.h"
 
 #include "library/Table.h"
-
-#include "llvm/Support/GlobPattern.h"
+#include "model/GlobTable.h"
 
 namespace launchlint {
 namespace {
@@ -20,31 +19,10 @@ constexpr Layout Layouts[] = {
     {"cooperative_groups::thread_block_tile", tileLeaves},
 };
 
-template <typename Entry> class Matcher {
-public:
-  Matcher(std::initializer_list<llvm::ArrayRef<Entry>> Tables) {
-    constexpr size_t MaxAlternatives = 1024;
-    for (const llvm::ArrayRef<Entry> Each : Tables)
-      for (const Entry &Row : Each)
-        Rows.emplace_back(llvm::cantFail(llvm::GlobPattern::create(
-                              Row.Names, MaxAlternatives)),
-                          &Row);
-  }
-
-  const Entry *find(llvm::StringRef Name) const {
-    const auto Found = llvm::find_if(
-        Rows, [&](const auto &Row) { return Row.first.match(Name); });
-    return Found == Rows.end() ? nullptr : Found->second;
-  }
-
-private:
-  std::vector<std::pair<llvm::GlobPattern, const Entry *>> Rows;
-};
-
 Meaning meaningOf(llvm::StringRef Name, bool OnDevice) {
-  static const Matcher<Row> Anywhere{standardCalls(), valueCalls(),
-                                     pointerCalls()};
-  static const Matcher<Row> Host{
+  static const GlobTable<Row> Anywhere{standardCalls(), valueCalls(),
+                                       pointerCalls()};
+  static const GlobTable<Row> Host{
       tensorOptionCalls(), hostCalls(),       memoryCalls(),   streamCalls(),
       queryCalls(),        launchCalls(),     vectorCalls(),   stringCalls(),
       tensorCalls(),       tensorViewCalls(), callableCalls(), pythonCalls()};
@@ -56,7 +34,7 @@ Meaning meaningOf(llvm::StringRef Name, bool OnDevice) {
 }
 
 std::optional<Leaves> leavesOf(const ir::Type &Type, TypeLayout &Types) {
-  static const Matcher<Layout> Classes{Layouts};
+  static const GlobTable<Layout> Classes{Layouts};
   const Layout *Found = Classes.find(Type.Name);
   return Found ? std::optional(Found->Members(Type, Types)) : std::nullopt;
 }

@@ -1,7 +1,8 @@
 #include "python/Libraries.h"
 
+#include "model/GlobTable.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using llvm::StringRef;
@@ -12,23 +13,12 @@ namespace {
 constexpr size_t MaxCallDepth = 10;
 
 const Row *rowFor(StringRef Name) {
-  static const auto Rows = [] {
-    constexpr size_t MaxAlternatives = 1024;
-    std::vector<std::pair<llvm::GlobPattern, const Row *>> All;
-    for (const Table Each :
-         {launchCalls(), arrayCalls(), stringCalls(), builtinCalls()})
-      for (const Row &Entry : Each)
-        for (const StringRef Glob : llvm::split(Entry.Names, ' '))
-          All.emplace_back(
-              llvm::cantFail(llvm::GlobPattern::create(Glob, MaxAlternatives)),
-              &Entry);
-    return All;
-  }();
+  static const GlobTable<Row> Rows(
+      {launchCalls(), arrayCalls(), stringCalls(), builtinCalls()}, ' ');
   static llvm::StringMap<const Row *> Known;
   const auto [Entry, IsNew] = Known.try_emplace(Name);
-  for (const auto &[Pattern, Own] : Rows)
-    if (IsNew && !Entry->second && Pattern.match(Name))
-      Entry->second = Own;
+  if (IsNew)
+    Entry->second = Rows.find(Name);
   return Entry->second;
 }
 

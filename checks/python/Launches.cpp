@@ -58,11 +58,10 @@ std::optional<size_t> compile(Interpreter &I, const Call &C,
   if (!IsKnown)
     return std::nullopt;
   // What a file beside the module includes lies beside that file.
-  for (const SourceFile *Last = nullptr; const Origin &Each : Text->origins())
-    if (Each.File && Each.File != std::exchange(Last, Each.File) &&
-        !isScript(Each.File->Path))
+  for (const SourceFile *File : Text->files())
+    if (!isScript(File->Path))
       llvm::append_values(Made.Options, "-iquote",
-                          llvm::sys::path::parent_path(Each.File->Path).str());
+                          llvm::sys::path::parent_path(File->Path).str());
   Made.Code = Made.Code + *Text;
   Made.CompiledAt = C.Where.origin();
   return I.Found.add(std::move(Made));

@@ -60,6 +60,14 @@ MappedText::MappedText(StringRef Text, Origin For) {
   append(Text, For);
 }
 
+std::vector<const SourceFile *> MappedText::files() const {
+  std::vector<const SourceFile *> Files;
+  for (const Origin &Byte : Origins)
+    if (Byte.File && !llvm::is_contained(Files, Byte.File))
+      Files.push_back(Byte.File);
+  return Files;
+}
+
 Origin MappedText::originOf(size_t Begin, size_t End) const {
   if (Origins.empty())
     return {};

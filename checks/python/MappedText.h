@@ -34,6 +34,8 @@ public:
   llvm::StringRef text() const { return Text; }
   size_t size() const { return Text.size(); }
   llvm::ArrayRef<Origin> origins() const { return Origins; }
+  /// The files that it is written in, each once, in order.
+  std::vector<const SourceFile *> files() const;
   /// Where a stretch is written; only its start, if it is not all in one place.
   Origin originOf(size_t Begin, size_t End) const;
 

@@ -35,6 +35,8 @@ std::string withoutBlanks(StringRef Text) { return join(split(Text, ' '), ""); }
 
 std::optional<Note> cellOf(const python::Script &Notebook,
                            const Location &Where) {
+  if (Notebook.Cells.empty() || Where.File != Notebook.File.Path)
+    return std::nullopt;
   const size_t Offset = offsetIn(Notebook.File, Where.Line, Where.Column);
   for (const python::Cell &Each : Notebook.Cells) {
     const ArrayRef<python::Origin> Bytes = Each.Source.origins();
@@ -43,7 +45,7 @@ std::optional<Note> cellOf(const python::Script &Notebook,
                                         return Byte.End <= Offset;
                                       }) -
                       Bytes.begin();
-    if (Where.File == Notebook.File.Path && At < Bytes.size())
+    if (At < Bytes.size())
       return Note{Where,
                   formatv("this is line {0} of cell {1}",
                           Each.Source.text().take_front(At).count('\n') + 1,
@@ -75,10 +77,8 @@ Scripts::Opened Scripts::open(const std::string &Path) {
         (Each.HeaderName.empty()
              ? formatv("embedded{0}.cu", Made.Units.size() + 1).str()
              : sys::path::filename(Each.HeaderName).str());
-    for (const SourceFile *Last = nullptr;
-         const python::Origin &Byte : Each.Code.origins())
-      if (Byte.File && Byte.File != std::exchange(Last, Byte.File))
-        Made.Sources.insert(Byte.File->Path);
+    for (const SourceFile *File : Each.Code.files())
+      Made.Sources.insert(File->Path);
     Files[Name] = Each.Code.text();
     Files.Embedded[Name] = Each.Options;
     if (Each.HeaderName.empty())
@@ -264,9 +264,8 @@ void Scripts::relocate(LintedFile &Linted, FileReport &Report) const {
       continue;
     }
     Own.Texts.emplace(Source, Part->Text.Text);
-    for (const python::Origin &Byte : Part->Code.Code.origins())
-      if (Byte.File && Byte.File != &In->Of->File)
-        Written.insert(Byte.File->Path);
+    for (const SourceFile *File : Part->Code.Code.files())
+      Written.insert(File->Path);
   }
   Linted.Sources = {Written.begin(), Written.end()};
   Linted.Path = In->Of->File.Path;
