@@ -37,12 +37,7 @@ if(LAUNCHLINT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# A static library of the sources in one folder.
-function(launchlint_library name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC ${ARGN})
-endfunction()
+include(cmake/Libraries.cmake)
 
 add_subdirectory(checks)
 add_subdirectory(runtime_probe)

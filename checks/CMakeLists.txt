@@ -14,11 +14,3 @@ launchlint_library(launchlint-exec exec launchlint-link launchlint-solve)
 launchlint_library(launchlint-library library launchlint-exec)
 launchlint_library(launchlint-rules rules launchlint-judge)
 launchlint_library(launchlint-lint lint launchlint-rules launchlint-library)
-
-# Clang's headers take longer to compile than the code that uses them.
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  target_precompile_headers(launchlint-lower PRIVATE
-    <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h>
-    <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>)
-  target_compile_options(launchlint-lower PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
-endif()
