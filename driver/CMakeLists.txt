@@ -7,7 +7,7 @@ launchlint_library(launchlint-parse parse launchlint-project launchlint-lower
 launchlint_library(launchlint-run run launchlint-parse launchlint-lint)
 launchlint_library(launchlint-report report launchlint-support)
 launchlint_library(launchlint-html html launchlint-report launchlint-probe)
-launchlint_library(launchlint-gate gate launchlint-run)
+launchlint_library(launchlint-gate gate launchlint-run launchlint-report)
 launchlint_library(launchlint-fix fix launchlint-gate clangToolingCore)
 launchlint_library(launchlint-prober probe launchlint-gate launchlint-fix launchlint-plan)
 launchlint_library(launchlint-lsp lsp launchlint-gate launchlint-report LLVMSupportLSP)

@@ -51,7 +51,10 @@ private:
       LastFile = llvm::find(Files, Where.File) - Files.begin();
     if (LastFile == Files.size())
       Files.push_back(Where.File);
-    (*this)(LastFile + 1, Where.Begin, Where.End - Where.Begin, Where.Exact);
+    (*this)(LastFile + 1, Where.Begin, Where.End - Where.Begin,
+            Where.macros().size() * 2 + size_t{Where.Exact});
+    for (const Span &Step : Where.macros())
+      write(Step);
   }
   template <typename T> void write(const T *Entity) {
     write(Entity ? Entity->Number + 1 : 0);
@@ -119,8 +122,14 @@ private:
     if (File == 0)
       return;
     Where.File = In.Files[File - 1];
-    (*this)(Where.Begin, Where.End, Where.Exact);
+    (*this)(Where.Begin, Where.End);
     Where.End += Where.Begin;
+    const size_t MacrosAndExact = below(Left.size() + 1);
+    Where.Exact = MacrosAndExact % 2 == 1;
+    std::vector<Span> Macros(MacrosAndExact / 2);
+    for (Span &Step : Macros)
+      read(Step);
+    Where.setMacros(std::move(Macros));
   }
   void read(const Type *&Entity) { Entity = oneOf(In.Types); }
   void read(const Class *&Entity) { Entity = oneOf(In.Classes); }

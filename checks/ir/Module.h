@@ -157,6 +157,9 @@ struct Function {
 
 /// A launch as the preprocessor saw it, even if a parse error then removed it.
 struct Site {
+  static constexpr const char *NotInstantiated =
+      "it is in a template that this file does not instantiate";
+
   Span Where;
   std::string Kernel;
   /// Why no function holds it, should that be so.

@@ -33,16 +33,16 @@ Witness Judge::suspect(Assignment Values) {
   return {std::move(Values), Certainty::Possible};
 }
 
-Ruling Judge::violated(const Obligation &Duty, Assignment Values,
+Ruling Judge::violated(const Obligation &Goal, Assignment Values,
                        Expr Fault) const {
-  if (Duty.Does == Obligation::None)
+  if (Goal.Does == Obligation::None)
     return Strict ? Ruling(Witness{std::move(Values), Certainty::Extreme})
                   : unknown("it fails, but harmlessly; --strict reports it");
 
-  Witness Found = Duty.Does == Obligation::Inferred
+  Witness Found = Goal.Does == Obligation::Inferred
                       ? suspect(std::move(Values))
                       : observe(std::move(Values),
-                                Duty.RestsOn.valid() ? Duty.RestsOn : Fault);
+                                Goal.RestsOn.valid() ? Goal.RestsOn : Fault);
   if (Found.Sureness != Certainty::Definite && A.hasInputs() &&
       L.Expects == Expectation::NoInput)
     return unknown("no call in the program is seen to come this way");
@@ -50,20 +50,20 @@ Ruling Judge::violated(const Obligation &Duty, Assignment Values,
 }
 
 /// The fault needs an input that nothing in the code expects.
-Ruling Judge::unexpected(const Obligation &Duty, Assignment Values,
+Ruling Judge::unexpected(const Obligation &Goal, Assignment Values,
                          Expr Precondition) const {
   // Callers that were not followed, such as a launch of this kernel, are taken
   // to keep it.
   const bool IsKept = L.FromDevice || L.Expects != Expectation::AnyInput ||
                       (L.CallersUnknown && Precondition.valid() &&
-                       Duty.About != Obligation::GridHeight);
+                       Goal.About != Obligation::GridHeight);
   if (Strict && !IsKept)
     return Ruling(Witness{std::move(Values), Certainty::Extreme, Precondition});
   if (Precondition.valid())
     return unknown("it needs '" + Spell(Precondition) +
                    "', which the code does not state; assert it");
-  return unknown(Duty.About == Obligation::LooseBounds ||
-                         Duty.About == Obligation::Threads
+  return unknown(Goal.About == Obligation::LooseBounds ||
+                         Goal.About == Obligation::Threads
                      ? "it holds for some sizes only; assert their limits"
                      : "it fails for tiny sizes or an unusual block or device; "
                        "assert what the launcher expects");
@@ -74,25 +74,25 @@ bool Judge::rulesOut(Expr Condition) {
                          {});
 }
 
-Ruling Judge::rule(const Obligation &Duty) {
-  if (Duty.About > Obligation::Host)
-    return ruleOnConfiguration(Duty);
-  const Expr Fault = A.started(Duty.Fault.node()->Contains) && Duty.Fault;
+Ruling Judge::rule(const Obligation &Goal) {
+  if (Goal.About > Obligation::Host)
+    return ruleOnConfiguration(Goal);
+  const Expr Fault = A.started(Goal.Fault.node()->Contains) && Goal.Fault;
   if (Proofs.rulesOut(Fault, {}))
-    return upheld(Duty);
-  if (!Duty.OnlyProof.empty())
-    return unknown(Duty.OnlyProof);
+    return upheld(Goal);
+  if (!Goal.OnlyProof.empty())
+    return unknown(Goal.OnlyProof);
   if (std::string Reason = whyUntrusted(Fault, false); !Reason.empty())
     return unknown(std::move(Reason));
-  return ruleOnThreads(Duty, Fault);
+  return ruleOnThreads(Goal, Fault);
 }
 
-bool Judge::needsUnlikeSizes(const Obligation &Duty, Expr Fault,
+bool Judge::needsUnlikeSizes(const Obligation &Goal, Expr Fault,
                              const Assignment &Known) {
   constexpr Int RoundSize = 64;
   ExprSet Sizes = inputsOf(Fault);
   Sizes.remove_if([&](Expr Input) { return Proofs.isSwitch(Input); });
-  if (Duty.About != Obligation::Threads || Sizes.size() < 3)
+  if (Goal.About != Obligation::Threads || Sizes.size() < 3)
     return false;
   // One size that is simply large, beside others that are all alike, relates to
   // none.
@@ -104,69 +104,69 @@ bool Judge::needsUnlikeSizes(const Obligation &Duty, Expr Fault,
       Values.front() == Values[Values.size() - 2])
     return false;
   const std::optional<Assignment> Alike = A.scenarioNear(RoundSize);
-  return !Alike || !confirm(Duty, *Alike);
+  return !Alike || !confirm(Goal, *Alike);
 }
 
-Ruling Judge::ruleOnThreads(const Obligation &Duty, Expr Fault) {
+Ruling Judge::ruleOnThreads(const Obligation &Goal, Expr Fault) {
   std::optional<Assignment> Scenario =
-      findScenario(Duty, Fault, 1, Latitude::Usual);
+      findScenario(Goal, Fault, 1, InputRange::Usual);
   bool IsExpected = Scenario.has_value();
   if (!Scenario && Strict)
-    Scenario = findScenario(Duty, Fault, 1, Latitude::Any);
+    Scenario = findScenario(Goal, Fault, 1, InputRange::Any);
   if (!Scenario)
     return unknown(whyUndecided(Fault));
 
   Expr Precondition;
-  if (Duty.About == Obligation::LooseBounds || !IsExpected) {
+  if (Goal.About == Obligation::LooseBounds || !IsExpected) {
     IsExpected = false;
     Precondition = Strict ? findUpperLimit(Fault) : Expr();
-  } else if ((Duty.RestsOn.valid() ? Duty.RestsOn : Fault).has(kind::Input)) {
-    Precondition = findExcuse(Duty, Fault, *Scenario);
+  } else if ((Goal.RestsOn.valid() ? Goal.RestsOn : Fault).has(kind::Input)) {
+    Precondition = findPrecondition(Goal, Fault, *Scenario);
     IsExpected =
-        !Precondition.valid() && !needsUnlikeSizes(Duty, Fault, *Scenario);
+        !Precondition.valid() && !needsUnlikeSizes(Goal, Fault, *Scenario);
   }
-  std::optional<Assignment> Values = confirm(Duty, *Scenario);
+  std::optional<Assignment> Values = confirm(Goal, *Scenario);
   if (!Values)
     return unknown(whyUndecided(Fault));
-  return IsExpected ? violated(Duty, std::move(*Values), Fault)
-                    : unexpected(Duty, std::move(*Values), Precondition);
+  return IsExpected ? violated(Goal, std::move(*Values), Fault)
+                    : unexpected(Goal, std::move(*Values), Precondition);
 }
 
 /// Whether the code expects an input that gives such a grid or block.
-bool Judge::isExpected(const Obligation &Duty, bool AtOrdinarySize) {
+bool Judge::isExpected(const Obligation &Goal, bool AtOrdinarySize) {
   // A kernel's parameters come from a launch, not from just any caller.
   if (L.FromDevice)
     return false;
   // Unless a branch picks it, that takes empty or huge data.
-  if (Duty.About >= Obligation::SizeLimit &&
-      !operandsIn(Duty.Fault, kind::Input).empty())
-    return Proofs.rulesOut(!Duty.Fault,
+  if (Goal.About >= Obligation::SizeLimit &&
+      !operandsIn(Goal.Fault, kind::Input).empty())
+    return Proofs.rulesOut(!Goal.Fault,
                            {.Largest = LargestSide, .IsAccepted = false});
-  return (Duty.About == Obligation::BlockLimit && AtOrdinarySize &&
-          comesFromUser(inputsOf(Duty.Fault))) ||
-         Expected.contradict(!Duty.Fault);
+  return (Goal.About == Obligation::BlockLimit && AtOrdinarySize &&
+          comesFromUser(inputsOf(Goal.Fault))) ||
+         Expected.contradict(!Goal.Fault);
 }
 
-Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
-  const Expr Fault = Duty.Fault;
+Ruling Judge::ruleOnConfiguration(const Obligation &Goal) {
+  const Expr Fault = Goal.Fault;
   const ExprSet Inputs = inputsOf(Fault);
   constexpr Prover::Scope Ordinary{.Largest = LargestSide, .IsAccepted = false};
-  if (Duty.About >= Obligation::SizeLimit && !Inputs.empty() &&
-      Duty.OnlyProof.empty() && whyUntrusted(Fault, true).empty())
+  if (Goal.About >= Obligation::SizeLimit && !Inputs.empty() &&
+      Goal.OnlyProof.empty() && whyUntrusted(Fault, true).empty())
     for (Assignment &Shown : A.shownScenarios(Fault))
       if (Shown.holds(Fault) && !overflows(Fault, Shown))
-        return violated(Duty, std::move(Shown), Fault);
+        return violated(Goal, std::move(Shown), Fault);
   const bool HoldsOrdinarily = Proofs.rulesOut(Fault, Ordinary);
-  auto Upheld = [&] { return upheld(Duty, sizesAssumed(Fault, Ordinary)); };
+  auto Upheld = [&] { return upheld(Goal, sizesAssumed(Fault, Ordinary)); };
   if (HoldsOrdinarily && (!Strict || Inputs.empty()))
     return Upheld();
 
   const bool IsHandedIn =
       !Inputs.empty() && isSubset(Inputs, A.configuration());
-  std::string Doubt = Duty.OnlyProof;
+  std::string Doubt = Goal.OnlyProof;
   if (Doubt.empty())
     Doubt = IsHandedIn &&
-                    (Duty.About != Obligation::KernelsNeed || L.CallersUnknown)
+                    (Goal.About != Obligation::KernelsNeed || L.CallersUnknown)
                 ? "it is handed in by callers that were not seen"
                 : whyUntrusted(Fault, true);
   if (!Doubt.empty())
@@ -174,7 +174,7 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
 
   auto Find = [&](Range Allowed) {
     const std::optional<Assignment> Values = A.findInputs(Fault, Allowed);
-    return Values && (!Duty.Confirm || Duty.Confirm(*Values)) ? Values
+    return Values && (!Goal.Confirm || Goal.Confirm(*Values)) ? Values
                                                               : std::nullopt;
   };
   std::optional<Assignment> Values =
@@ -186,58 +186,58 @@ Ruling Judge::ruleOnConfiguration(const Obligation &Duty) {
     return HoldsOrdinarily ? Upheld() : unknown(whyUndecided(Fault));
 
   const bool IsExpected = !Fault.has(kind::Input | kind::Hardware) ||
-                          (!HoldsOrdinarily && isExpected(Duty, IsOrdinary));
+                          (!HoldsOrdinarily && isExpected(Goal, IsOrdinary));
   if (IsExpected)
-    return violated(Duty, std::move(*Values), Fault);
-  const Ruling Result = unexpected(Duty, std::move(*Values), !Fault);
+    return violated(Goal, std::move(*Values), Fault);
+  const Ruling Result = unexpected(Goal, std::move(*Values), !Fault);
   return HoldsOrdinarily && !Result.Found ? Upheld() : Result;
 }
 
 /// Huge data makes it wrap. A program whose sizes were not followed may be
 /// given such data as well as a library.
-Ruling Judge::overflowed(const Obligation &Duty, Assignment Values,
+Ruling Judge::overflowed(const Obligation &Goal, Assignment Values,
                          bool IsExpected) const {
   if (IsExpected && L.Expects == Expectation::AnyInput)
-    return violated(Duty, std::move(Values), Duty.Fault);
+    return violated(Goal, std::move(Values), Goal.Fault);
   if (Strict && !L.FromDevice && L.Expects == Expectation::OrdinaryInput)
     return Ruling(Witness{std::move(Values), Certainty::Extreme});
-  return unexpected(Duty, std::move(Values), {});
+  return unexpected(Goal, std::move(Values), {});
 }
 
-Ruling Judge::ruleOnOverflow(const Obligation &Duty) {
-  const bool IsFree = Duty.RestsOn.has(kind::Input | kind::Opaque) ||
-                      A.hostLoopBounds(Duty.RestsOn).has(kind::Input);
-  if (IsFree && !Duty.Fault.is(0))
-    for (const Assignment &Shown : A.shownScenarios(Duty.RestsOn))
-      if (std::optional<Assignment> Values = Duty.Confirm(Shown))
-        return violated(Duty, std::move(*Values), Duty.Fault);
-  const bool IsExpected = IsFree && A.expectsBeyond32Bits(Duty.Fault);
+Ruling Judge::ruleOnOverflow(const Obligation &Goal) {
+  const bool IsFree = Goal.RestsOn.has(kind::Input | kind::Opaque) ||
+                      A.hostLoopBounds(Goal.RestsOn).has(kind::Input);
+  if (IsFree && !Goal.Fault.is(0))
+    for (const Assignment &Shown : A.shownScenarios(Goal.RestsOn))
+      if (std::optional<Assignment> Values = Goal.Confirm(Shown))
+        return violated(Goal, std::move(*Values), Goal.Fault);
+  const bool IsExpected = IsFree && A.expectsBeyond32Bits(Goal.Fault);
   if (!IsFree) {
-    if (std::optional<Assignment> Values = Duty.Confirm(A.scenarios().front()))
-      return violated(Duty, std::move(*Values), Duty.Fault);
+    if (std::optional<Assignment> Values = Goal.Confirm(A.scenarios().front()))
+      return violated(Goal, std::move(*Values), Goal.Fault);
   } else if (!Strict && !IsExpected) {
-    if (Duty.Fault.is(0))
-      return upheld(Duty);
+    if (Goal.Fault.is(0))
+      return upheld(Goal);
     const Caveat Unchecked = assuming(
         "the data is small enough for 32 bits; --strict tries larger sizes");
     return {Unchecked.Leaves, Unchecked.Text};
-  } else if (whyUntrusted(Duty.Fault, false).empty()) {
+  } else if (whyUntrusted(Goal.Fault, false).empty()) {
     for (const Assignment &Scenario : llvm::concat<const Assignment>(
              A.scenarios().take_front(), A.hugeScenarios()))
-      if (std::optional<Assignment> Values = Duty.Confirm(Scenario))
-        return overflowed(Duty, std::move(*Values), IsExpected);
+      if (std::optional<Assignment> Values = Goal.Confirm(Scenario))
+        return overflowed(Goal, std::move(*Values), IsExpected);
   }
   // This alone is decided in C++'s own arithmetic.
-  if (decide(A.started() && Duty.Fault, {}, A.budget()).Impossible)
-    return upheld({.Fault = 0, .About = Duty.About, .Provisos = Duty.Provisos});
+  if (decide(A.started() && Goal.Fault, {}, A.budget()).Impossible)
+    return upheld({.Fault = 0, .About = Goal.About, .Provisos = Goal.Provisos});
   return unknown(IsFree ? "no overflow was found with data that fits a device"
-                        : whyUndecided(Duty.Fault));
+                        : whyUndecided(Goal.Fault));
 }
 
-Ruling Judge::ruleOnPath(const Obligation &Duty) {
-  const SearchResult Taken = decide(Duty.Fault, {}, A.budget());
+Ruling Judge::ruleOnPath(const Obligation &Goal) {
+  const SearchResult Taken = decide(Goal.Fault, {}, A.budget());
   // The launch is reached, so only the rest of the path is in question.
-  ExprList Rest = conjuncts(Duty.Fault);
+  ExprList Rest = conjuncts(Goal.Fault);
   llvm::erase_if(Rest, [Known = conjuncts(L.Condition)](Expr Test) {
     return llvm::is_contained(Known, Test);
   });
@@ -246,7 +246,7 @@ Ruling Judge::ruleOnPath(const Obligation &Duty) {
     return Ruling(suspect(A.scenarios().front().fork()));
   return Taken.Impossible
              ? upheld(
-                   {.Fault = 0, .About = Duty.About, .Provisos = Duty.Provisos})
+                   {.Fault = 0, .About = Goal.About, .Provisos = Goal.Provisos})
              : unknown("it is not known whether the path on which it fails can "
                        "be taken");
 }

@@ -40,11 +40,11 @@ public:
       : A(A), L(A.launch()), Strict(Strict), Spell(std::move(Spell)), Proofs(A),
         Expected(P, A, Proofs), Related(A) {}
 
-  Ruling rule(const Obligation &Duty);
+  Ruling rule(const Obligation &Goal);
   /// For an overflow, which needs scenarios of its own.
-  Ruling ruleOnOverflow(const Obligation &Duty);
+  Ruling ruleOnOverflow(const Obligation &Goal);
   /// For a path of the host, which any input at all may take.
-  Ruling ruleOnPath(const Obligation &Duty);
+  Ruling ruleOnPath(const Obligation &Goal);
 
   /// What the code takes for granted of the inputs that its kernel gets.
   Expr evidentPreconditions();
@@ -60,27 +60,28 @@ public:
 private:
   /// A size below this is a corner that few launchers are written for.
   static constexpr Int SmallestUsual = 8;
-  enum class Latitude : uint8_t { Usual, Any };
+  enum class InputRange : uint8_t { Usual, Any };
 
-  Ruling upheld(const Obligation &Duty, std::optional<Caveat> OfSizes = {});
+  Ruling upheld(const Obligation &Goal, std::optional<Caveat> OfSizes = {});
   bool isNeeded(const Proviso &Each);
   std::optional<Caveat> sizesAssumed(Expr Fault, Prover::Scope Ordinary);
-  Ruling ruleOnThreads(const Obligation &Duty, Expr Fault);
-  bool needsUnlikeSizes(const Obligation &Duty, Expr Fault,
+  Ruling ruleOnThreads(const Obligation &Goal, Expr Fault);
+  bool needsUnlikeSizes(const Obligation &Goal, Expr Fault,
                         const Assignment &Known);
-  Ruling ruleOnConfiguration(const Obligation &Duty);
-  bool isExpected(const Obligation &Duty, bool AtOrdinarySize);
-  Ruling violated(const Obligation &Duty, Assignment Values, Expr Fault) const;
-  Ruling overflowed(const Obligation &Duty, Assignment Values,
+  Ruling ruleOnConfiguration(const Obligation &Goal);
+  bool isExpected(const Obligation &Goal, bool AtOrdinarySize);
+  Ruling violated(const Obligation &Goal, Assignment Values, Expr Fault) const;
+  Ruling overflowed(const Obligation &Goal, Assignment Values,
                     bool IsExpected) const;
-  Ruling unexpected(const Obligation &Duty, Assignment Values,
+  Ruling unexpected(const Obligation &Goal, Assignment Values,
                     Expr Precondition) const;
-  std::optional<Assignment> confirm(const Obligation &Duty,
+  std::optional<Assignment> confirm(const Obligation &Goal,
                                     const Assignment &Scenario);
-  std::optional<Assignment> findScenario(const Obligation &Duty, Expr Fault,
-                                         Expr Keeping, Latitude Allowed);
+  std::optional<Assignment> findScenario(const Obligation &Goal, Expr Fault,
+                                         Expr Keeping, InputRange Allowed);
   Expr usualValues(Expr Fault, Int Smallest = SmallestUsual) const;
-  Expr findExcuse(const Obligation &Duty, Expr Fault, const Assignment &Known);
+  Expr findPrecondition(const Obligation &Goal, Expr Fault,
+                        const Assignment &Known);
   Expr findUpperLimit(Expr Fault);
   std::string whyUntrusted(Expr Fault, bool IsLimit) const;
   std::string whyUndecided(Expr Fault);

@@ -41,14 +41,14 @@ std::optional<Caveat> Judge::sizesAssumed(Expr Fault, Prover::Scope Ordinary) {
 }
 
 /// The fault has been ruled out.
-Ruling Judge::upheld(const Obligation &Duty, std::optional<Caveat> OfSizes) {
+Ruling Judge::upheld(const Obligation &Goal, std::optional<Caveat> OfSizes) {
   Outcome Shown{.Result = Verdict::Proved};
-  const bool IsOfKernel = L.Body && Duty.isOfThreads();
+  const bool IsOfKernel = L.Body && Goal.isOfThreads();
   if (IsOfKernel && !L.Body->Gap.empty())
     return Ruling::unknown(L.Body->Gap);
   if (IsOfKernel && !L.Body->Assumes.empty())
     Shown.qualify(assuming(L.Body->Assumes));
-  for (const Proviso &Each : Duty.Provisos) {
+  for (const Proviso &Each : Goal.Provisos) {
     if (Shown.Result == Verdict::Unknown)
       break;
     if (isNeeded(Each))
@@ -58,9 +58,9 @@ Ruling Judge::upheld(const Obligation &Duty, std::optional<Caveat> OfSizes) {
           A.started(Each.Needed.node()->Contains) && Each.Needed, {});
   }
   if (Shown.Result == Verdict::Proved && !OfSizes &&
-      Duty.About <= Obligation::Host)
+      Goal.About <= Obligation::Host)
     OfSizes =
-        sizesAssumed(A.started(Duty.Fault.node()->Contains) && Duty.Fault, {});
+        sizesAssumed(A.started(Goal.Fault.node()->Contains) && Goal.Fault, {});
   if (OfSizes)
     Shown.qualify(*OfSizes);
   return {Shown.Result, std::move(Shown.Detail)};

@@ -11,11 +11,11 @@ using simulate::Output;
 /// The first byte of \p More that \p Less lacks, if it has nothing else.
 std::optional<int64_t> firstMissing(const Output &Less, const Output &More) {
   auto Holds = [](const Output &All, std::pair<int64_t, int64_t> Part) {
-    const auto Around =
+    const auto Others =
         llvm::partition_point(All.Stretches, [&](const auto &Each) {
           return Each.second < Part.second;
         });
-    return Around != All.Stretches.end() && Around->first <= Part.first;
+    return Others != All.Stretches.end() && Others->first <= Part.first;
   };
   if (Less.Stretches.empty() ||
       !llvm::all_of(Less.Stretches,

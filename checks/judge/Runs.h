@@ -20,7 +20,7 @@ struct Simulation {
   /// The user has asked about this launch: it gets more steps, and is run even
   /// if all of it is proved.
   bool IsInspected = false;
-  /// The user has given its sizes, so no precondition excuses a fault.
+  /// The user has given its sizes, so no precondition rules a fault out.
   bool HasGivenSizes = false;
   bool KeepsData = false;
 };

@@ -13,12 +13,12 @@ constexpr size_t MaxPreconditions = 12;
 
 } // namespace
 
-std::optional<Assignment> Judge::confirm(const Obligation &Duty,
+std::optional<Assignment> Judge::confirm(const Obligation &Goal,
                                          const Assignment &Scenario) {
-  const Assignment Known = Duty.About == Obligation::Indexing
+  const Assignment Known = Goal.About == Obligation::Indexing
                                ? Scenario.fork()
                                : A.withoutUnknownSizes(Scenario);
-  return Duty.Confirm ? Duty.Confirm(Known) : A.findThreadIn(Known, Duty.Fault);
+  return Goal.Confirm ? Goal.Confirm(Known) : A.findThreadIn(Known, Goal.Fault);
 }
 
 /// No tiny size, and the block and the device that the scenarios have.
@@ -36,60 +36,62 @@ Expr Judge::usualValues(Expr Fault, Int Smallest) const {
   return Usual;
 }
 
-std::optional<Assignment> Judge::findScenario(const Obligation &Duty,
+std::optional<Assignment> Judge::findScenario(const Obligation &Goal,
                                               Expr Fault, Expr Keeping,
-                                              Latitude Allowed) {
+                                              InputRange Allowed) {
   const bool IsFixed =
       !Fault.has(kind::OfHost) &&
-      !(Duty.RestsOn.valid() && Duty.RestsOn.has(kind::OfHost));
+      !(Goal.RestsOn.valid() && Goal.RestsOn.has(kind::OfHost));
   for (const Assignment &Scenario :
        A.fullScenarios().take_front(IsFixed ? 1 : SIZE_MAX))
-    if (Allowed == Latitude::Usual && Scenario.holds(Keeping) &&
+    if (Allowed == InputRange::Usual && Scenario.holds(Keeping) &&
         (IsFixed || !overflows(L.numbers(), Scenario)) &&
-        confirm(Duty, Scenario))
+        confirm(Goal, Scenario))
       return Scenario.fork();
 
   // The scenarios are only what reads best. The solver has all inputs.
   Expr Wanted = Fault && Keeping;
   if (IsFixed || whateverIsOpaque(Wanted, A.fullScenarios().front()).is(0))
     return std::nullopt;
-  if (Allowed == Latitude::Usual)
-    Wanted = Wanted && usualValues(Wanted, Duty.About == Obligation::Indexing
+  if (Allowed == InputRange::Usual)
+    Wanted = Wanted && usualValues(Wanted, Goal.About == Obligation::Indexing
                                                ? 2
                                                : SmallestUsual);
   if (Proofs.rulesOut(Wanted, {}))
     return std::nullopt;
-  Expr Readable = 1, Lean = 1;
+  Expr Readable = 1, FewBlocks = 1;
   for (const Expr Input : inputsOf(Wanted))
     Readable = Readable && Input <= LargestReadable;
   // Beside one long size, the others must be short for the data to fit.
   for (const Expr Blocks : L.Grid)
     if (const Expr Count = Blocks.bare(); Count.op() == Op::Symbol)
-      Lean = Lean &&
-             Count <= (Duty.About == Obligation::Indexing ? 2 : SmallestUsual);
+      FewBlocks =
+          FewBlocks &&
+          Count <= (Goal.About == Obligation::Indexing ? 2 : SmallestUsual);
   for (const Expr Size :
-       ExprSet(llvm::from_range, std::array{Readable, Expr(1), Lean}))
+       ExprSet(llvm::from_range, std::array{Readable, Expr(1), FewBlocks}))
     if (const auto Hint = Proofs.find(Wanted && Size, {}).Witness)
       if (std::optional<Assignment> Scenario = A.scenarioWith(*Hint);
           Scenario && Scenario->holds(Keeping) &&
           !overflows(L.numbers(), *Scenario) &&
           (*Scenario)[A.legal()] == A.fullScenarios().front()[A.legal()] &&
           (Size == Readable || footprint(L, *Scenario) < INT32_MAX) &&
-          confirm(Duty, *Scenario))
+          confirm(Goal, *Scenario))
         return Scenario;
   return std::nullopt;
 }
 
 /// The least that the code would have to take for granted for the fault to go
 /// away; none if it does not go away, or if the code expects otherwise.
-Expr Judge::findExcuse(const Obligation &Duty, Expr Fault,
-                       const Assignment &Known) {
+Expr Judge::findPrecondition(const Obligation &Goal, Expr Fault,
+                             const Assignment &Known) {
   ExprList Kept =
-      Expected.evidentPreconditions(inputsOf({Fault, Duty.RestsOn}));
+      Expected.evidentPreconditions(inputsOf({Fault, Goal.RestsOn}));
   Kept.truncate(std::min(Kept.size(), MaxPreconditions));
   auto Persists = [&](llvm::ArrayRef<Expr> Keeping) {
     const Expr All = allOf(Keeping);
-    return Known.holds(All) || findScenario(Duty, Fault, All, Latitude::Usual);
+    return Known.holds(All) ||
+           findScenario(Goal, Fault, All, InputRange::Usual);
   };
   if (Persists(Kept))
     return {};

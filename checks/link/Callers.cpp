@@ -9,8 +9,8 @@ using Function = ir::Function;
 /// come, so it is examined by itself.
 struct Limits {
   size_t Files, Callers;
-  /// How many functions of other files are climbed, wrappers aside. The last is
-  /// taken for an interface too.
+  /// How many functions of other files are followed, wrappers aside. The last
+  /// is taken for an interface too.
   unsigned Height;
 };
 constexpr Limits ForValues{3, 8, 1}, ForEssentials{12, 32, 2},
@@ -31,9 +31,9 @@ bool otherFilesCanName(const Function &F) {
          (!F.has(Function::IsInternal) || isInHeader(F));
 }
 
-class Climb {
+class CallerSearch {
 public:
-  Climb(Linker &Link, CallGraph &Graph, DependenceFinder DependenceOf)
+  CallerSearch(Linker &Link, CallGraph &Graph, DependenceFinder DependenceOf)
       : Link(Link), Graph(Graph), DependenceOf(DependenceOf) {}
 
   void ask(const Function &F, unsigned Site, Question Asked, unsigned Height) {
@@ -154,7 +154,7 @@ private:
 std::vector<Ancestor> findAncestors(Linker &Link, CallGraph &Graph,
                                     llvm::function_ref<bool(unsigned)> IsWanted,
                                     DependenceFinder DependenceOf) {
-  Climb Up(Link, Graph, DependenceOf);
+  CallerSearch Up(Link, Graph, DependenceOf);
   for (const Function &F : Link.own().Functions)
     if (&Link.resolve(F) == &F)
       for (const unsigned Site : F.Sites)

@@ -1,4 +1,4 @@
-// Climbs from the linted file's launches to their callers. Within that file it
+// Goes from the linted file's launches to their callers. Within that file it
 // goes all the way up; other files are loaded only while they have something to
 // tell.
 #pragma once

@@ -9,7 +9,7 @@ namespace launchlint {
 
 std::vector<std::string> launchersCalledBy(const ir::Module &Own,
                                            ModuleSource &Others) {
-  // About as far as the climb from a launch to its callers goes.
+  // About as far as the search for a launch's callers goes.
   const unsigned MaxFilesCrossed = Others.isProgram() ? 8 : 2;
   Linker Link(Own, Others);
   std::deque<std::pair<const ir::Function *, unsigned>> Pending;

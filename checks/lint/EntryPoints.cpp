@@ -33,15 +33,15 @@ bool isAddressTaken(const Ancestor::Inquiry &About) {
                       std::mem_fn(&CallGraph::Caller::TakesAddress));
 }
 
-std::optional<EntryPoints::Glimpse> EntryPoints::trial(const ir::Function &F,
-                                                       unsigned Site) {
+std::optional<EntryPoints::HostSummary>
+EntryPoints::trial(const ir::Function &F, unsigned Site) {
   const auto [Entry, Added] = Trials.try_emplace(&F);
-  std::map<unsigned, Glimpse> &Reached = Entry->second;
+  std::map<unsigned, HostSummary> &Reached = Entry->second;
   if (Added) {
     const std::unique_ptr<Execution> Run = execute(Env, F, Depth::HostOnly);
     for (const auto [L, Origin] :
          llvm::zip(Run->Model.Launches, Run->Origins)) {
-      Glimpse &Seen = Reached[L.Site];
+      HostSummary &Seen = Reached[L.Site];
       Seen.UsesParameters |= Origin.UsesParameters;
       Seen.HasInputs |= !inputsOf(L.numbers()).empty();
       Seen.IsHandedIn |= !Origin.HandedIn.empty();
@@ -65,7 +65,7 @@ Dependence EntryPoints::dependenceOf(const ir::Function &F, unsigned Site,
                              })};
   if (F.In != &Env.Link.own() && !Env.mayRunElsewhere())
     return {};
-  const Glimpse Seen = trial(F, Site).value_or(Glimpse());
+  const HostSummary Seen = trial(F, Site).value_or(HostSummary());
   return {.Values = Env.Link.isProgram()
                         ? Seen.UsesParameters || Seen.HasInputs
                         : Seen.UsesParameters && !Seen.IsCostly,
@@ -73,8 +73,8 @@ Dependence EntryPoints::dependenceOf(const ir::Function &F, unsigned Site,
           .Status = Seen.Unchecked && Env.Graph.anyFileChecksErrors()};
 }
 
-std::optional<Motive>
-EntryPoints::motiveDespiteCallers(const ir::Function &F, unsigned Site,
+std::optional<EntryReason>
+EntryPoints::reasonDespiteCallers(const ir::Function &F, unsigned Site,
                                   const Ancestor::Inquiry &About,
                                   llvm::ArrayRef<const Examination *> Through) {
   const bool InLibrary = !Env.Link.isProgram();
@@ -96,7 +96,7 @@ EntryPoints::motiveDespiteCallers(const ir::Function &F, unsigned Site,
   if (F.Is == ir::Function::Lambda ||
       !(LacksValues || HasHiddenCallers || MayBeInterface))
     return std::nullopt;
-  const std::optional<Glimpse> Alone = trial(F, Site);
+  const std::optional<HostSummary> Alone = trial(F, Site);
   const bool CanRunAlone = Alone && Alone->HasInputs && Alone->KnowsSizes;
   if (HasHiddenCallers && Alone && Alone->UsesParameters &&
       !(CanRunAlone && (LacksValues || !Alone->IsHandedIn)))
@@ -104,21 +104,21 @@ EntryPoints::motiveDespiteCallers(const ir::Function &F, unsigned Site,
   if (!CanRunAlone)
     return std::nullopt;
   if (LacksValues)
-    return Motive::UnknownValues;
+    return EntryReason::UnknownValues;
   // A grid or block that is handed in is judged by what the callers hand in.
   if (!Alone->IsHandedIn && (HasHiddenCallers || Env.Link.isInterface(F)))
-    return Motive::OtherCallers;
+    return EntryReason::OtherCallers;
   return std::nullopt;
 }
 
-std::optional<Motive> EntryPoints::motiveFor(const ir::Function &F,
-                                             unsigned Site,
-                                             const Ancestor::Inquiry &About) {
+std::optional<EntryReason>
+EntryPoints::reasonFor(const ir::Function &F, unsigned Site,
+                       const Ancestor::Inquiry &About) {
   const bool Launches =
       F.In == &Env.Link.own() && llvm::is_contained(F.Sites, Site);
   const bool OnlyStatus = About.Asked == Question::OnlyStatus;
   if (!OnlyStatus && F.In != &Env.Link.own() && !Env.mayRunElsewhere())
-    return Motive::NoCallers; // Only so that it is counted as left out.
+    return EntryReason::NoCallers; // Only so that it is counted as left out.
   if (!Launches && !OnlyStatus &&
       Env.Effort[Site].Contexts >= SiteEffort::MaxContexts) {
     if (SoFar.through(Site, F).empty())
@@ -126,27 +126,28 @@ std::optional<Motive> EntryPoints::motiveFor(const ir::Function &F,
     return std::nullopt;
   }
   if (OnlyStatus ? About.Callers.empty() : !About.CallersGiveValues)
-    return About.HasOtherCallers ? Motive::OtherCallers : Motive::NoCallers;
+    return About.HasOtherCallers ? EntryReason::OtherCallers
+                                 : EntryReason::NoCallers;
   if (OnlyStatus)
     return SoFar.wasCalled(Site, F) ? std::nullopt
-                                    : std::optional(Motive::Unreached);
+                                    : std::optional(EntryReason::Unreached);
   const std::vector<const Examination *> Through = SoFar.through(Site, F);
   if (!Through.empty())
-    return motiveDespiteCallers(F, Site, About, Through);
+    return reasonDespiteCallers(F, Site, About, Through);
   const bool IsOpen =
       About.HasOtherCallers || isAddressTaken(About) || Env.Link.isInterface(F);
   if ((!IsOpen && SoFar.wasReached(Site)) || (!Launches && !trial(F, Site)))
     return std::nullopt;
-  return IsOpen ? Motive::OtherCallers : Motive::Unreached;
+  return IsOpen ? EntryReason::OtherCallers : EntryReason::Unreached;
 }
 
-std::map<unsigned, Motive> EntryPoints::motivesFor(const Ancestor &Each) {
-  std::map<unsigned, Motive> Motives;
+std::map<unsigned, EntryReason> EntryPoints::reasonsFor(const Ancestor &Each) {
+  std::map<unsigned, EntryReason> EntryReasons;
   for (const auto &[Site, About] : Each.Sites)
-    if (const std::optional<Motive> Why =
-            motiveFor(*Each.Function, Site, About))
-      Motives.emplace(Site, *Why);
-  return Motives;
+    if (const std::optional<EntryReason> Why =
+            reasonFor(*Each.Function, Site, About))
+      EntryReasons.emplace(Site, *Why);
+  return EntryReasons;
 }
 
 } // namespace launchlint

@@ -4,12 +4,12 @@
 
 #include "exec/Environment.h"
 #include "link/Callers.h"
-#include "lint/Ledger.h"
+#include "lint/LaunchResults.h"
 
 namespace launchlint {
 
 /// Why a function is an entry point for some launch.
-enum class Motive : uint8_t {
+enum class EntryReason : uint8_t {
   /// No caller is asked for values.
   NoCallers,
   /// Callers beyond those that were run may pass anything.
@@ -22,31 +22,32 @@ enum class Motive : uint8_t {
 
 class EntryPoints {
 public:
-  EntryPoints(Environment &Env, Ledger &SoFar) : Env(Env), SoFar(SoFar) {}
+  EntryPoints(Environment &Env, LaunchResults &SoFar)
+      : Env(Env), SoFar(SoFar) {}
 
   Dependence dependenceOf(const ir::Function &F, unsigned Site, Question Asked);
   /// By site. The callers of \p Each must have been dealt with.
-  std::map<unsigned, Motive> motivesFor(const Ancestor &Each);
+  std::map<unsigned, EntryReason> reasonsFor(const Ancestor &Each);
 
 private:
   /// What a run of the host code alone shows of one launch.
-  struct Glimpse {
+  struct HostSummary {
     bool UsesParameters = false, HasInputs = false, IsHandedIn = false;
     bool KnowsSizes = false, Unchecked = false, IsCostly = false;
   };
 
   /// None if the run does not get there.
-  std::optional<Glimpse> trial(const ir::Function &F, unsigned Site);
-  std::optional<Motive> motiveFor(const ir::Function &F, unsigned Site,
-                                  const Ancestor::Inquiry &About);
-  std::optional<Motive>
-  motiveDespiteCallers(const ir::Function &F, unsigned Site,
+  std::optional<HostSummary> trial(const ir::Function &F, unsigned Site);
+  std::optional<EntryReason> reasonFor(const ir::Function &F, unsigned Site,
+                                       const Ancestor::Inquiry &About);
+  std::optional<EntryReason>
+  reasonDespiteCallers(const ir::Function &F, unsigned Site,
                        const Ancestor::Inquiry &About,
                        llvm::ArrayRef<const Examination *> Through);
 
   Environment &Env;
-  Ledger &SoFar;
-  std::map<const ir::Function *, std::map<unsigned, Glimpse>> Trials;
+  LaunchResults &SoFar;
+  std::map<const ir::Function *, std::map<unsigned, HostSummary>> Trials;
 };
 
 /// Some function returns its address, for its own callers to call.

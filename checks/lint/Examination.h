@@ -17,6 +17,8 @@ struct Examination {
   std::vector<std::vector<Edit>> SafeEdits;
   /// Another file may launch the kernel too.
   bool SharesKernel = false;
+  /// The kernel or the sizes are a caller's to give, and the project has none.
+  bool AwaitsCaller = false;
 
   /// Why the kernel was not followed whole; empty if it was.
   std::string Gap;

@@ -31,7 +31,7 @@ bool isCheckedOnce(const Launch &L, const Program &P) {
 }
 
 /// The paths without a check are no evidence, but nor is a check shown.
-void excuse(Launch &L, Caveat Limit) {
+void leaveCheckOpen(Launch &L, Caveat Limit) {
   L.Unchecked.clear();
   if (!L.CheckCaveat || L.CheckCaveat->Leaves < Limit.Leaves)
     L.CheckCaveat = std::move(Limit);
@@ -58,10 +58,10 @@ public:
         [&](const ir::Function &F, unsigned Site, Question Asked) {
           return Entries.dependenceOf(F, Site, Asked);
         });
-    std::vector<Motives> Judged;
+    std::vector<EntryReasons> Judged;
     for (const Ancestor &Each : Ancestors) {
-      Motives &Wanted = Judged.emplace_back();
-      for (const auto [Site, Why] : Entries.motivesFor(Each))
+      EntryReasons &Wanted = Judged.emplace_back();
+      for (const auto [Site, Why] : Entries.reasonsFor(Each))
         if (Each.Sites.at(Site).Asked == Question::Everything)
           Wanted.emplace(Site, Why);
         else
@@ -85,11 +85,11 @@ public:
   }
 
 private:
-  using Motives = std::map<unsigned, Motive>;
+  using EntryReasons = std::map<unsigned, EntryReason>;
 
   /// Launches of other sites are only neighbours here, and count for nothing.
   std::unique_ptr<Execution> execute(const Ancestor &Entry,
-                                     const Motives &Wanted) {
+                                     const EntryReasons &Wanted) {
     const auto Sites = llvm::make_first_range(Wanted);
     for (const unsigned Site : Sites)
       if (!Results.through(Site, *Entry.Function).empty() &&
@@ -112,7 +112,7 @@ private:
     return Run;
   }
 
-  void judge(const Ancestor &Entry, const Motives &Wanted) {
+  void judge(const Ancestor &Entry, const EntryReasons &Wanted) {
     const ir::Function &F = *Entry.Function;
     const bool IsElsewhere = F.In != &Link.own();
     if (IsElsewhere && !Env.mayRunElsewhere()) {
@@ -152,13 +152,17 @@ private:
           Shown.Runs.Reason = "it has no value named '" + asUtf8(Unnamed) + "'";
         if (Shown.IsConfigured && !Origin.HandedIn.empty() &&
             (Entry.Sites.at(L.Site).HasOtherCallers ||
-             Wanted.at(L.Site) == Motive::UnknownValues))
+             Wanted.at(L.Site) == EntryReason::UnknownValues))
           Shown.InventedSizes =
               llvm::formatv("the grid or block comes from '{0}', and the "
                             "callers of '{1}' that set it were not followed",
                             Origin.HandedIn, F.Name);
         Shown.SharesKernel = !Shown.SafeEdits.empty() && Origin.Kernel &&
                              Link.isKnownElsewhere(*Origin.Kernel);
+        Shown.AwaitsCaller =
+            (!Origin.Kernel || !Origin.HandedIn.empty()) && F.Error.empty() &&
+            Origin.Stack.size() == 1 && !F.has(ir::Function::IsMain) &&
+            Graph.callersOf(F).empty() && !Link.isKnownElsewhere(F);
         Env.StepsElsewhere +=
             IsElsewhere ? Shown.SearchWork / SearchWorkPerStep : 0;
         Results.supersede(L.Site, F);
@@ -168,7 +172,7 @@ private:
   }
 
   /// A size that no caller and no other file has explained is an input.
-  void judgeUntraced(const Ancestor &Entry, Motives &Wanted) {
+  void judgeUntraced(const Ancestor &Entry, EntryReasons &Wanted) {
     const llvm::SaveAndRestore Names(Env.Untraced);
     std::erase_if(Wanted, [&](const auto &Each) {
       const Examination *Lacking = Results.lacksSizes(Each.first);
@@ -188,7 +192,7 @@ private:
     judge(Entry, Wanted);
   }
 
-  void judgeStatus(const Ancestor &Entry, unsigned Site, Motive Why) {
+  void judgeStatus(const Ancestor &Entry, unsigned Site, EntryReason Why) {
     const std::unique_ptr<Execution> Run =
         executeForStatus(Env, *Entry.Function, Site);
     allowForCallers(Entry, {{Site, Why}}, *Run);
@@ -218,46 +222,48 @@ private:
     return Shown;
   }
 
-  void allowForCallers(const Ancestor &Entry, const Motives &Wanted,
+  void allowForCallers(const Ancestor &Entry, const EntryReasons &Wanted,
                        Execution &Run) {
     Program &P = Run.Model;
     for (Launch &L : P.Launches)
       if (!L.Unchecked.empty() && isCheckedOnce(L, P))
-        excuse(L,
-               assuming("it fares as it does on the occasion that is checked"));
+        leaveCheckOpen(
+            L, assuming("it fares as it does on the occasion that is checked"));
     for (const auto [L, Origin] : llvm::zip(P.Launches, Run.Origins))
       if (Wanted.contains(L.Site))
         allowForCallers(Entry.Sites.at(L.Site), Wanted.at(L.Site), L, Origin);
   }
 
   /// Keeps what a function's callers may prevent from counting as evidence.
-  void allowForCallers(const Ancestor::Inquiry &About, Motive Why, Launch &L,
-                       const LaunchOrigin &Origin) {
-    L.CallersUnknown = Why == Motive::UnknownValues || Why == Motive::Unreached;
-    if (Why != Motive::NoCallers && Link.isProgram())
-      L.Expects = Why == Motive::Unreached && !AnyCutShort
+  void allowForCallers(const Ancestor::Inquiry &About, EntryReason Why,
+                       Launch &L, const LaunchOrigin &Origin) {
+    L.CallersUnknown =
+        Why == EntryReason::UnknownValues || Why == EntryReason::Unreached;
+    if (Why != EntryReason::NoCallers && Link.isProgram())
+      L.Expects = Why == EntryReason::Unreached && !AnyCutShort
                       ? Expectation::NoInput
                       : Expectation::OrdinaryInput;
     if (L.Unchecked.empty())
       return;
-    // Above another file's function, the climb may have stopped short of a
+    // Above another file's function, the search may have stopped short of a
     // check.
     const ir::Function &F = *Origin.Stack.front();
     if (Results.wasCalled(L.Site, F)) {
-      excuse(L, assuming("callers outside the project check it"));
+      leaveCheckOpen(L, assuming("callers outside the project check it"));
     } else if (llvm::any_of(F.In == &Link.own() ? About.Callers
                                                 : Graph.callersOf(F),
                             [&](const CallGraph::Caller &Each) {
                               return Graph.checksErrorsAtOrAbove(*Each.From);
                             })) {
-      excuse(L,
-             unknownBecause(
+      leaveCheckOpen(
+          L, unknownBecause(
                  "its callers check errors, but were not followed that far"));
     } else if ((About.HasOtherCallers || isHandedOut(About) ||
                 Origin.TakesConfiguration) &&
                Graph.anyFileChecksErrors()) {
       // Whoever chooses the grid and the block is the one to check them.
-      excuse(L, unknownBecause("that is left to callers that were not seen"));
+      leaveCheckOpen(
+          L, unknownBecause("that is left to callers that were not seen"));
       Results.noteUnreadCheckers(L.Site);
     }
   }
@@ -267,7 +273,7 @@ private:
   Linker Link;
   CallGraph Graph;
   Environment Env;
-  Ledger Results;
+  LaunchResults Results;
   EntryPoints Entries;
   simulate::Simulator Engine{Link};
   std::map<unsigned, RunEffort> RunEfforts;

@@ -10,7 +10,7 @@ struct LintOptions {
   RuleOptions Rules;
   /// Functions that check the last error out of sight.
   std::vector<std::string> ErrorHandlers;
-  /// Launches that another reading of the file has dealt with.
+  /// Launches that another variant of the file has dealt with.
   std::set<Location> Settled;
 };
 

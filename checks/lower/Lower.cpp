@@ -88,7 +88,7 @@ void lowerBody(const Declarations::Due &Next, Declarations &Named) {
 std::string whyAbsent(bool InTemplate, const std::string &Error) {
   if (InTemplate)
     return Error.empty()
-               ? "it is in a template that this file does not instantiate"
+               ? ir::Site::NotInstantiated
                : "it is in a template that was not instantiated; the nearest "
                  "error is " +
                      Error;

@@ -10,6 +10,50 @@
 using namespace clang;
 
 namespace launchlint {
+namespace {
+
+/// A token's way through one expansion of a macro.
+struct MacroStep {
+  /// In the macro's body: the token, or the parameter that it was passed for.
+  SourceLocation InBody;
+  bool IsArgument = false;
+};
+
+/// Innermost first.
+void traceMacros(SourceLocation At, const SourceManager &SM,
+                 SmallVectorImpl<MacroStep> &Steps) {
+  for (bool IsArgument = false; At.isMacroID();
+       At = SM.getImmediateExpansionRange(At).getBegin()) {
+    if (!SM.isMacroArgExpansion(At))
+      Steps.push_back({At, IsArgument});
+    else if (!std::exchange(IsArgument, true))
+      traceMacros(SM.getImmediateSpellingLoc(At), SM, Steps);
+  }
+}
+
+} // namespace
+
+std::vector<Span> SourceMap::macrosSpelling(SourceRange Range) {
+  SmallVector<MacroStep> OfBegin, OfEnd;
+  traceMacros(Range.getBegin(), SM, OfBegin);
+  traceMacros(Range.getEnd(), SM, OfEnd);
+  std::vector<Span> Chain;
+  for (const MacroStep &First : OfBegin) {
+    const SourceLocation Spelled = SM.getSpellingLoc(First.InBody);
+    if (SM.isInSystemHeader(Spelled) ||
+        !SM.getFileEntryRefForID(SM.getFileID(Spelled)))
+      continue;
+    const auto *Last = llvm::find_if(OfEnd, [&](const MacroStep &Each) {
+      return SM.getFileID(Each.InBody) == SM.getFileID(First.InBody);
+    });
+    // Code within one argument is only passed through.
+    if (Last != OfEnd.end() &&
+        !(First.IsArgument && Last->IsArgument && First.InBody == Last->InBody))
+      Chain.push_back(measure({Spelled, SM.getSpellingLoc(Last->InBody)}));
+  }
+  llvm::erase(Chain, Span());
+  return Chain;
+}
 
 const SourceFile &SourceMap::file(FileID Id) {
   auto [Entry, Added] = Files.try_emplace(Id);
@@ -48,9 +92,15 @@ Span SourceMap::span(SourceRange Range) {
   if (Range.isInvalid())
     return {};
   auto [Entry, Added] = Spans.try_emplace({Range.getBegin(), Range.getEnd()});
-  if (Added)
-    Entry->second = measure(Range);
-  return Entry->second;
+  Span &Place = Entry->second;
+  if (Added) {
+    Place = measure(Range);
+    // A macro that is one token is a name for a value, and no place of a fault.
+    if (Place.valid() && Range.getBegin().isMacroID() &&
+        Range.getEnd().isMacroID() && Range.getBegin() != Range.getEnd())
+      Place.setMacros(macrosSpelling(Range));
+  }
+  return Place;
 }
 
 Span SourceMap::span(const Stmt *S) {

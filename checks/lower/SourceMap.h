@@ -31,6 +31,7 @@ public:
 
 private:
   Span measure(clang::SourceRange Range);
+  std::vector<Span> macrosSpelling(clang::SourceRange Range);
   std::string describe(const SourceError &Error) const;
 
   const clang::ASTContext &Context;

@@ -181,6 +181,8 @@ Value toJSON(const Finding &F) {
     Fields["entryPoint"] = asUtf8(F.EntryPoint);
   if (!F.AlsoAt.empty())
     Fields["alsoAt"] = F.AlsoAt;
+  if (!F.InMacros.empty())
+    Fields["inMacros"] = F.InMacros;
   if (F.FollowsFrom)
     Fields["followsFrom"] = *F.FollowsFrom;
   if (F.Cause)
@@ -212,6 +214,7 @@ static bool fromJSON(const Value &Json, Finding &F, Path At) {
           mapPacked(Fields, "callerFiles", F.CallerFiles)) &&
          Fields.mapOptional("fallbacks", F.Fallbacks) &&
          Fields.mapOptional("alsoAt", F.AlsoAt) &&
+         Fields.mapOptional("inMacros", F.InMacros) &&
          Fields.mapOptional("cause", F.Cause) &&
          Fields.mapOptional("followsFrom", F.FollowsFrom) &&
          Fields.mapOptional("fingerprint", F.Fingerprint) &&
@@ -270,7 +273,7 @@ void RunTally::add(const RunTally &More) {
 }
 
 void LaunchRow::merge(const LaunchRow &Other) {
-  // A reading that does not have the launch says nothing about it.
+  // A variant that does not have the launch says nothing about it.
   std::vector<Outcome> Both;
   for (const LaunchRow *Each : {static_cast<const LaunchRow *>(this), &Other})
     if (Each->Status != Coverage::Skipped)
@@ -282,8 +285,8 @@ void LaunchRow::merge(const LaunchRow &Other) {
       Worse.Status == Coverage::Partial && Worse.KernelBody.File.empty()
           ? Worse.Reason
           : "";
-  if (std::pair(Other.Status, !Other.Inactive.empty()) <
-      std::pair(Status, !Inactive.empty()))
+  if (std::tuple(Other.Status, !Other.Inactive.empty(), !Other.Unused.empty()) <
+      std::tuple(Status, !Inactive.empty(), !Unused.empty()))
     *this = Other;
   if (Status == Coverage::Skipped)
     return;
@@ -340,6 +343,8 @@ Value toJSON(const LaunchRow &Row) {
                                                  {"contexts", Row.Contexts}});
   if (!Row.Inactive.empty())
     Fields["inactive"] = asUtf8(Row.Inactive);
+  if (!Row.Unused.empty())
+    Fields["unused"] = Row.Unused;
   Object Counts;
   for (const Verdict Each : AllVerdicts)
     Counts[nameOf(Each)] = Row.count(Each);
@@ -360,6 +365,7 @@ static bool fromJSON(const Value &Json, LaunchRow &Row, Path At) {
          Fields.map("kernelBody", Row.KernelBody) &&
          Fields.map("shape", Row.Shape) &&
          Fields.mapOptional("inactive", Row.Inactive) &&
+         Fields.mapOptional("unused", Row.Unused) &&
          Fields.mapOptional("extent", Row.Extent) &&
          Fields.mapOptional("contexts", Row.Contexts) &&
          Fields.mapOptional("outcomes", Row.Outcomes) &&

@@ -89,8 +89,11 @@ struct Finding {
   /// unstated precondition, the launcher and the condition.
   std::optional<Note> Cause;
   /// Other places that show the same fault. A comment or a baseline entry for
-  /// any of them excuses it.
+  /// any of them silences it.
   std::vector<Location> AlsoAt;
+  /// Where macros spell its code, and the definitions of those that make its
+  /// launch. A comment there silences it.
+  std::vector<Location> InMacros;
   /// The place and the check of a finding of the same launch, if this one only
   /// shows what that fault leads to.
   std::optional<Note> FollowsFrom;
@@ -161,6 +164,8 @@ struct LaunchRow {
   std::string Reason;
   /// The `#if` that leaves it out with the given flags; empty if none does.
   std::string Inactive;
+  /// Why the project never runs it, if that is why it is not analysed.
+  std::string Unused;
   Location Extent; ///< The whole launch, with its arguments.
   Location KernelBody;
   /// Grid, block, warps and occupancy, in words.
@@ -176,7 +181,7 @@ struct LaunchRow {
 
   int64_t count(Verdict Result) const;
   void qualify(const Caveat &Limit);
-  /// Joins another reading of the same launch. It is described as the better
+  /// Joins another variant of the same launch. It is described as the better
   /// analysed one has it, and each obligation fares as in the worse.
   void merge(const LaunchRow &Other);
 };

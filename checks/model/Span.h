@@ -1,6 +1,7 @@
 // A stretch of source text.
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
@@ -8,10 +9,14 @@
 
 namespace launchlint {
 
+struct Span;
+
 struct SourceFile {
   std::string Path; ///< Absolute.
   llvm::StringRef Text;
   mutable std::vector<unsigned> LineStarts = {};
+  /// What Span::macros gives for the spans in this file.
+  mutable std::vector<std::vector<Span>> MacroChains = {};
 
   /// Where the text starts, after any byte order mark.
   unsigned firstLine() const {
@@ -27,6 +32,8 @@ struct Span {
   /// False for a piece of a macro's expansion: the span then shows the macro's
   /// use, and its text is not the text of the code.
   bool Exact = false;
+  /// One more than its position among the file's MacroChains.
+  unsigned MacroChain = 0;
 
   bool valid() const { return File != nullptr; }
   llvm::StringRef text() const {
@@ -45,7 +52,15 @@ struct Span {
     return Line.take_while([](char C) { return C == ' ' || C == '\t'; });
   }
   llvm::StringRef lineEnd() const { return File->Text.detectEOL(); }
-  bool operator==(const Span &) const = default;
+  /// Where the project's macros spell this code, innermost first.
+  llvm::ArrayRef<Span> macros() const;
+  void setMacros(std::vector<Span> Chain);
+  /// Its lines, and those that backslashes join to them.
+  Span wholeDirective() const;
+  bool operator==(const Span &Other) const {
+    return File == Other.File && Begin == Other.Begin && End == Other.End &&
+           Exact == Other.Exact;
+  }
 };
 
 } // namespace launchlint

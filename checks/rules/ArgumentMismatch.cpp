@@ -5,20 +5,20 @@ namespace launchlint {
 void checkArgumentMismatch(RuleContext &C) {
   if (!C.L.Syntax.TakesArray)
     return;
-  Obligation Duty{.Claim = "the arguments are what the kernel takes",
+  Obligation Goal{.Claim = "the arguments are what the kernel takes",
                   .Fault = 0,
                   .About = Obligation::Host};
   if (!C.L.Mismatches)
-    return C.leaveOpen(Duty.Claim, {},
+    return C.leaveOpen(Goal.Claim, {},
                        "the types of its arguments are not followed");
   // The first that does harm explains the rest, as a missing entry shifts them.
   const auto Worst = std::ranges::min_element(*C.L.Mismatches, {},
                                               &ArgumentMismatch::IsHarmless);
   if (Worst != C.L.Mismatches->end()) {
-    Duty.Fault = 1;
-    Duty.Does = Worst->IsHarmless ? Obligation::None : Obligation::Certain;
+    Goal.Fault = 1;
+    Goal.Does = Worst->IsHarmless ? Obligation::None : Obligation::Certain;
   }
-  std::optional<Witness> Found = C.check(Duty);
+  std::optional<Witness> Found = C.check(Goal);
   if (!Found)
     return;
   Diagnosis &D = C.report(

@@ -229,7 +229,7 @@ private:
     const Expr Shown = Fault && Matters && atAnyStride(C, Own, Write, Meet);
     auto Confirm = [&](const Assignment &S) { return findPair(S, Own, Shown); };
     const char *Harmless = whyHarmless(Own, Write);
-    const Obligation Duty{
+    const Obligation Goal{
         .Claim = claimFor(Write),
         .Where = Write.Where,
         .Fault = Fault,
@@ -257,13 +257,13 @@ private:
       if (!IsNew || (&Own == &Write && Searches > 1 &&
                      !std::exchange(HadFreshBudget, true)))
         Fresh.emplace(C.A);
-      Ruled = C.J.rule(Duty);
+      Ruled = C.J.rule(Goal);
       if (IsNew)
         Known->second = Ruled;
       if (Ruled.Found)
         report(Own, Write, *Ruled.Found, Shown);
     }
-    C.record(Duty, Ruled);
+    C.record(Goal, Ruled);
     return Ruled.Found.has_value();
   }
 

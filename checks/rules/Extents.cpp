@@ -97,7 +97,7 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
       return std::nullopt;
     return Past->Values.fork();
   };
-  Obligation Duty{
+  Obligation Goal{
       .Claim = formatv("'{0}' stays within '{1}'", accessText(Use), Name),
       .Where = Use.Where,
       .About = IsAnySize ? Obligation::Indexing : Obligation::Bounds,
@@ -108,31 +108,31 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
       "its index and the size of '" + Name +
       "' come from separate inputs; assert how they relate";
   if (IsAllocated && Divided.lookup(&Target))
-    Duty.Provisos.push_back(
+    Goal.Provisos.push_back(
         {assuming("the part of '" + Name +
                   "' that the kernel is given reaches that far")});
   if (!Target.Assumes.empty())
-    Duty.Provisos.push_back({assuming(Target.Assumes)});
+    Goal.Provisos.push_back({assuming(Target.Assumes)});
   if (PastShown.valid() && J.rulesOut(PastShown)) {
-    Duty.Fault = PastShown;
+    Goal.Fault = PastShown;
     // The two launches may be wrong together.
     if (Sibling)
-      Duty.Provisos.push_back(
+      Goal.Provisos.push_back(
           {assuming(formatv("'{0}' is as long as '{1}' takes it to be", Name,
                             Sibling->Of->KernelName))});
   } else if (ByAllocation) {
-    Duty.Fault = leavesAllocation(Use);
+    Goal.Fault = leavesAllocation(Use);
     if (Sized != Relation::Tied)
-      Duty.About = Obligation::LooseBounds;
+      Goal.About = Obligation::LooseBounds;
     if (Sized != Relation::Tied && Target.isGlobal())
-      Duty.OnlyProof = Unrelated;
+      Goal.OnlyProof = Unrelated;
     else if (A.configuration().contains(Target.Bytes.bare()) &&
              !A.shapeInputs().contains(Target.Bytes.bare()))
-      Duty.OnlyProof = "the size is handed in by callers that were not seen";
+      Goal.OnlyProof = "the size is handed in by callers that were not seen";
   } else if (Target.isGlobal() && !hasIndexFromData(Use, A)) {
-    Duty.Fault = passesExtents(Use, A);
+    Goal.Fault = passesExtents(Use, A);
     // What is inferred can show a fault, but cannot overrule the allocation.
-    Duty.Provisos = {
+    Goal.Provisos = {
         {IsAllocated && !Target.OfTensor ? unknownBecause(Unrelated)
          : IsAllocated
              ? assuming("'" + Name + "' has the shape that the index expects")
@@ -140,19 +140,19 @@ std::optional<Shown<Overrun>> RuleContext::ruleOnBounds(const Access &Use) {
                         "', which is allocated out of sight, is long enough")},
         {unknownBecause("it may leave its row or member"),
          Use.Guard && leavesInnerArray(Use)}};
-    Duty.Does = Obligation::Inferred;
+    Goal.Does = Obligation::Inferred;
   } else if (Target.isGlobal()) {
     // The data picks the row, but a thread past the end still has none.
-    Duty.Fault = Use.Guard;
-    Duty.Does = Obligation::Inferred;
+    Goal.Fault = Use.Guard;
+    Goal.Does = Obligation::Inferred;
   }
   Ruling Ruled =
-      Duty.Fault.valid()
-          ? J.rule(Duty)
+      Goal.Fault.valid()
+          ? J.rule(Goal)
           : Ruling::unknown("the size of '" + Name + "' is not known");
   if (Ruled.result() == Verdict::Unknown && hasIndexFromData(Use, A))
     Ruled = Ruling::unknown("its index is read from data, or is not followed");
-  record(Duty, Ruled);
+  record(Goal, Ruled);
   if (!Ruled.Found || !Past)
     return std::nullopt;
   return {{std::move(*Past), std::move(*Ruled.Found)}};
@@ -170,33 +170,33 @@ std::optional<Shown<Shortfall>> RuleContext::ruleOnCoverage() {
       return Lack ? std::optional(Lack->Values.fork(kind::Varying))
                   : std::nullopt;
     };
-    Obligation Duty{
+    Obligation Goal{
         .Claim = formatv("the threads of '{0}' get to the end of the work",
                          accessText(*Use)),
         .Where = Use->Where,
         .Fault = mayFallShort(*Use, A),
         .Confirm = Confirm};
-    Duty.RestsOn = Duty.Fault + volume(L.Grid) * volume(L.Block);
+    Goal.RestsOn = Goal.Fault + volume(L.Grid) * volume(L.Block);
     const Surplus Extra = surplusThreads(*Use, A);
-    Duty.Provisos = {
+    Goal.Provisos = {
         {unknownBecause("a thread beyond the launch may pass its guard and "
                         "find more to do"),
          Extra.PassesGuard},
         {assuming("the work ends where the launch does"), Extra.HasNoEnd}};
     if (Use->writes() && Use->Offset.has(kind::HostCounter))
-      Duty.Provisos.push_back(
+      Goal.Provisos.push_back(
           {unknownBecause("how the launches of the host's loop share the work "
                           "is not followed")});
     if (!L.Gap.empty() || L.Body->escapes(Use->Target))
-      Duty.OnlyProof = "code that was not followed may do the rest";
+      Goal.OnlyProof = "code that was not followed may do the rest";
     else if (L.HostLoop && contains(Use->Offset, L.HostLoop->Counter))
-      Duty.OnlyProof = "the next trip of the host's loop may do the rest";
+      Goal.OnlyProof = "the next trip of the host's loop may do the rest";
     else if (Sought >= MaxShortfallsSought)
-      Duty.OnlyProof = "the kernel has too many accesses to try them all";
-    Ruling Ruled = J.rule(Duty);
-    record(Duty, Ruled);
+      Goal.OnlyProof = "the kernel has too many accesses to try them all";
+    Ruling Ruled = J.rule(Goal);
+    record(Goal, Ruled);
     Sought +=
-        Ruled.result() >= Verdict::Unknown && !J.rulesOut(Duty.Fault) ? 1 : 0;
+        Ruled.result() >= Verdict::Unknown && !J.rulesOut(Goal.Fault) ? 1 : 0;
     if (Ruled.Found && Lack &&
         (!Worst || Ruled.Found->Sureness != Certainty::Extreme))
       Worst = {std::move(*Lack), std::move(*Ruled.Found)};

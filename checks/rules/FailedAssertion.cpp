@@ -8,21 +8,21 @@ void checkFailedAssertion(RuleContext &C) {
     return;
   const SideBudget Own(C.A);
   for (const Assertion &Each : C.L.Body->Assertions) {
-    Obligation Duty{.Claim = "the assertion holds",
+    Obligation Goal{.Claim = "the assertion holds",
                     .Where = Each.Where,
                     .Fault = Each.Fails};
     if (Each.IsPremise) {
       // The judge takes it for a fact, so only the host's own tests can show
       // it.
-      Duty.Fault = 0;
+      Goal.Fault = 0;
       if (!isImpossible(C.L.Condition && C.A.started() && Each.Fails, {},
                         C.A.budget()))
-        Duty.Provisos = {{assuming("the callers and the data keep to it")}};
+        Goal.Provisos = {{assuming("the callers and the data keep to it")}};
     } else if (Each.IsUnconditional) {
-      Duty.OnlyProof = "it marks code that this instantiation or architecture "
+      Goal.OnlyProof = "it marks code that this instantiation or architecture "
                        "is not meant to reach";
     }
-    std::optional<Witness> Found = C.check(Duty);
+    std::optional<Witness> Found = C.check(Goal);
     if (!Found)
       continue;
     const Assignment Values = Found->Values.fork();

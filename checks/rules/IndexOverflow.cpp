@@ -53,18 +53,18 @@ bool neighboursFit(const RuleContext &C, const Assignment &Scenario) {
 }
 
 /// A witness, if the arithmetic can wrap. \p Size is what the inputs scale.
-std::optional<Witness> findWrap(RuleContext &C, Obligation Duty, Expr Size) {
+std::optional<Witness> findWrap(RuleContext &C, Obligation Goal, Expr Size) {
   auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
     if (&S != &C.A.scenarios().front() && !neighboursFit(C, S))
       return std::nullopt;
-    if (Duty.Fault.has(kind::Varying))
-      return C.A.findThreadIn(S, Duty.Fault, preferLastThread);
-    return S.holds(Duty.Fault) ? std::optional(S.fork()) : std::nullopt;
+    if (Goal.Fault.has(kind::Varying))
+      return C.A.findThreadIn(S, Goal.Fault, preferLastThread);
+    return S.holds(Goal.Fault) ? std::optional(S.fork()) : std::nullopt;
   };
-  Duty.Confirm = Confirm;
-  Duty.RestsOn = Size + C.A.started(Size.node()->Contains);
-  Ruling Ruled = C.J.ruleOnOverflow(Duty);
-  C.record(Duty, Ruled);
+  Goal.Confirm = Confirm;
+  Goal.RestsOn = Size + C.A.started(Size.node()->Contains);
+  Ruling Ruled = C.J.ruleOnOverflow(Goal);
+  C.record(Goal, Ruled);
   return std::move(Ruled.Found);
 }
 
@@ -79,13 +79,13 @@ void checkStoredSizes(RuleContext &C) {
       return Huge.holds(Fault && Stored.Condition) ? std::optional(Huge)
                                                    : std::nullopt;
     };
-    const Obligation Duty{.Claim = "the sizes in its arguments fit their types",
+    const Obligation Goal{.Claim = "the sizes in its arguments fit their types",
                           .Where = Stored.Where,
                           .Fault = Fault && Stored.Condition,
                           .Confirm = Confirm,
                           .RestsOn = Fault};
-    Ruling Ruled = C.J.ruleOnOverflow(Duty);
-    C.record(Duty, Ruled);
+    Ruling Ruled = C.J.ruleOnOverflow(Goal);
+    C.record(Goal, Ruled);
     if (!Ruled.Found)
       continue;
     describe(C, "size", Stored.Value, Stored.Where, std::move(*Ruled.Found),

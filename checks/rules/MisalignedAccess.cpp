@@ -84,7 +84,7 @@ void checkMisalignedAccess(RuleContext &C) {
              Factor == 1 && !isSubset(inputsOf(Use->Offset), C.A.shapeInputs())
                  ? "a stride in bytes is the caller's to keep aligned"
                  : "",
-         // A test of the sizes on the way excuses no fixed offset.
+         // A test of the sizes on the way justifies no fixed offset.
          .RestsOn = IsFixed ? Use->Offset : Expr(),
          .Does = IsFixed && Use->Guard.has(kind::Input) ? Obligation::Inferred
                                                         : Obligation::Certain});

@@ -228,11 +228,11 @@ private:
   }
 
   void examine(const Access &Own, size_t &PairsLeft) {
-    const Obligation Duty{.Claim = claimFor(Own),
+    const Obligation Goal{.Claim = claimFor(Own),
                           .Where = Own.Where,
                           .Fault = 0,
                           .Provisos = provisosOnSharing(C, Own)};
-    C.check(Duty); // It stands, unless a pair below does worse.
+    C.check(Goal); // It stands, unless a pair below does worse.
     for (const Access &Write : C.L.Body->Accesses) {
       if (!mayConflict(Own, Write))
         continue;
@@ -245,7 +245,7 @@ private:
       const bool IsTried =
           !IsMirrored && PairsLeft > 0 && (IsNew || Pair->second.Found);
       if (!IsTried) {
-        C.record(Duty, Pair->second);
+        C.record(Goal, Pair->second);
         if (Pair->second.result() >= Verdict::Unknown && !IsMirrored &&
             PairsLeft == 0)
           return;
@@ -253,7 +253,7 @@ private:
       }
       --PairsLeft;
       Race Found = findRace(C, Write, Own);
-      C.record(Duty, Found.Ruled);
+      C.record(Goal, Found.Ruled);
       Pair->second = std::move(Found.Ruled);
       if (Found.Reported) {
         Racy.insert(locate(Own.Where));

@@ -51,7 +51,7 @@ void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
     const Access &Read = C.P.HostAccesses[Event.Index];
     if (!Read.reads())
       continue;
-    Obligation Duty{
+    Obligation Goal{
         .Claim =
             formatv("the host waits before it reads '{0}'", bufferName(Target)),
         .Where = Read.Where,
@@ -62,12 +62,12 @@ void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
                                                 : Obligation::None};
     // Polling a volatile flag may be the wait.
     if (Read.Volatile || Order.mayOrder(Work.Event, I, /*BeyondSeen=*/true))
-      Duty.OnlyProof = "what lies between may wait for the work, but is not "
+      Goal.OnlyProof = "what lies between may wait for the work, but is not "
                        "seen to on every path";
-    if (++Reads > MaxReads && !Duty.Fault.is(0))
-      return C.leaveOpen(Duty.Claim, Read.Where,
+    if (++Reads > MaxReads && !Goal.Fault.is(0))
+      return C.leaveOpen(Goal.Claim, Read.Where,
                          "it is read in too many places to try them all");
-    std::optional<Witness> Found = C.check(Duty);
+    std::optional<Witness> Found = C.check(Goal);
     if (!Found)
       continue;
     const bool HasStream =
@@ -96,7 +96,7 @@ void checkSource(RuleContext &C, size_t Position) {
       (Copy.Source->Where == Space::Device ||
        (Copy.Source->isHost() && !isPinned(C, *Copy.Source, Position))))
     return;
-  Obligation Duty{
+  Obligation Goal{
       .Claim = "the host leaves the copy's source alone until it is done",
       .Where = Copy.Where,
       .Fault = 0,
@@ -104,7 +104,7 @@ void checkSource(RuleContext &C, size_t Position) {
       .OnlyProof =
           "the host may write it again, and is not seen to wait first"};
   if (!Copy.Source || Copy.Source->Where == Space::Unknown)
-    Duty.Provisos = {{assuming(
+    Goal.Provisos = {{assuming(
         "the source is not pinned, or is not written again so soon")}};
   for (const auto [I, Event] : llvm::enumerate(C.P.Events)) {
     const bool Writes = Event.Target == Copy.Source && Copy.Source &&
@@ -113,13 +113,13 @@ void checkSource(RuleContext &C, size_t Position) {
                           C.P.HostAccesses[Event.Index].writes()));
     // In a loop, what stands before the copy also comes after it.
     if (Writes && (I > Position || (Copy.IsInLoop && Event.IsInLoop)))
-      Duty.Fault =
-          Duty.Fault ||
+      Goal.Fault =
+          Goal.Fault ||
           (Copy.Condition &&
            (I > Position ? Event.Condition && !Order.hostWaits(Position, I)
                          : 1));
   }
-  C.check(Duty);
+  C.check(Goal);
 }
 
 /// A dependent launch may start while the kernel ahead of it in its stream

@@ -24,6 +24,33 @@ void noteKernelEdits(const Launch &L, Fix &Remedy) {
     Remedy.require(false, "the kernel has an '#if'");
 }
 
+std::string macroName(const Span &InBody) {
+  return InBody.wholeDirective()
+      .text()
+      .split("define")
+      .second.ltrim()
+      .take_while([](char C) { return llvm::isAlnum(C) || C == '_'; })
+      .str();
+}
+
+/// The use of a macro shows neither the code at fault nor what launched it.
+void noteMacros(const Launch &L, Diagnosis &D) {
+  for (const Span &Step : D.Place.macros())
+    D.Found.InMacros.push_back(locate(Step.front()));
+  for (const Span &Step : L.Syntax.Whole.macros())
+    D.Found.InMacros.push_back(locate(Step.wholeDirective()));
+  if (D.Place.macros().empty())
+    return;
+  const Span &Spelled = D.Place.macros().front();
+  D.note(Spelled, "it is written here, in macro '" + macroName(Spelled) + "'");
+  if (llvm::any_of(D.Found.Notes, [&](const Note &Each) {
+        return Each.Where == D.Found.Launch;
+      }))
+    return;
+  if (!L.Syntax.Whole.covers(D.Place))
+    D.note(L.Syntax.Whole, "the kernel is launched here");
+}
+
 } // namespace
 
 llvm::ArrayRef<Check> allChecks() {
@@ -79,6 +106,7 @@ std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
   for (Diagnosis &D : C.diagnoses()) {
     for (Fix &Remedy : D.Found.Fixes)
       noteKernelEdits(C.L, Remedy);
+    noteMacros(C.L, D);
     if (const Planning *Wanted = C.Options.PlanExperiments)
       D.Found.Plan = Wanted->Plan->ForFinding(D.Found, D.Why, C.A, *Wanted);
     if (D.NeedsInputs || D.Found.Check == "cuda-unchecked-launch")

@@ -112,18 +112,18 @@ llvm::ArrayRef<const Access *> RuleContext::accesses() {
   return *Accesses;
 }
 
-void RuleContext::record(const Obligation &Duty, const Ruling &Ruled) {
+void RuleContext::record(const Obligation &Goal, const Ruling &Ruled) {
   Outcomes.push_back(
       {.Check = Running.str(),
-       .Claim = Duty.Claim,
-       .Line = locate(Duty.Where.valid() ? Duty.Where : L.Syntax.Whole).Line,
+       .Claim = Goal.Claim,
+       .Line = locate(Goal.Where.valid() ? Goal.Where : L.Syntax.Whole).Line,
        .Result = Ruled.result(),
        .Detail = Ruled.detail()});
 }
 
-std::optional<Witness> RuleContext::check(const Obligation &Duty) {
-  Ruling Ruled = J.rule(Duty);
-  record(Duty, Ruled);
+std::optional<Witness> RuleContext::check(const Obligation &Goal) {
+  Ruling Ruled = J.rule(Goal);
+  record(Goal, Ruled);
   return std::move(Ruled.Found);
 }
 
@@ -142,7 +142,8 @@ Diagnosis &RuleContext::report(const Span &Where, const std::string &Message,
   D.Found.Sureness = Found.Sureness;
   D.Found.Level = Found.Sureness == Certainty::Definite ? Severity::Error
                                                         : Severity::Warning;
-  D.Found.Where = locate(Where.valid() ? Where : L.Syntax.Whole);
+  D.Place = Where.valid() ? Where : L.Syntax.Whole;
+  D.Found.Where = locate(D.Place);
   D.Found.Message = Message;
   D.Found.Witness = describeWitness(Found.Values);
   D.Found.Launch = locate(L.Syntax.Whole);

@@ -58,6 +58,7 @@ public:
   Diagnosis &upsets(Effects What);
 
   Finding Found;
+  Span Place;
   Evidence Why;
   Effects Upsets;
   Expr Precondition;
@@ -91,8 +92,8 @@ public:
   llvm::ArrayRef<const Access *> accesses();
 
   /// Puts it to the judge and records the outcome. A witness if it is violated.
-  std::optional<Witness> check(const Obligation &Duty);
-  void record(const Obligation &Duty, const Ruling &Ruled);
+  std::optional<Witness> check(const Obligation &Goal);
+  void record(const Obligation &Goal, const Ruling &Ruled);
   /// For a claim that the model cannot put to the judge.
   void leaveOpen(std::string Claim, const Span &Where, std::string Reason) {
     record({.Claim = std::move(Claim), .Where = Where},

@@ -92,15 +92,15 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
   // A branch for the upper columns alone may well shift them down.
   if (C.J.rulesOut(Guard && Inner.Value < Ratio))
     return std::nullopt;
-  Obligation Duty{
+  Obligation Goal{
       .Claim = formatv("the rows of '{0}' do not overlap", accessText(Use)),
       .Where = Use.Where,
       .Fault = Guard && Inner.Value >= Ratio && Outer.Value >= 1,
       .About = Obligation::Indexing,
       .Does = Use.Guard.has(kind::Opaque) ? Obligation::Inferred
                                           : Obligation::Certain};
-  Ruling Ruled = C.J.rule(Duty);
-  C.record(Duty, Ruled);
+  Ruling Ruled = C.J.rule(Goal);
+  C.record(Goal, Ruled);
   const bool Overlaps = Ruled.Found.has_value();
   Expr Elements = Shape.Coordinates.front().Stride;
   for (const Coordinate &Each : Shape.Coordinates)
@@ -111,20 +111,20 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
       (Bytes.valid() ? Dense
                      : (OwnExtent && Wrong.op() == Op::Label &&
                         Needed.op() == Op::Label))) {
-    Duty.Fault =
+    Goal.Fault =
         Guard && Outer.Value >= 1 && (Bytes.valid() ? Use.Offset >= Bytes : 1);
-    Duty.Claim =
+    Goal.Claim =
         formatv("the rows of '{0}' lie no further apart than its size allows",
                 accessText(Use));
     if (!Bytes.valid())
-      Duty.Does = Obligation::Inferred;
-    Ruled = C.J.rule(Duty);
-    C.record(Duty, Ruled);
+      Goal.Does = Obligation::Inferred;
+    Ruled = C.J.rule(Goal);
+    C.record(Goal, Ruled);
   }
   if (!Ruled.Found)
     return std::nullopt;
   return WrongStride{Inner,      Outer,    Wrong,    std::move(*Ruled.Found),
-                     Duty.Fault, Elements, Overlaps, Dense};
+                     Goal.Fault, Elements, Overlaps, Dense};
 }
 
 Diagnosis &report(RuleContext &C, const Access &Use, const WrongStride &S) {

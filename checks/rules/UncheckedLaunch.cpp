@@ -5,17 +5,17 @@
 namespace launchlint {
 
 void checkUncheckedLaunch(RuleContext &C) {
-  Obligation Duty{.Claim = "its error status is looked at",
+  Obligation Goal{.Claim = "its error status is looked at",
                   .Fault = 0,
                   .About = Obligation::Host};
   if (C.L.CheckCaveat)
-    Duty.Provisos = {{*C.L.CheckCaveat}};
+    Goal.Provisos = {{*C.L.CheckCaveat}};
   if (C.L.Unchecked.empty())
-    C.check(Duty);
+    C.check(Goal);
   for (const UncheckedPath &Path : C.L.Unchecked) {
-    Duty.Fault = Path.Condition;
-    const Ruling Ruled = C.J.ruleOnPath(Duty);
-    C.record(Duty, Ruled);
+    Goal.Fault = Path.Condition;
+    const Ruling Ruled = C.J.ruleOnPath(Goal);
+    C.record(Goal, Ruled);
     if (!Ruled.Found)
       continue;
     Diagnosis &D = C.report(

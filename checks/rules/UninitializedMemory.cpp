@@ -150,7 +150,7 @@ void checkUninitializedMemory(RuleContext &C) {
           return Each.Target == &Target && Each.MayWrite;
         });
     const Expr Unshown = Read.Guard && !isWhollyWritten(Read, C.A);
-    const Obligation Duty{
+    const Obligation Goal{
         .Claim =
             formatv("'{0}' is written before it is read", accessText(Read)),
         .Where = Read.Where,
@@ -172,8 +172,8 @@ void checkUninitializedMemory(RuleContext &C) {
         {&Target, Fault, Unshown},
         Ruling::unknown("the kernel has too many reads to try them all"));
     if (IsNew && ((Fault.is(0) && Unshown.is(0)) || ++Searches <= MaxReads))
-      Known->second = C.J.rule(Duty);
-    C.record(Duty, Known->second);
+      Known->second = C.J.rule(Goal);
+    C.record(Goal, Known->second);
     if (!Known->second.Found)
       continue;
     // That a buffer was not filled is one fault, however often it is read.

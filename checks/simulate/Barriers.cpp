@@ -1,6 +1,6 @@
 // All threads of a block must come to the same barrier, in the same trip of
-// each loop. One that has ended is excused, unless the others go on to read
-// what it would have renewed.
+// each loop. One that has ended is not waited for, unless the others go on to
+// read what it would have renewed.
 
 #include "simulate/Observer.h"
 

@@ -42,8 +42,11 @@ Expected<GatedResults> lintAndFix(const Options &Given,
   const bool DryRun = printsDiff(Given);
   Settings Wanted = Given.Lint;
   Wanted.FollowsCalls = !Last;
+  GateSettings Gate = Given.Gate;
+  if (Apply)
+    Gate.OnSettled = nullptr;
   auto Lint = [&](const Overrides &Draft) {
-    return lintThroughGate(Given.Paths, Wanted, Given.Gate, Draft);
+    return lintThroughGate(Given.Paths, Wanted, Gate, Draft);
   };
   const auto Started = std::chrono::system_clock::now();
   Expected<GatedResults> Run = Last && !Apply ? Last() : Lint({});

@@ -58,7 +58,7 @@ cl::opt<unsigned> Jobs("j", cl::Prefix, cl::value_desc("N"), Listed,
                        cl::desc("Files at a time (default: one per core)"));
 cl::opt<unsigned> Timeout("timeout", cl::init(Settings().SecondsPerFile),
                           cl::value_desc("seconds"), Listed,
-                          cl::desc("Limit for one file (default: 120)"));
+                          cl::desc("Last guard for one file (default: 1200)"));
 cl::opt<std::string> Shard("shard", cl::init("1/1"), cl::value_desc("I/N"),
                            Listed, cl::desc("Lint part I of N of the files"));
 cl::opt<bool> NoCache("no-cache", Listed,
@@ -72,9 +72,9 @@ cl::opt<Gap> FailOn(
                           "an obligation was not decided"),
                clEnumValN(Gap::Assumed, "assumed",
                           "an obligation rests on an assumption")));
-cl::opt<bool>
-    Statistics("statistics", Listed,
-               cl::desc("Count findings by check, and gaps by reason"));
+cl::opt<bool> Statistics(
+    "statistics", Listed,
+    cl::desc("Print only counts: findings by check, gaps by reason"));
 cl::opt<bool> NoFold("no-fold", Listed,
                      cl::desc("Show each of many like findings in full"));
 cl::opt<bool> NoBaseline("no-baseline", Listed,
@@ -92,6 +92,7 @@ cl::opt<bool> UnusedNoLint("unused-nolint", Listed,
 cl::opt<Format> Output(
     "format", cl::desc("The report's format"), Listed,
     cl::values(clEnumValN(Format::Text, "text", "as a compiler's (default)"),
+               clEnumValN(Format::Concise, "concise", "one line a finding"),
                clEnumValN(Format::Json, "json", "findings and launches"),
                clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
                clEnumValN(Format::GitHub, "github", "Actions annotations"),

@@ -10,7 +10,15 @@
 
 namespace launchlint {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
+enum class Format : uint8_t {
+  Text,
+  Concise,
+  Json,
+  Sarif,
+  GitHub,
+  GitLab,
+  Html
+};
 
 /// What --fail-on does not tolerate. Each includes those before it.
 enum class Gap : uint8_t { None, Skipped, Partial, Unknown, Assumed };

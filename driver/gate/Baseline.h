@@ -7,7 +7,7 @@
 
 namespace launchlint {
 
-/// Each entry excuses one fault, so a further copy of an old fault is new.
+/// Each entry accepts one fault, so a further copy of an old fault is new.
 class Baseline {
 public:
   struct Entry {
@@ -32,9 +32,9 @@ public:
   void add(const Baseline &Other);
   void forget(llvm::function_ref<bool(const Entry &)> IsOutdated);
 
-  /// For each finding, whether an entry excuses it. \p Unused gets the entries
-  /// that excuse none.
-  std::vector<bool> excuses(llvm::ArrayRef<Finding> Findings, TextCache &Texts,
+  /// For each finding, whether an entry accepts it. \p Unused gets the entries
+  /// that accept none.
+  std::vector<bool> accepts(llvm::ArrayRef<Finding> Findings, TextCache &Texts,
                             std::vector<Entry> *Unused = nullptr) const;
 
 private:

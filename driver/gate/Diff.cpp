@@ -89,7 +89,7 @@ Expected<Comparison> compare(const Results &Run, const Revision &Base,
   Baseline Known;
   for (const Finding &F : Before.Findings)
     Known.add(F, F.Check == NoLintCheck ? Texts : OldTexts);
-  Result.IsOld = Known.excuses(Run.Findings, Texts);
+  Result.IsOld = Known.accepts(Run.Findings, Texts);
   return Result;
 }
 

@@ -1,5 +1,5 @@
 // Several findings can be one fault, or have one cause. Folding them comes
-// after the comments and the baseline, so that what is excused hides nothing
+// after the comments and the baseline, so that what is silenced hides nothing
 // else.
 #pragma once
 

@@ -44,7 +44,10 @@ public:
         return E;
     if (Error E = findBase(Paths))
       return E;
-    if (Error E = lintPaths(Paths, Given, Unsaved).moveInto<Results>(Run))
+    Settings Announcing = Given;
+    if (Gate.OnSettled)
+      Announcing.OnFileDone = std::bind_front(&GatedRun::announce, this);
+    if (Error E = lintPaths(Paths, Announcing, Unsaved).moveInto<Results>(Run))
       return E;
     Consequences = takeConsequences(Run.Findings);
     if (Error E = applyComments())
@@ -57,10 +60,32 @@ public:
             Gate.WriteBaseline.empty() ? keepNew(Paths) : writeBaseline(Paths))
       return E;
     fold(Run.Findings, Consequences);
+    Run.IsCompared = compares();
     return std::move(Run);
   }
 
 private:
+  bool compares() const {
+    return Base || !Gate.Baseline.empty() || !ConfiguredBaselines.empty();
+  }
+
+  /// Other files may add to what is found in a header, or caused there.
+  void announce(const std::string &File, std::vector<Finding> Found) {
+    const auto Config = expectedToOptional(Sources.configurationFor(File));
+    if (!Config || !(*Config)->Baseline.empty() || compares() ||
+        !Gate.WriteBaseline.empty())
+      return;
+    std::vector<Finding> Following = takeConsequences(Found);
+    Suppressions Comments(Texts);
+    for (std::vector<Finding> *List : {&Found, &Following})
+      erase_if(*List, [&](const Finding &F) { return Comments.silences(F); });
+    fold(Found, Following);
+    erase_if(Found, [&](const Finding &F) {
+      return F.Where.File != File || (F.Cause && F.Cause->Where.File != File);
+    });
+    Gate.OnSettled(Found);
+  }
+
   Error readBaseline() {
     if (Gate.WriteBaseline.empty())
       return Gate.Baseline.empty()
@@ -136,13 +161,13 @@ private:
     return Error::success();
   }
 
-  /// The entries that this run cannot speak for stay, and still excuse.
+  /// The entries that this run cannot speak for stay, and still count.
   Error writeBaseline(ArrayRef<std::string> Paths) {
     const RunScope Scope(Run, Paths, Given, Sources);
     Accepted.forget(
         [&](const Baseline::Entry &Old) { return Scope.covers(Old); });
     for (const auto [F, IsKnown] :
-         zip(Run.Findings, Accepted.excuses(Run.Findings, Texts)))
+         zip(Run.Findings, Accepted.accepts(Run.Findings, Texts)))
       if (!IsKnown)
         Accepted.add(F, Texts);
     account(std::exchange(Run.Findings, {}),
@@ -172,17 +197,17 @@ private:
 
   Error keepNew(ArrayRef<std::string> Paths) {
     std::vector<Baseline::Entry> Unused;
-    const std::vector<bool> Excused =
-        Accepted.excuses(Run.Findings, Texts, &Unused);
+    const std::vector<bool> IsAccepted =
+        Accepted.accepts(Run.Findings, Texts, &Unused);
     listStale(std::move(Unused), Paths);
     Comparison Compared{std::vector<bool>(Run.Findings.size())};
-    if (Base && is_contained(Excused, false))
+    if (Base && is_contained(IsAccepted, false))
       if (Error E = compare(Run, *Base, Given, Unsaved).moveInto(Compared))
         return E;
 
     std::vector<Finding> New, InBaseline, InBase;
     for (auto [Index, F] : enumerate(Run.Findings))
-      (Excused[Index]          ? InBaseline
+      (IsAccepted[Index]       ? InBaseline
        : Compared.IsOld[Index] ? InBase
                                : New)
           .push_back(std::move(F));
@@ -199,8 +224,8 @@ private:
   void account(std::vector<Finding> Findings, const Twine &Fate) {
     keepOnePerPlace(Findings);
     if (const size_t Count = Findings.size(); Count > 0)
-      Run.Account +=
-          formatv("{0} finding{1} {2}\n", Count, Count == 1 ? "" : "s", Fate);
+      Run.HeldBack.push_back(
+          formatv("{0} finding{1} {2}", Count, Count == 1 ? "" : "s", Fate));
   }
 
   const Settings &Given;

@@ -12,11 +12,18 @@ struct GateSettings {
   bool UnusedNoLint = false;
   /// Leaves the configuration's baseline unread.
   bool NoBaseline = false;
+  /// Told the findings that are sure to count, as their files finish. That is
+  /// none where a baseline or a revision has a say.
+  std::function<void(llvm::ArrayRef<Finding>)> OnSettled;
 };
 
 struct GatedResults : Results {
-  /// What was held back or written, a line each, for the summary.
+  /// Lines for the summary, such as the stale entries of a baseline.
   std::string Account;
+  /// What was held back or written, as in "3 findings in the baseline".
+  std::vector<std::string> HeldBack;
+  /// A baseline or a revision has said what is new.
+  bool IsCompared = false;
 };
 
 /// `lintPaths`, less the findings that do not count, and with fingerprints. A

@@ -62,7 +62,7 @@ public:
     });
   }
 
-  std::vector<bool> excused() const {
+  std::vector<bool> accepted() const {
     std::vector<bool> All(SpentOn.begin(), SpentOn.end());
     // An entry without a certainty was written when one finding stood for all
     // of one place, and for all of one cause and launch.
@@ -138,7 +138,7 @@ private:
 
 } // namespace
 
-std::vector<bool> Baseline::excuses(ArrayRef<Finding> Findings,
+std::vector<bool> Baseline::accepts(ArrayRef<Finding> Findings,
                                     TextCache &Texts,
                                     std::vector<Entry> *Unused) const {
   if (Entries.empty())
@@ -147,7 +147,7 @@ std::vector<bool> Baseline::excuses(ArrayRef<Finding> Findings,
   Pairs.run();
   if (Unused)
     *Unused = Pairs.unspent();
-  return Pairs.excused();
+  return Pairs.accepted();
 }
 
 } // namespace launchlint

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using json::Array;
@@ -62,6 +63,28 @@ Object place(const Location &Where, TextCache &Texts) {
   return Object{{"physicalLocation", std::move(Physical)}};
 }
 
+/// A viewer cannot reach the manual's other pages.
+std::string withoutRelativeLinks(std::string Page) {
+  static const Regex Link(R"(\[([^]]*)\]\([^):]*\.md[^)]*\))");
+  while (Link.match(Page))
+    Page = Link.sub("\\1", Page);
+  return Page;
+}
+
+/// Headings become lines of their own, and code is indented.
+std::string asPlainText(StringRef Page) {
+  std::string Text;
+  bool IsCode = false;
+  for (const StringRef Line : split(Page.rtrim(), '\n'))
+    if (Line.starts_with("```"))
+      IsCode = !IsCode;
+    else if (IsCode)
+      Text += "    " + Line.str() + "\n";
+    else
+      Text += join(split(Line.ltrim('#').ltrim(), '`'), "'") + "\n";
+  return Text;
+}
+
 /// A page's first paragraph of prose, on one line.
 std::string openingOf(StringRef Page) {
   for (const StringRef Paragraph : split(Page, "\n\n"))
@@ -74,10 +97,12 @@ Object rule(StringRef Name, StringRef Summary) {
   Object Rule{{"id", Name},
               {"shortDescription", message(Summary)},
               {"fullDescription", message(Summary)}};
-  if (const std::optional<std::string> Page =
+  if (const std::optional<std::string> Saved =
           expectedToOptional(readFile(pageOf(Name)))) {
-    Rule["fullDescription"] = message(openingOf(*Page));
-    Rule["help"] = Object{{"text", asUtf8(*Page)}, {"markdown", asUtf8(*Page)}};
+    const std::string Page = withoutRelativeLinks(asUtf8(*Saved));
+    Rule["fullDescription"] =
+        message(StringRef(asPlainText(openingOf(Page))).rtrim());
+    Rule["help"] = Object{{"text", asPlainText(Page)}, {"markdown", Page}};
   }
   return Rule;
 }
@@ -141,7 +166,9 @@ Object result(const Finding &F, TextCache &Texts) {
       {"locations", Array{place(F.Where, Texts)}},
       {"relatedLocations", std::move(Related)},
       {"fixes", std::move(Fixes)},
-      {"partialFingerprints", Object{{"launchlint/v1", F.Fingerprint}}},
+      {"partialFingerprints",
+       Object{{"launchlint/v1", F.Fingerprint},
+              {"primaryLocationLineHash", F.Fingerprint}}},
       {"properties", std::move(Properties)}};
 }
 

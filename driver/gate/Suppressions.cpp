@@ -63,22 +63,6 @@ std::vector<StringRef> checksMatching(StringRef Glob) {
   return Names;
 }
 
-/// The lines that define the macro that makes a launch, if its file has them.
-Location macroBehind(const Location &Launch, const IndexedText &Source) {
-  const StringRef Name = Source.text(Launch).take_while(
-      [](char Next) { return llvm::isAlnum(Next) || Next == '_'; });
-  const size_t At = Source.text()
-                        .take_front(Source.offset(Launch.Line, 1))
-                        .rfind(("define " + Name + "(").str());
-  if (Name.empty() || At == StringRef::npos)
-    return Launch;
-  const int64_t First = Source.lineAt(At);
-  int64_t Last = First;
-  while (Source.line(Last).rtrim().ends_with("\\"))
-    ++Last;
-  return {Launch.File, First, 1, Last, 1};
-}
-
 /// Where one of \p Comments, which are parts of \p Text, says NOLINT.
 std::vector<size_t> findDirectives(StringRef Text,
                                    llvm::ArrayRef<StringRef> Comments) {
@@ -202,8 +186,8 @@ bool Suppressions::silences(const Finding &F) {
   Silenced |= use(F.Launch, F.Check, /*MustBeNamed=*/false);
   for (const Location &Place : F.AlsoAt)
     Silenced |= use(startOf(Place), F.Check, /*MustBeNamed=*/false);
-  Silenced |= use(macroBehind(F.Launch, Texts[F.Launch.File]), F.Check,
-                  /*MustBeNamed=*/false);
+  for (const Location &Place : F.InMacros)
+    Silenced |= use(Place, F.Check, /*MustBeNamed=*/false);
   // A bare NOLINT this far from the finding was written for something else.
   Silenced |= use(startOf(F.KernelBody), F.Check, /*MustBeNamed=*/true);
   for (const Note &N : F.Notes)

@@ -46,16 +46,16 @@ class PageWriter {
 public:
   explicit PageWriter(raw_ostream &Out) : Out(Out) {}
 
-  void write(const Results &Run) {
+  void write(const Results &Run, const Outline &Order) {
     Out << Head << "<style>\n"
         << asset("report.css") << "</style>\n<h1>launchlint report</h1>\n";
     overview(Run);
     Out << Filters;
-    SmallVector<const Finding *> Order(make_pointer_range(Run.Findings));
-    sort(Order, [](const Finding *A, const Finding *B) {
-      return std::tie(A->Level, A) < std::tie(B->Level, B);
-    });
-    for (const Finding *F : Order)
+    for (const Finding *F : Order.Faults)
+      finding(*F);
+    for (const Habit &Usual : Order.Habits)
+      habit(Usual);
+    for (const Finding *F : Order.Remarks)
       finding(*F);
     Out << "<h2>Launches</h2>\n"
            "<table><tr><th>Where<th>Kernel<th>Status<th>Details\n";
@@ -106,6 +106,16 @@ private:
       Out << formatv("<tr><td>{0}<td class=count>{1}\n", escaped(Reason),
                      Count);
     Out << "</table></details>\n";
+  }
+
+  void habit(const Habit &Usual) {
+    Out << formatv(
+        "<details class=habit><summary>{0} <b>{1}</b><br>{2}</summary>\n",
+        tag(nameOf(Usual.Findings.front()->Level)), escaped(Usual.Summary),
+        escaped(Usual.Remedy));
+    for (const Finding *F : Usual.Findings)
+      finding(*F);
+    Out << "</details>\n";
   }
 
   void finding(const Finding &F) {
@@ -208,8 +218,8 @@ private:
 
 } // namespace
 
-void writeHtml(const Results &Run, raw_ostream &Out) {
-  PageWriter(Out).write(Run);
+void writeHtml(const Results &Run, const Outline &Order, raw_ostream &Out) {
+  PageWriter(Out).write(Run, Order);
 }
 
 } // namespace launchlint

@@ -1,10 +1,11 @@
 // The report as one page that needs no other file and runs no script.
 #pragma once
 
-#include "support/Results.h"
+#include "report/Outline.h"
 
 namespace launchlint {
 
-void writeHtml(const Results &Run, llvm::raw_ostream &Out);
+void writeHtml(const Results &Run, const Outline &Order,
+               llvm::raw_ostream &Out);
 
 } // namespace launchlint

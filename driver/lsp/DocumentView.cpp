@@ -88,11 +88,15 @@ Object DocumentView::diagnostic(const Finding &F) const {
   for (const Fix &Remedy : F.Fixes)
     Relate(Remedy.Where, Remedy.Message);
 
-  Object Result = diagnostic(*Anchor, severityOf(F), F.Message);
+  Object Result =
+      diagnostic(*Anchor, severityOf(F),
+                 Editor.RelatedPlaces ? F.Message : describeFully(F));
   Result["code"] = F.Check;
-  if (const std::string Page = pageOf(F.Check); llvm::sys::fs::exists(Page))
+  if (const std::string Page = pageOf(F.Check);
+      Editor.LinksToPages && llvm::sys::fs::exists(Page))
     Result["codeDescription"] = Object{{"href", uriOf(Page)}};
-  Result["relatedInformation"] = std::move(Related);
+  if (Editor.RelatedPlaces)
+    Result["relatedInformation"] = std::move(Related);
   return Result;
 }
 
@@ -121,12 +125,15 @@ Object DocumentView::quickFix(const Finding &F, const Fix &Remedy) const {
   llvm::lsp::WorkspaceEdit Edits;
   for (const Edit &E : Remedy.Edits)
     Edits.changes[uriOf(E.File)].push_back({rangeOf(E), asUtf8(E.Replacement)});
-  return Object{
+  Object Action{
       {"title", asUtf8(Remedy.Message) + (Remedy.Safe ? "" : " (unsafe)")},
       {"kind", llvm::lsp::CodeAction::kQuickFix},
-      {"isPreferred", Remedy.Safe},
+
       {"diagnostics", Array{diagnostic(F)}},
       {"edit", Edits}};
+  if (Editor.PreferredActions)
+    Action["isPreferred"] = Remedy.Safe;
+  return Action;
 }
 
 Array DocumentView::quickFixes(Range Selection) const {
@@ -134,7 +141,7 @@ Array DocumentView::quickFixes(Range Selection) const {
   for (const Finding &F : Run.Findings)
     if (onLines(F.Where, Selection) || onLines(F.Launch, Selection))
       for (const Fix &Remedy : F.Fixes)
-        if (!Remedy.Edits.empty())
+        if (Editor.CodeActions && !Remedy.Edits.empty())
           All.push_back(quickFix(F, Remedy));
   return All;
 }
@@ -166,9 +173,13 @@ llvm::json::Value DocumentView::hover(llvm::lsp::Position Cursor) const {
       continue;
     if (!Result)
       Result.emplace(rangeOf(Row.Where));
+    const std::string Lines = asUtf8(llvm::join(describeLaunch(Row), "\n"));
+    Result->contents.kind = Editor.MarkdownHover
+                                ? llvm::lsp::MarkupKind::Markdown
+                                : llvm::lsp::MarkupKind::PlainText;
     // Fenced, because `*` and `<` are common in a grid's size.
     Result->contents.value +=
-        "```text\n" + asUtf8(llvm::join(describeLaunch(Row), "\n")) + "\n```\n";
+        Editor.MarkdownHover ? "```text\n" + Lines + "\n```\n" : Lines + "\n";
   }
   return Result;
 }

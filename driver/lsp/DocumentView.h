@@ -1,6 +1,7 @@
 // What a report says about one document, in the protocol's terms.
 #pragma once
 
+#include "lsp/Capabilities.h"
 #include "support/IndexedText.h"
 #include "support/Results.h"
 
@@ -11,8 +12,9 @@ namespace launchlint {
 class DocumentView {
 public:
   DocumentView(const llvm::lsp::URIForFile &Uri, const Results &Run,
-               const Overrides &Unsaved)
-      : Path(canonicalPath(Uri.file())), Uri(Uri), Run(Run), Texts(Unsaved) {}
+               const Overrides &Unsaved, const Capabilities &Editor)
+      : Path(canonicalPath(Uri.file())), Uri(Uri), Run(Run), Editor(Editor),
+        Texts(Unsaved) {}
 
   /// Findings, and whatever could not be analysed.
   llvm::json::Array diagnostics(bool AreOld) const;
@@ -36,6 +38,7 @@ private:
   std::string Path;
   const llvm::lsp::URIForFile &Uri;
   const Results &Run;
+  const Capabilities &Editor;
   mutable TextCache Texts;
 };
 

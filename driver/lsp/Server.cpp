@@ -64,7 +64,8 @@ public:
   }
 
 private:
-  void initialize(const lsp::NoParams & /*Params*/, Reply Answer) {
+  void initialize(const Capabilities &Stated, Reply Answer) {
+    Editor = Stated;
     Object Sync{{"openClose", true},
                 {"change", static_cast<int>(lsp::TextDocumentSyncKind::Full)},
                 {"save", Object{{"includeText", false}}}};
@@ -149,21 +150,26 @@ private:
   const Document *refresh(const std::string &Path) {
     const Document *Doc = Files.find(Path);
     if (Doc && Doc->Stale && Files.lint(Path))
-      Transport.notify(
-          "textDocument/publishDiagnostics",
-          Object{{"uri", editorsName(Doc->Uri)},
-                 {"version", Doc->Version},
-                 {"diagnostics", viewOf(*Doc).diagnostics(Doc->IsHalfTyped)}});
+      publish(*Doc);
     return Doc;
   }
 
+  void publish(const Document &Doc) {
+    Object Params{{"uri", editorsName(Doc.Uri)},
+                  {"diagnostics", viewOf(Doc).diagnostics(Doc.IsHalfTyped)}};
+    if (Editor.Versions)
+      Params["version"] = Doc.Version;
+    Transport.notify("textDocument/publishDiagnostics", std::move(Params));
+  }
+
   DocumentView viewOf(const Document &Doc) const {
-    return {Doc.Uri, Doc.Run, Files.unsaved()};
+    return {Doc.Uri, Doc.Run, Files.unsaved(), Editor};
   }
 
   Input &In;
   Workspace Files;
   lsp::JSONTransport Transport;
+  Capabilities Editor;
   bool WasShutDown = false;
 };
 

@@ -10,6 +10,8 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
+constexpr StringLiteral BuiltInMacro = "-D__LAUNCHLINT_BUILTIN__";
+
 /// Whether a `-D` or `-U` may be meant for a library in the prelude.
 bool reachesPrelude(StringRef Macro) {
   Macro = Macro.drop_front(2);
@@ -73,7 +75,7 @@ std::vector<std::string> baseArguments(const Job &Unit, const Toolkit &Cuda) {
   if (!isC(Unit))
     append_range(Args, deviceMacros(Flags.Arch));
   if (Cuda.Root.empty())
-    Args.emplace_back("-D__LAUNCHLINT_BUILTIN__");
+    Args.emplace_back(BuiltInMacro);
   append_range(Args, Flags.Dialect);
   append_range(Args, make_filter_range(Flags.Macros, reachesPrelude));
   for (const std::string &Folder : Cuda.IncludeFolders)
@@ -81,6 +83,10 @@ std::vector<std::string> baseArguments(const Job &Unit, const Toolkit &Cuda) {
   // A toolkit may lack cuBLAS and the other libraries.
   Args.push_back("-idirafter" + resourcePath("cuda/builtin"));
   return Args;
+}
+
+bool usesBuiltIns(ArrayRef<std::string> Arguments) {
+  return is_contained(Arguments, BuiltInMacro);
 }
 
 std::vector<std::string> standInArguments(const CompileFlags &Flags) {

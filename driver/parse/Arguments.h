@@ -13,6 +13,8 @@ bool isC(const Job &Unit);
 
 /// The arguments that decide what nvcc's own headers mean.
 std::vector<std::string> baseArguments(const Job &Unit, const Toolkit &Cuda);
+/// Whether those stand in for a toolkit with the built-in declarations.
+bool usesBuiltIns(llvm::ArrayRef<std::string> Arguments);
 /// For the built-in declarations of PyTorch, unless it is installed.
 std::vector<std::string> standInArguments(const CompileFlags &Flags);
 /// The include folders, but for the late ones, which no argument can express.

@@ -106,7 +106,8 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
     Start->Notes.restore(Facts, Result.Inactive);
   LoweringAction Action(Unit, Pass, Start, Facts, Result);
   execute(Arguments, Action, Facts,
-          makeSourceOverlay(Unsaved, Result.Inputs, Result.Failure),
+          makeSourceOverlay(Unsaved, Result.Inputs, Result.Failure,
+                            usesBuiltIns(Arguments)),
           [&](CompilerInvocation &Invocation) {
             readFirst(Layers, Ready, Invocation);
             if (!Start)

@@ -106,7 +106,8 @@ Parse precompile(ArrayRef<Layer> Layers, Precompiled Ready, StringRef Output) {
   PrecompilingAction Action(Facts);
   const Overrides NoneUnsaved;
   execute(Arguments, Action, Facts,
-          makeSourceOverlay(NoneUnsaved, Result.Inputs, Result.Failure),
+          makeSourceOverlay(NoneUnsaved, Result.Inputs, Result.Failure,
+                            usesBuiltIns(Arguments)),
           [&](CompilerInvocation &Invocation) {
             readFirst(Layers, Ready, Invocation);
             writeTo(Output, Invocation);
@@ -129,7 +130,8 @@ Parse precompilePreamble(const Job &Unit, const Toolkit &Cuda,
   PreambleAction Action(Unit, Facts, Result);
   const Overrides NoneUnsaved;
   execute(Arguments, Action, Facts,
-          makeSourceOverlay(NoneUnsaved, Result.Inputs, Result.Failure),
+          makeSourceOverlay(NoneUnsaved, Result.Inputs, Result.Failure,
+                            usesBuiltIns(Arguments)),
           [&](CompilerInvocation &Invocation) {
             readFirst(Layers, Ready, Invocation);
             writeTo(Output, Invocation);

@@ -1,6 +1,7 @@
 #include "parse/SourceOverlay.h"
 
 #include "project/SourceText.h"
+#include "project/Toolkit.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
@@ -10,15 +11,16 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-struct Reading {
+struct ParseState {
   const Overrides &Unsaved;
   FileHashes &Inputs;
   std::string &Refusal;
+  bool HidesToolkit;
 };
 
 class TextFile : public vfs::File {
 public:
-  TextFile(vfs::Status Status, std::string Path, Reading Shared)
+  TextFile(vfs::Status Status, std::string Path, ParseState Shared)
       : Status(std::move(Status)), Path(std::move(Path)), Shared(Shared) {}
 
   ErrorOr<vfs::Status> status() override { return Status; }
@@ -41,12 +43,12 @@ public:
 private:
   vfs::Status Status;
   std::string Path;
-  Reading Shared;
+  ParseState Shared;
 };
 
 class SourceOverlay : public vfs::ProxyFileSystem {
 public:
-  explicit SourceOverlay(Reading Shared)
+  explicit SourceOverlay(ParseState Shared)
       : ProxyFileSystem(vfs::getRealFileSystem()), Shared(Shared) {}
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
@@ -55,6 +57,8 @@ public:
     // If it comes to exist, it may hide a header that is found later.
     if (!Found)
       Shared.Inputs.emplace(Name, 0);
+    else if (Shared.HidesToolkit && isToolkitHeaderInSystem(Name))
+      return std::errc::no_such_file_or_directory;
     return Found;
   }
 
@@ -87,15 +91,17 @@ private:
     return OnDisk;
   }
 
-  Reading Shared;
+  ParseState Shared;
 };
 
 } // namespace
 
 IntrusiveRefCntPtr<vfs::FileSystem> makeSourceOverlay(const Overrides &Unsaved,
                                                       FileHashes &Inputs,
-                                                      std::string &Refusal) {
-  return makeIntrusiveRefCnt<SourceOverlay>(Reading{Unsaved, Inputs, Refusal});
+                                                      std::string &Refusal,
+                                                      bool HidesToolkit) {
+  return makeIntrusiveRefCnt<SourceOverlay>(
+      ParseState{Unsaved, Inputs, Refusal, HidesToolkit});
 }
 
 } // namespace launchlint

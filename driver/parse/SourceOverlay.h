@@ -12,6 +12,6 @@ namespace launchlint {
 /// each that is sought in vain. It sets \p Refusal if one cannot be read.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 makeSourceOverlay(const Overrides &Unsaved, FileHashes &Inputs,
-                  std::string &Refusal);
+                  std::string &Refusal, bool HidesToolkit);
 
 } // namespace launchlint

@@ -28,7 +28,7 @@ bool fromJSON(const json::Value &Json, Entry &Out, json::Path At) {
       !Fields.map("file", Out.File))
     return false;
   const auto Line = Json.getAsObject()->getString("command");
-  if (!Line)
+  if (!Line || Json.getAsObject()->get("arguments"))
     return Fields.map("arguments", Out.Arguments);
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);

@@ -8,6 +8,7 @@
 
 namespace launchlint {
 
+struct Finding;
 struct Planning;
 
 struct Settings {
@@ -37,10 +38,14 @@ struct Settings {
   unsigned DeviceCapability = 0;
   /// Asked while files are linted, if set. Those not done by then fail.
   std::function<bool()> IsCancelled;
+  /// Told each file's findings in the order of the files, while others are
+  /// still linted. The results have them too.
+  std::function<void(const std::string &File, std::vector<Finding>)> OnFileDone;
   bool UseCache = true;
   bool ShowProgress = false;
   unsigned Jobs = 0; ///< 0 for one per core.
-  unsigned SecondsPerFile = 120;
+  /// A last guard: the limits that shape a report count work, not time.
+  unsigned SecondsPerFile = 1200;
   unsigned Shard = 0, ShardCount = 1;
 };
 

@@ -145,7 +145,8 @@ const std::string &SourceTree::fileIn(StringRef Folder, StringRef Name) {
   const std::string Path =
       sys::path::is_absolute(Name) ? Name.str() : joinPath(Folder, Name);
   auto [Entry, Added] = Lookups.try_emplace(Path);
-  if (Added && isFile(Unsaved.keyFor(Path)))
+  if (Added && isFile(Unsaved.keyFor(Path)) &&
+      (HasToolkit || !isToolkitHeaderInSystem(Path)))
     Entry->second = canonicalPath(Path);
   return Entry->second;
 }

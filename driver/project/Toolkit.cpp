@@ -71,6 +71,24 @@ std::vector<std::string> usualRoots() {
 
 } // namespace
 
+bool isToolkitHeaderInSystem(StringRef Path) {
+  StringRef Name = Path;
+  if (!Name.consume_front("/usr/include/") &&
+      !Name.consume_front("/usr/local/include/"))
+    return false;
+  const std::string Real = canonicalPath(Path);
+  StringRef Folder = Real;
+  if (!Folder.consume_back(Name) ||
+      !sys::fs::exists(joinPath(Folder, "crt/host_defines.h")))
+    return false;
+  // A distribution's package shares its folder with other libraries.
+  return Real != Path ||
+         any_of(std::array{"cccl", "cooperative_groups", "crt/", "cub", "cuda",
+                           "cufft", "cupti", "curand", "cusolver", "cusparse",
+                           "npp", "nv/", "nvjpeg", "nvrtc", "nvtx", "thrust/"},
+                [&](StringRef Prefix) { return Name.starts_with(Prefix); });
+}
+
 Expected<Toolkit> findToolkit(StringRef CudaPath) {
   const Toolkit BuiltIn{"", {resourcePath("cuda/builtin")}};
   if (CudaPath == "none")

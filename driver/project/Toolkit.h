@@ -18,4 +18,8 @@ struct Toolkit {
 /// \p CudaPath is a folder, "none", or empty to look in the usual places.
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef CudaPath);
 
+/// Whether a toolkit has put or linked \p Path among the system's headers. It
+/// would clash with the built-in declarations.
+bool isToolkitHeaderInSystem(llvm::StringRef Path);
+
 } // namespace launchlint

@@ -31,7 +31,8 @@ std::string shortList(std::vector<std::string> Items, bool Full) {
 void listGaps(const Results &Run, bool Full, raw_ostream &Out) {
   size_t Count = 0;
   for (const LaunchRow &Row : Run.Launches)
-    if (Row.Status != Coverage::Analysed && (++Count <= FewItems || Full))
+    if (Row.Status != Coverage::Analysed && (Row.Unused.empty() || Full) &&
+        (++Count <= FewItems || Full))
       Out << formatv("{0}:{1}: {2}{3}: {4}\n", displayPath(Row.Where.File),
                      Row.Where.Line, nameOf(Row.Status),
                      Row.Kernel.empty() ? "" : " '" + Row.Kernel + "'",
@@ -111,7 +112,7 @@ void hintAtCentralCheck(const Results &Run, raw_ostream &Out) {
 
 } // namespace
 
-void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
+void writeGaps(const Results &Run, bool Full, raw_ostream &Out) {
   if (Full)
     for (const LintedFile &File : Run.Files)
       for (const std::string &Message : File.ParseErrors)
@@ -122,6 +123,19 @@ void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
   listUnread(Run, Full, Out);
   listUnknownArchitectures(Run, Out);
   hintAtCentralCheck(Run, Out);
+}
+
+std::string describeObligations(const Results &Run) {
+  if (Run.Launches.empty())
+    return "";
+  return "obligations: " +
+         tally([&](Verdict Each) { return Run.count(Each); }) +
+         (Run.count(Verdict::Unknown) + Run.count(Verdict::Assumed) > 0
+              ? "; 'launchlint inspect FILE' says why"
+              : "");
+}
+
+std::string describeTotals(const Results &Run) {
   auto Findings = [&](Severity Level) {
     return counted(std::ranges::count(Run.Findings, Level, &Finding::Level),
                    nameOf(Level));
@@ -132,19 +146,21 @@ void writeSummary(const Results &Run, bool Full, raw_ostream &Out) {
   std::set<StringRef> Paths;
   for (const LintedFile &File : Run.Files)
     Paths.insert(File.Path);
-  if (!Run.Launches.empty())
-    Out << "obligations: "
-        << tally([&](Verdict Each) { return Run.count(Each); })
-        << (Run.count(Verdict::Unknown) + Run.count(Verdict::Assumed) > 0
-                ? "; 'launchlint inspect FILE' says why\n"
-                : "\n");
-  Out << formatv("{0}, {1}, {2}; {3} in {4}: {5} analysed, {6} partial, {7} "
-                 "skipped\n",
-                 Findings(Severity::Error), Findings(Severity::Warning),
-                 Findings(Severity::Remark),
-                 counted(Run.Launches.size(), "launch", "es"),
-                 counted(Paths.size(), "file"), Launches(Coverage::Analysed),
-                 Launches(Coverage::Partial), Launches(Coverage::Skipped));
+  std::map<StringRef, size_t> Unused;
+  for (const LaunchRow &Row : Run.Launches)
+    if (!Row.Unused.empty())
+      ++Unused[Row.Unused];
+  std::vector<std::string> Kinds;
+  for (const auto &[Why, Count] : Unused)
+    Kinds.push_back(formatv("{0} {1}", Count, Why));
+  return formatv(
+      "{0}, {1}, {2}; {3} in {4}: {5} analysed, {6} partial, {7} "
+      "skipped{8}",
+      Findings(Severity::Error), Findings(Severity::Warning),
+      Findings(Severity::Remark), counted(Run.Launches.size(), "launch", "es"),
+      counted(Paths.size(), "file"), Launches(Coverage::Analysed),
+      Launches(Coverage::Partial), Launches(Coverage::Skipped),
+      Kinds.empty() ? "" : " (never run: " + join(Kinds, ", ") + ")");
 }
 
 } // namespace launchlint

@@ -35,13 +35,26 @@ class TextWriter {
 public:
   explicit TextWriter(raw_ostream &Out) : Out(Out) {}
 
-  void write(const Finding &F, bool Folds) {
+  void headline(const Finding &F, StringRef Message) {
     static constexpr Colour Colours[] = {Colour::RED, Colour::MAGENTA,
                                          Colour::BLUE};
     heading(F.Where, nameOf(F.Level), Colours[static_cast<int>(F.Level)]);
     Out.changeColor(Colour::SAVEDCOLOR, /*Bold=*/true)
-        << printable(F.Message) << " [" << F.Check << "]";
+        << printable(Message) << " [" << F.Check << "]";
     Out.resetColor() << '\n';
+  }
+
+  void write(const Habit &Usual) {
+    const Finding &First = *Usual.Findings.front();
+    headline(First, Usual.Summary);
+    snippet(First.Where);
+    note(First.Where, "the first: " + First.Message + "; --no-fold shows each");
+    note(First.Where, Usual.Remedy);
+  }
+
+  void write(const Finding &F, bool Folds) {
+    headline(F, F.Message);
+
     snippet(F.Where);
     const size_t Echoes =
         std::ranges::count(F.Notes, SameCauseNote.str(), &Note::Message);
@@ -129,28 +142,26 @@ private:
 
 } // namespace
 
-void writeText(const Results &Run, bool Folds, raw_ostream &Out) {
+void TextReport::write(ArrayRef<const Finding *> Findings) {
   auto KeyOf = [](const Finding &F) {
     return std::tuple(StringRef(F.Where.File), StringRef(F.Check), F.Level);
   };
+  std::vector<const Finding *> New;
+  copy_if(Findings, std::back_inserter(New), [&](const Finding *F) {
+    return Written.emplace(F->Where, F->Check, F->Level).second;
+  });
   std::map<std::tuple<StringRef, StringRef, Severity>,
            std::vector<const Finding *>>
       Crowds;
-  for (const Finding &F : Run.Findings)
-    if (Folds && F.Level != Severity::Error && !F.Probe)
-      Crowds[KeyOf(F)].push_back(&F);
+  for (const Finding *F : New)
+    if (Folds && F->Level != Severity::Error && !F->Probe)
+      Crowds[KeyOf(*F)].push_back(F);
   std::erase_if(Crowds, [](const auto &Entry) {
     return Entry.second.size() <= MostUnfolded;
   });
 
-  // A terminal shows the end of a long report, so the errors go there.
-  SmallVector<const Finding *> Order(make_pointer_range(Run.Findings));
-  if (!Crowds.empty())
-    sort(Order, [](const Finding *A, const Finding *B) {
-      return std::tie(B->Level, A) < std::tie(A->Level, B);
-    });
   TextWriter Writer(Out);
-  for (const Finding *F : Order) {
+  for (const Finding *F : New) {
     const auto Crowd = Crowds.find(KeyOf(*F));
     if (Crowd == Crowds.end()) {
       Writer.write(*F, Folds);
@@ -161,8 +172,31 @@ void writeText(const Results &Run, bool Folds, raw_ostream &Out) {
                   "of " + F->Check + " in this file");
     }
   }
+}
+
+void TextReport::writeEarly(ArrayRef<Finding> Findings) {
+  const Results Part{.Findings = Findings};
+  std::vector<const Finding *> Faults = outlineOf(Part, false, {}).Faults;
+  erase_if(Faults, [](const Finding *F) { return mayBeHabit(*F); });
+  write(Faults);
+  Out.flush();
+}
+
+void TextReport::writeRest(const Results &Run, const Outline &Order) {
+  TextWriter Writer(Out);
+  write(Order.Faults);
+  for (const Habit &Usual : Order.Habits)
+    Writer.write(Usual);
+  write(Order.Remarks);
   for (const LaunchRow &Row : Run.Launches)
     Writer.write(Row);
+}
+
+void writeConcise(const Outline &Order, raw_ostream &Out) {
+  TextWriter Writer(Out);
+  for (const Finding *F :
+       concat<const Finding *const>(Order.Faults, Order.Remarks))
+    Writer.headline(*F, F->Message);
 }
 
 } // namespace launchlint

@@ -175,9 +175,10 @@ Expected<std::vector<ParseResult>> parseEach(ArrayRef<Build> Builds,
     }
   }
   WordIndex Words(Sources.tree(), Texts);
-  for (auto [Done, Result] :
-       zip(UnitRunner(Given, *Cuda, Texts, Sources, Words).run(Jobs), Owners))
-    summarize(Done, *Result);
+  UnitRunner(Given, *Cuda, Texts, Sources, Words)
+      .run(Jobs, [&](const Job &Unit, const UnitResult &Done) {
+        summarize(Done, *Owners[&Unit - Jobs.data()]);
+      });
   return Results;
 }
 

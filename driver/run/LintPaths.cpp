@@ -90,7 +90,7 @@ private:
       return Chosen.takeError();
     if (Error E = addScripts(Chosen->Scripts, Chosen->Jobs))
       return E;
-    run(Chosen->Jobs);
+    run(Chosen->Jobs, Given.OnFileDone != nullptr);
     erase_if(Chosen->Included,
              [&](const Job &Unit) { return wasRead(Unit.File); });
     run(Chosen->Included);
@@ -167,9 +167,8 @@ private:
     });
   }
 
-  void run(ArrayRef<Job> Jobs) {
-    std::vector<UnitResult> Done = Runner.run(Jobs);
-    for (auto [Unit, Result] : zip(Jobs, Done)) {
+  void run(ArrayRef<Job> Jobs, bool Announces = false) {
+    Runner.run(Jobs, [&](const Job &Unit, UnitResult Result) {
       LintedFile &File = Files.emplace_back(
           LintedFile{Unit.File, Unit.Flags, Result.Report.Sources,
                      Result.Parsed.MissingHeaders, Result.Report.Failure,
@@ -197,7 +196,16 @@ private:
           moveToLaunch(F);
       Embedding.relocate(File, Result.Report);
       Reports.push_back(std::move(Result.Report));
-    }
+      if (Announces && &Unit != &Jobs.back())
+        announce(File.Path, Reports.back());
+    });
+  }
+
+  void announce(const std::string &File, const FileReport &Report) {
+    Results Part = mergeReports(FileReport{.Findings = Report.Findings});
+    // The end of the run will say what is wrong.
+    if (!errorToBool(configure(Part)))
+      Given.OnFileDone(File, std::move(Part.Findings));
   }
 
   /// Only the probe compiles a linked unit, and finding its flags takes time.
@@ -238,13 +246,13 @@ private:
       if (!Unit->Config->excludes(File) && Words.sharesScopeWithLaunches(File))
         Callers.push_back(std::move(*Unit));
     }
-    for (auto [Unit, Result] : zip(Callers, Runner.run(Callers))) {
+    Runner.run(Callers, [&](const Job &Unit, const UnitResult &Result) {
       Units.insert(Result.Launchers.begin(), Result.Launchers.end());
       LinkFailures.insert(Result.LinkFailures.begin(),
                           Result.LinkFailures.end());
       if (!Result.Report.Failure.empty())
         LinkFailures.emplace(Unit.File, Result.Report.Failure);
-    }
+    });
     return Error::success();
   }
 

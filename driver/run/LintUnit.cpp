@@ -2,7 +2,7 @@
 
 #include "lint/Callees.h"
 #include "project/Handlers.h"
-#include "run/Readings.h"
+#include "run/Variants.h"
 
 using namespace llvm;
 
@@ -25,7 +25,7 @@ const Architecture *deviceFor(StringRef Arch) {
 
 } // namespace
 
-UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
+UnitResult lintUnit(const Job &Unit, LoweredUnit Own, ProjectModules &Others,
                     const Planning *PlanExperiments, const Overrides &Unsaved) {
   const Configuration &Config = *Unit.Config;
   const bool UsesPyTorch =
@@ -50,22 +50,22 @@ UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
                             : Unit.Flags.OlderArchs.front()),
        launchCheckFor(Unit, Unsaved), Config.Inspects, Config.Given},
       Config.ErrorHandlers};
-  Around.Inputs.merge(Own.Inputs);
+  Others.Inputs.merge(Own.Inputs);
   UnitResult Result{.Parsed = Own.Notes};
   if (!Own.Module.empty() && Unit.For == Job::Findings) {
-    Result.Report = lintReadings(Unit, Own, Around, Options);
+    Result.Report = lintVariants(Unit, Own, Others, Options);
   } else if (const auto Decoded = Unit.For == Job::Launchers
-                                      ? expectedToOptional(Around.decode(Own))
+                                      ? expectedToOptional(Others.decode(Own))
                                       : std::nullopt) {
-    Around.GuessedMacros = Own.Notes.GuessedMacros;
-    Result.Launchers = launchersCalledBy(**Decoded, Around);
+    Others.GuessedMacros = Own.Notes.GuessedMacros;
+    Result.Launchers = launchersCalledBy(**Decoded, Others);
   }
   if (!Own.Failure.empty())
     Result.Report.Failure = Own.Failure;
-  Result.Linked = Around.Linked;
-  Result.Answers = Around.Given;
-  Result.LinkFailures = Around.Failures;
-  for (const std::string &File : make_first_range(Around.Failures))
+  Result.Linked = Others.Linked;
+  Result.Answers = Others.Given;
+  Result.LinkFailures = Others.Failures;
+  for (const std::string &File : make_first_range(Others.Failures))
     Result.Report.qualify(
         unknownBecause(displayPath(File) + " could not be read"));
   return Result;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/Finding.h"
-#include "run/Surroundings.h"
+#include "run/ProjectModules.h"
 
 namespace launchlint {
 
@@ -10,7 +10,7 @@ struct UnitResult {
   FileReport Report;
   ParseNotes Parsed;
   std::vector<LinkedUnit> Linked;
-  Surroundings::Answers Answers;
+  ProjectModules::Answers Answers;
   /// The other files that it needed and that could not be read, and why.
   std::map<std::string, std::string> LinkFailures;
   /// If the job seeks them: the other units whose launches it calls.
@@ -21,7 +21,7 @@ llvm::json::Value toJSON(const UnitResult &Result);
 bool fromJSON(const llvm::json::Value &Json, UnitResult &Result,
               llvm::json::Path Path);
 
-UnitResult lintUnit(const Job &Unit, LoweredUnit Own, Surroundings &Around,
+UnitResult lintUnit(const Job &Unit, LoweredUnit Own, ProjectModules &Others,
                     const Planning *PlanExperiments, const Overrides &Unsaved);
 
 } // namespace launchlint

@@ -197,7 +197,7 @@ void Scripts::move(Finding &F) const {
   const Unit *In = unitAt(F.Where.File);
   for (Location *Each : {&F.Where, &F.Launch, &F.KernelBody})
     move(*Each);
-  for (Location &Each : F.AlsoAt)
+  for (Location &Each : concat<Location>(F.AlsoAt, F.InMacros))
     move(Each);
   for (Note &Each : F.Notes)
     move(Each.Where);

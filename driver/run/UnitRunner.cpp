@@ -1,26 +1,55 @@
 #include "run/UnitRunner.h"
 
 #include "ir/Printer.h"
+#include "run/Progress.h"
 #include "run/Workers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
 namespace launchlint {
+namespace {
 
-std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
-  std::vector<UnitResult> Results(Jobs.size());
+/// What stands in for an undeclared name shows in Clang's messages and in the
+/// names of instances.
+std::string withoutStandIns(StringRef Text) {
+  static const Regex StandIn("^__launchlint(::unknown|::numbered<[0-9]+>|"
+                             "_template_[tv]+|_type_[0-9]+|_scope)");
+  constexpr size_t LongestName = 32;
+  std::string Clean;
+  for (size_t At; (At = Text.find("__launchlint")) != StringRef::npos;) {
+    SmallVector<StringRef> Match;
+    const bool Found = StandIn.match(Text.substr(At, LongestName), &Match);
+    Clean += Found ? Text.take_front(At).str() + "(undeclared)"
+                   : Text.take_front(At + 1).str();
+    Text = Text.substr(At + (Found ? Match.front().size() : 1));
+  }
+  return Clean + Text.str();
+}
+
+} // namespace
+
+void UnitRunner::run(ArrayRef<Job> Jobs,
+                     function_ref<void(const Job &, UnitResult)> Take) {
+  std::vector<std::optional<UnitResult>> Results(Jobs.size());
   std::vector<const Job *> Pending;
-  for (auto [Unit, Result] : zip(Jobs, Results))
-    if (!Unit.Failure.empty())
-      Result.Report.Failure = Unit.Failure;
-    else if (std::optional<UnitResult> Known = cached(Unit))
-      Result = std::move(*Known);
-    else
+  for (auto [Unit, Result] : zip(Jobs, Results)) {
+    Result = Unit.Failure.empty()
+                 ? cached(Unit)
+                 : UnitResult{.Report = {.Failure = Unit.Failure}};
+    if (!Result)
       Pending.push_back(&Unit);
+  }
+  size_t Taken = 0;
+  auto HandOver = [&] {
+    for (; Taken < Jobs.size() && Results[Taken]; ++Taken)
+      Take(Jobs[Taken], std::move(*Results[Taken]));
+  };
+  HandOver();
 
   precompileFor(Pending);
   for (const Job *Unit : Pending)
@@ -31,12 +60,12 @@ std::vector<UnitResult> UnitRunner::run(ArrayRef<Job> Jobs) {
       Pending.size(), "linting", /*MayCancel=*/true,
       [&](size_t I) { return lint(*Pending[I]); },
       [&](size_t I, Expected<std::string> Output) {
-        UnitResult &Result = Results[Pending[I] - Jobs.data()];
+        UnitResult &Result = Results[Pending[I] - Jobs.data()].emplace();
         if (Error E = Output ? json::parse<UnitResult>(*Output).moveInto(Result)
                              : Output.takeError())
           Result.Report.Failure = toString(std::move(E));
+        HandOver();
       });
-  return Results;
 }
 
 void UnitRunner::precompileFor(ArrayRef<const Job *> Jobs) {
@@ -77,20 +106,21 @@ std::optional<UnitResult> UnitRunner::cached(const Job &Unit) {
   std::optional<UnitResult> Result =
       Entry ? expectedToOptional(json::parse<UnitResult>(Entry->Contents))
             : std::nullopt;
-  if (Result && Surroundings(Unit, Sources, Words, Lowered, Unsaved)
+  if (Result && ProjectModules(Unit, Sources, Words, Lowered, Unsaved)
                     .stillGives(Result->Answers))
     return Result;
   return std::nullopt;
 }
 
 std::string UnitRunner::lint(const Job &Unit) {
-  Surroundings Around(Unit, Sources, Words, Lowered, Unsaved);
+  ProjectModules Others(Unit, Sources, Words, Lowered, Unsaved);
   const UnitResult Result =
-      lintUnit(Unit, Lowered.get(Unit, /*IsLinked=*/false), Around,
+      lintUnit(Unit, Lowered.get(Unit, /*IsLinked=*/false), Others,
                Given.PlanExperiments, Unsaved);
-  const std::string Json = formatv("{0}", toJSON(Result));
-  if (Result.Report.Failure.empty() && !Around.AnyFailure)
-    Stored.store(entryFor(Unit), {Around.Inputs, Json});
+  const std::string Json =
+      withoutStandIns(formatv("{0}", toJSON(Result)).str());
+  if (Result.Report.Failure.empty() && !Others.AnyFailure)
+    Stored.store(entryFor(Unit), {Others.Inputs, Json});
   return Json;
 }
 
@@ -99,8 +129,8 @@ Expected<std::string> UnitRunner::printModule(const Job &Unit) {
   const LoweredUnit Own = Lowered.get(Unit, /*IsLinked=*/false);
   if (!Own.Failure.empty())
     return createStringError(displayPath(Unit.File) + ": " + Own.Failure);
-  Surroundings Around(Unit, Sources, Words, Lowered, Unsaved);
-  Expected<const ir::Module *> Decoded = Around.decode(Own);
+  ProjectModules Others(Unit, Sources, Words, Lowered, Unsaved);
+  Expected<const ir::Module *> Decoded = Others.decode(Own);
   if (!Decoded)
     return Decoded.takeError();
   std::string Text;
@@ -113,23 +143,14 @@ void UnitRunner::inWorkers(
     size_t Count, StringRef Activity, bool MayCancel,
     function_ref<std::string(size_t)> Task,
     function_ref<void(size_t, Expected<std::string>)> Done) const {
-  size_t Finished = 0;
-  auto ShowProgress = [&] {
-    if (Given.ShowProgress)
-      errs()
-          << "\r\033[K"
-          << (Finished == Count
-                  ? ""
-                  : formatv("[{0}/{1}] {2}", Finished, Count, Activity).str());
-  };
-  ShowProgress();
+  Progress Shown(Given.ShowProgress ? &errs() : nullptr, Activity, Count);
   runInWorkers(Count,
                {hardware_concurrency(Given.Jobs).compute_thread_count(),
                 Given.SecondsPerFile, MayCancel ? Given.IsCancelled : nullptr},
                Task, [&](size_t I, Expected<std::string> Output) {
+                 Shown.erase();
                  Done(I, std::move(Output));
-                 ++Finished;
-                 ShowProgress();
+                 Shown.advance();
                });
 }
 

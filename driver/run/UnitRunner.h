@@ -13,8 +13,9 @@ public:
         Words(Words), Stored(Given.UseCache, Unsaved),
         Lowered(Cuda, Unsaved, Stored) {}
 
-  /// The results are in the order of \p Jobs.
-  std::vector<UnitResult> run(llvm::ArrayRef<Job> Jobs);
+  /// Hands over each result in the order of \p Jobs, as soon as it can.
+  void run(llvm::ArrayRef<Job> Jobs,
+           llvm::function_ref<void(const Job &, UnitResult)> Take);
   /// The unit's own module, as text.
   llvm::Expected<std::string> printModule(const Job &Unit);
 

@@ -54,11 +54,19 @@ Geometry geometryOf(const cupti::Dim3 &Grid, const cupti::Dim3 &Block,
           static_cast<int64_t>(SharedBytes)};
 }
 
+/// Only the driver can tell an address from two integers side by side.
+bool isAddress(uint64_t Word) {
+  constexpr int MemoryTypeAttribute = 2;
+  unsigned MemoryType = 0;
+  return Word > UINT32_MAX && succeeds(Self->Driver, "cuPointerGetAttribute",
+                                       &MemoryType, MemoryTypeAttribute, Word);
+}
+
 /// Addresses are blanked, or launches with equal sizes would all count as new.
 std::string encode(const void *Argument, size_t Size) {
   std::string Bytes(static_cast<const char *>(Argument), Size);
   for (size_t At = 0; At + sizeof(uint64_t) <= Size; At += sizeof(uint64_t))
-    if (llvm::support::endian::read64le(&Bytes[At]) >> 44 == 0x7)
+    if (isAddress(llvm::support::endian::read64le(&Bytes[At])))
       llvm::support::endian::write64le(&Bytes[At], 0);
   return llvm::toHex(Bytes);
 }

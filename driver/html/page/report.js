@@ -10,6 +10,7 @@ function matches(item) {
 
 function update() {
   for (const item of document.querySelectorAll("[data-file]")) item.hidden = !matches(item);
+  for (const habit of document.querySelectorAll(".habit")) habit.hidden = !habit.querySelector("article:not([hidden])");
   const shown = findings.filter((item) => !item.hidden).length;
   filters.querySelector("output").textContent = `${shown} of ${findings.length} shown`;
 }

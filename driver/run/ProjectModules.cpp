@@ -1,4 +1,4 @@
-#include "run/Surroundings.h"
+#include "run/ProjectModules.h"
 
 #include "ir/Encoding.h"
 
@@ -22,11 +22,11 @@ bool hasName(const ir::Module &In, StringRef Name) {
 
 } // namespace
 
-void Surroundings::note(Question Kind, StringRef About, StringRef Answer) {
+void ProjectModules::note(Question Kind, StringRef About, StringRef Answer) {
   Given[static_cast<char>(Kind) + About.str()] = xxh3_64bits(Answer);
 }
 
-bool Surroundings::isProgram() {
+bool ProjectModules::isProgram() {
   const bool Answer = Unit.IsEmbedded
                           ? Sources.tree().facts(Unit.File).MayDefineMain
                           : Words.scopeOf(Unit.File).IsProgram;
@@ -34,7 +34,7 @@ bool Surroundings::isProgram() {
   return Answer;
 }
 
-std::vector<Mention> Surroundings::mentionsOf(StringRef Word, Reach Among) {
+std::vector<Mention> ProjectModules::mentionsOf(StringRef Word, Reach Among) {
   if (Unit.IsEmbedded)
     return {};
   std::vector<Mention> Found =
@@ -47,7 +47,7 @@ std::vector<Mention> Surroundings::mentionsOf(StringRef Word, Reach Among) {
   return Found;
 }
 
-std::vector<std::string> Surroundings::macrosUsing(StringRef Word) {
+std::vector<std::string> ProjectModules::macrosUsing(StringRef Word) {
   if (Unit.IsEmbedded)
     return {};
   std::vector<std::string> Found = Words.macrosUsing(Word, folder());
@@ -55,13 +55,13 @@ std::vector<std::string> Surroundings::macrosUsing(StringRef Word) {
   return Found;
 }
 
-std::string Surroundings::unitFor(StringRef Header) {
+std::string ProjectModules::unitFor(StringRef Header) {
   std::string Found = Words.unitFor(Header, folder());
   note(UnitOf, Header, Found);
   return Found;
 }
 
-std::optional<Job> Surroundings::jobFor(StringRef File) {
+std::optional<Job> ProjectModules::jobFor(StringRef File) {
   std::optional<Job> Other = expectedToOptional(Sources.jobFor(File));
   if (Other && !Other->Failure.empty())
     Other.reset();
@@ -69,7 +69,7 @@ std::optional<Job> Surroundings::jobFor(StringRef File) {
   return Other;
 }
 
-bool Surroundings::stillGives(const Answers &Earlier) {
+bool ProjectModules::stillGives(const Answers &Earlier) {
   return all_of(Earlier, [&](const auto &Entry) {
     const StringRef Asked = Entry.first, About = Asked.substr(1);
     switch (Asked.empty() ? IsProgram : static_cast<Question>(Asked.front())) {
@@ -96,7 +96,7 @@ bool Surroundings::stillGives(const Answers &Earlier) {
   });
 }
 
-const SourceFile *Surroundings::open(StringRef Path) {
+const SourceFile *ProjectModules::open(StringRef Path) {
   const auto [Entry, Added] = Texts.try_emplace(Path);
   auto &[Text, File] = Entry->second;
   if (Added) {
@@ -107,7 +107,7 @@ const SourceFile *Surroundings::open(StringRef Path) {
   return &File;
 }
 
-Expected<const ir::Module *> Surroundings::decode(const LoweredUnit &Done) {
+Expected<const ir::Module *> ProjectModules::decode(const LoweredUnit &Done) {
   auto Add = [&](StringRef Bytes) {
     return ir::decodeModule(Bytes, [&](StringRef Path) { return open(Path); })
         .moveInto(Decoded.emplace_back());
@@ -123,7 +123,8 @@ Expected<const ir::Module *> Surroundings::decode(const LoweredUnit &Done) {
   return Device->ForHost = Decoded.back().get();
 }
 
-LoweredUnit Surroundings::lowerWith(Job Variant, ArrayRef<std::string> Macros) {
+LoweredUnit ProjectModules::lowerWith(Job Variant,
+                                      ArrayRef<std::string> Macros) {
   Variant.Flags.Macros.insert(Variant.Flags.Macros.begin(), Macros.begin(),
                               Macros.end());
   if (!Arch.empty())
@@ -136,11 +137,11 @@ LoweredUnit Surroundings::lowerWith(Job Variant, ArrayRef<std::string> Macros) {
   return Done;
 }
 
-LoweredUnit Surroundings::lowerWith(ArrayRef<std::string> Macros) {
+LoweredUnit ProjectModules::lowerWith(ArrayRef<std::string> Macros) {
   return lowerWith(Unit, Macros);
 }
 
-const ir::Module *Surroundings::load(StringRef File, StringRef Word) {
+const ir::Module *ProjectModules::load(StringRef File, StringRef Word) {
   std::optional<Job> Other = jobFor(File);
   if (!Other)
     return nullptr;

@@ -14,13 +14,13 @@ struct LinkedUnit {
   std::vector<std::string> Sources, GuessedMacros;
 };
 
-class Surroundings : public ModuleSource {
+class ProjectModules : public ModuleSource {
 public:
   /// Each question, with the hash of its answer.
   using Answers = std::map<std::string, uint64_t>;
 
-  Surroundings(const Job &Unit, Project &Sources, WordIndex &Words,
-               Modules &Lowered, const Overrides &Unsaved)
+  ProjectModules(const Job &Unit, Project &Sources, WordIndex &Words,
+                 Modules &Lowered, const Overrides &Unsaved)
       : Unit(Unit), Sources(Sources), Words(Words), Lowered(Lowered),
         Unsaved(Unsaved) {}
 

@@ -1,4 +1,4 @@
-#include "run/Readings.h"
+#include "run/Variants.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,27 +12,27 @@ namespace {
 
 using Macros = std::set<std::string>;
 
-constexpr unsigned MaxOtherReadings = 4, MaxOtherArchitectures = 4;
+constexpr unsigned MaxOtherVariants = 4, MaxOtherArchitectures = 4;
 
-class Readings {
+class Variants {
 public:
-  Readings(const Job &Unit, const LoweredUnit &Own, Surroundings &Around,
+  Variants(const Job &Unit, const LoweredUnit &Own, ProjectModules &Others,
            LintOptions Options)
-      : Unit(Unit), Own(Own), Around(Around), Options(std::move(Options)) {}
+      : Unit(Unit), Own(Own), Others(Others), Options(std::move(Options)) {}
 
   FileReport run() {
-    Expected<const ir::Module *> First = Around.decode(Own);
+    Expected<const ir::Module *> First = Others.decode(Own);
     if (!First)
       return {.Failure = toString(First.takeError())};
-    Around.GuessedMacros = Own.Notes.GuessedMacros;
-    Report = lint(**First, Around, Options);
+    Others.GuessedMacros = Own.Notes.GuessedMacros;
+    Report = lint(**First, Others, Options);
     if (Unit.Reads.TestsArchitecture)
       readForOtherArchitectures();
     settle(Report.Launches);
     if ((*First)->ForDevice)
       addLaunchesOf(*(*First)->ForDevice, {});
     for (const Macros &Choice : choices())
-      if (ReadingsLeft > 0 && any_of(Own.Inactive, [&](const auto &Launch) {
+      if (VariantsLeft > 0 && any_of(Own.Inactive, [&](const auto &Launch) {
             return bringsIn(Choice, Launch);
           }))
         readWith(Choice);
@@ -56,18 +56,18 @@ private:
   void readForOtherArchitectures() {
     std::set<uint64_t> Seen{xxh3_64bits(Own.Module)};
     for (const auto [Position, Arch] : enumerate(Unit.Flags.OlderArchs)) {
-      const SaveAndRestore Older(Around.Arch, Arch);
+      const SaveAndRestore Older(Others.Arch, Arch);
       const LoweredUnit Other = Position < MaxOtherArchitectures
-                                    ? Around.lowerWith(Own.Notes.GuessedMacros)
+                                    ? Others.lowerWith(Own.Notes.GuessedMacros)
                                     : LoweredUnit{.Failure = "too many"};
       const auto Decoded = Other.Failure.empty()
-                               ? expectedToOptional(Around.decode(Other))
+                               ? expectedToOptional(Others.decode(Other))
                                : std::nullopt;
       if (!Decoded)
         Report.qualify(
             unknownBecause("the code for " + Arch + " was not read"));
       else if (Seen.insert(xxh3_64bits(Other.Module)).second)
-        addArchitecture(lint(**Decoded, Around, Options), Arch);
+        addArchitecture(lint(**Decoded, Others, Options), Arch);
     }
   }
 
@@ -153,15 +153,15 @@ private:
   }
 
   void readWith(const Macros &Choice) {
-    --ReadingsLeft;
+    --VariantsLeft;
     std::vector<std::string> Flags = Own.Notes.GuessedMacros;
     append_range(Flags, Choice);
-    const LoweredUnit Other = Around.lowerWith(Flags);
+    const LoweredUnit Other = Others.lowerWith(Flags);
     const std::string Objection = whyInconsistent(Other);
     if (!Objection.empty()) {
       Objections[Choice] = Objection;
-    } else if (const auto Decoded = expectedToOptional(Around.decode(Other))) {
-      Around.GuessedMacros = Flags;
+    } else if (const auto Decoded = expectedToOptional(Others.decode(Other))) {
+      Others.GuessedMacros = Flags;
       addLaunchesOf(**Decoded, Choice);
     }
   }
@@ -179,7 +179,7 @@ private:
           return Options.Settled.contains(locate(Each.Where));
         }))
       return;
-    FileReport More = lint(Other, Around, Options);
+    FileReport More = lint(Other, Others, Options);
     for (Finding &F : More.Findings) {
       for (Fix &Remedy : F.Fixes)
         Remedy.require(Remedy.KeepsMeaning,
@@ -202,7 +202,7 @@ private:
         Report.Sources.push_back(Source);
   }
 
-  /// An edit of a kernel was shown to be safe for one reading's launches only.
+  /// An edit of a kernel was shown to be safe for one variant's launches only.
   void distrustEditsOf(StringRef Kernel) {
     for (Finding &F : Report.Findings)
       for (Fix &Remedy : F.Fixes)
@@ -221,6 +221,8 @@ private:
       Reason += "; to lint it, add '-- " + join(Needed, " ") + "'";
     LaunchRow Row = skippedRow(placeOf(Launch), Launch.Kernel, Reason);
     Row.Inactive = Launch.Condition;
+    if (Launch.Condition == "#if 0")
+      Row.Unused = "under '#if 0'";
     distrustEditsOf(Launch.Kernel);
     settle(Row);
     Report.Launches.push_back(std::move(Row));
@@ -228,20 +230,20 @@ private:
 
   const Job &Unit;
   const LoweredUnit &Own;
-  Surroundings &Around;
+  ProjectModules &Others;
   LintOptions Options;
   FileReport Report;
   /// Those that have a row.
   std::set<std::pair<std::string, int64_t>> Lines;
   std::map<Macros, std::string> Objections;
-  unsigned ReadingsLeft = MaxOtherReadings;
+  unsigned VariantsLeft = MaxOtherVariants;
 };
 
 } // namespace
 
-FileReport lintReadings(const Job &Unit, const LoweredUnit &Own,
-                        Surroundings &Around, LintOptions Options) {
-  return Readings(Unit, Own, Around, std::move(Options)).run();
+FileReport lintVariants(const Job &Unit, const LoweredUnit &Own,
+                        ProjectModules &Others, LintOptions Options) {
+  return Variants(Unit, Own, Others, std::move(Options)).run();
 }
 
 } // namespace launchlint

@@ -7,9 +7,10 @@
 
 namespace launchlint {
 
-class Ledger {
+class LaunchResults {
 public:
-  explicit Ledger(const ir::Module &Own) : Own(Own), Sites(Own.Sites.size()) {}
+  explicit LaunchResults(const ir::Module &Own)
+      : Own(Own), Sites(Own.Sites.size()) {}
 
   void add(unsigned Site, Examination New);
   /// For a context in which only the error check was looked at.

@@ -1,4 +1,4 @@
-#include "lint/Ledger.h"
+#include "lint/LaunchResults.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -90,28 +90,28 @@ std::vector<std::string> kernelsLeftToOthers(const ir::Module &Own) {
 
 } // namespace
 
-void Ledger::addStatus(unsigned Site, Examination New) {
+void LaunchResults::addStatus(unsigned Site, Examination New) {
   Sites[Site].Called.insert_range(llvm::drop_begin(New.Stack));
   llvm::append_range(Sites[Site].OfStatus, New.Outcomes);
   for (Finding &Each : New.Findings)
     keep(std::move(Each), Findings);
 }
 
-void Ledger::add(unsigned Site, Examination New) {
+void LaunchResults::add(unsigned Site, Examination New) {
   addStatus(Site,
             {.Stack = New.Stack, .Findings = std::exchange(New.Findings, {})});
   mergeOutcomes(New.Outcomes);
   Sites[Site].Contexts.push_back(std::move(New));
 }
 
-bool Ledger::isTooCostly(unsigned Site) const {
+bool LaunchResults::isTooCostly(unsigned Site) const {
   constexpr ptrdiff_t MaxSpent = 3;
   return std::ranges::count(Sites[Site].Contexts, true,
                             &Examination::OverBudget) >= MaxSpent;
 }
 
-std::vector<const Examination *> Ledger::through(unsigned Site,
-                                                 const ir::Function &F) const {
+std::vector<const Examination *>
+LaunchResults::through(unsigned Site, const ir::Function &F) const {
   std::vector<const Examination *> Found;
   for (const Examination &Each : Sites[Site].Contexts)
     if (!Each.Superseded && passesThrough(Each, F))
@@ -119,7 +119,7 @@ std::vector<const Examination *> Ledger::through(unsigned Site,
   return Found;
 }
 
-const Examination *Ledger::lacksSizes(unsigned Site) const {
+const Examination *LaunchResults::lacksSizes(unsigned Site) const {
   const std::vector<Examination> &All = Sites[Site].Contexts;
   if (std::ranges::count(All, "", &Examination::UnknownSizes) > 0)
     return nullptr;
@@ -128,18 +128,18 @@ const Examination *Ledger::lacksSizes(unsigned Site) const {
   return First == All.end() ? nullptr : &*First;
 }
 
-void Ledger::forget(unsigned Site, const ir::Function &Entry) {
+void LaunchResults::forget(unsigned Site, const ir::Function &Entry) {
   llvm::erase_if(Sites[Site].Contexts, [&](const Examination &Each) {
     return Each.Stack.front() == &Entry;
   });
 }
 
-void Ledger::supersede(unsigned Site, const ir::Function &F) {
+void LaunchResults::supersede(unsigned Site, const ir::Function &F) {
   for (Examination &Each : Sites[Site].Contexts)
     Each.Superseded |= passesThrough(Each, F);
 }
 
-std::string Ledger::whyUnreached(unsigned Site) const {
+std::string LaunchResults::whyUnreached(unsigned Site) const {
   if (Sites[Site].CutShort)
     return "the function is too large or nested too deeply to follow";
   if (Sites[Site].IsUnread)
@@ -152,7 +152,7 @@ std::string Ledger::whyUnreached(unsigned Site) const {
              : Own.Sites[Site].WhyAbsent;
 }
 
-std::string Ledger::caveatsOf(const Account &Known) {
+std::string LaunchResults::caveatsOf(const Account &Known) {
   std::vector<std::string> Caveats;
   const size_t Total = Known.Contexts.size() + Known.Dropped;
   const size_t Followed =
@@ -169,7 +169,8 @@ std::string Ledger::caveatsOf(const Account &Known) {
 
 /// An obligation is as good as its worst context, and unknown in one that was
 /// not followed.
-std::vector<Outcome> Ledger::outcomesOf(const Account &Known, int64_t Line) {
+std::vector<Outcome> LaunchResults::outcomesOf(const Account &Known,
+                                               int64_t Line) {
   std::vector<Outcome> All = Known.OfStatus;
   for (const Examination &Each : Known.Contexts)
     llvm::append_range(All, Each.Outcomes);
@@ -219,12 +220,16 @@ std::vector<Outcome> Ledger::outcomesOf(const Account &Known, int64_t Line) {
   return All;
 }
 
-LaunchRow Ledger::rowFor(unsigned Site) {
+LaunchRow LaunchResults::rowFor(unsigned Site) {
   LaunchRow Row{.Where = locate(Own.Sites[Site].Where),
                 .Kernel = Own.Sites[Site].Kernel};
   std::vector<Examination> &Contexts = Sites[Site].Contexts;
-  if (Contexts.empty())
-    return skippedRow(Row.Where, Row.Kernel, whyUnreached(Site));
+  if (Contexts.empty()) {
+    Row = skippedRow(Row.Where, Row.Kernel, whyUnreached(Site));
+    if (Row.Reason == ir::Site::NotInstantiated)
+      Row.Unused = "in templates that nothing instantiates";
+    return Row;
+  }
   Row.Outcomes = outcomesOf(Sites[Site], Row.Where.Line);
   for (const Examination &Each : Contexts)
     Row.Runs.add(Each.Runs);
@@ -252,10 +257,13 @@ LaunchRow Ledger::rowFor(unsigned Site) {
         !llvm::is_contained(Row.Contexts, Each.Described))
       Row.Contexts.push_back(std::move(Each.Described));
   }
+  if (Row.Status == Coverage::Partial &&
+      llvm::all_of(Contexts, std::mem_fn(&Examination::AwaitsCaller)))
+    Row.Unused = "in launchers that nothing calls";
   return Row;
 }
 
-bool Ledger::isSafeForAll(const Finding &F, const Fix &Remedy) const {
+bool LaunchResults::isSafeForAll(const Finding &F, const Fix &Remedy) const {
   const bool EditsKernel = Remedy.EditsKernel;
   const llvm::StringRef Kernel = llvm::StringRef(F.Kernel).split('<').first;
   for (const auto [Written, Known] : llvm::zip(Own.Sites, Sites)) {
@@ -276,7 +284,7 @@ bool Ledger::isSafeForAll(const Finding &F, const Fix &Remedy) const {
   return true;
 }
 
-FileReport Ledger::report() {
+FileReport LaunchResults::report() {
   for (Finding &F : Findings)
     for (Fix &Remedy : F.Fixes)
       Remedy.require(
