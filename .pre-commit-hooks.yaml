@@ -1,6 +1,6 @@
 - id: launchlint
   name: launchlint
-  description: Builds launchlint, which needs LLVM 22, and checks CUDA kernel launches.
+  description: Checks CUDA kernel launches with the wheel of the release that `rev` names.
   language: python
   entry: launchlint --with-includers
   files: \.(cu|cuh|h|hh|hpp|hxx|inc|inl|cpp|cc|cxx|py|ipynb)$

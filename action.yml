@@ -13,7 +13,7 @@ inputs:
   sarif-file:
     description: Where to write a SARIF report as well.
   wheel:
-    description: The path or URL of a launchlint wheel. Without it the action builds launchlint.
+    description: The path or URL of a launchlint wheel. By default, that of the action's own release.
 runs:
   using: composite
   # Inputs reach the scripts as variables, never as script text.
@@ -22,12 +22,20 @@ runs:
       shell: bash
       env:
         WHEEL: ${{ inputs.wheel }}
+        REPOSITORY: ${{ github.action_repository }}
+        REVISION: ${{ github.action_ref }}
       run: |
         prefix=$RUNNER_TEMP/launchlint
+        if [[ -z $WHEEL && -n $REPOSITORY ]]; then
+          WHEEL=$(python3 "$GITHUB_ACTION_PATH/release/attached.py" \
+            "$GITHUB_SERVER_URL/$REPOSITORY" "$REVISION" "$RUNNER_TEMP")
+        fi
         if [[ -n $WHEEL ]]; then
           python3 -m venv "$prefix"
           "$prefix/bin/pip" install --quiet "$WHEEL"
         else
+          echo "::warning::This revision of launchlint has no released wheel, so every job" \
+            "compiles it. Use a release's tag, or give the input 'wheel'."
           LAUNCHLINT_BUILD=$prefix "$GITHUB_ACTION_PATH/dev" build
         fi
     - name: Lint
