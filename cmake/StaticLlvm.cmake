@@ -12,7 +12,7 @@ endfunction()
 
 add_library(launchlint-llvm INTERFACE)
 target_link_libraries(launchlint-llvm INTERFACE
-  LLVMFrontendDriver LLVMFrontendHLSL LLVMFrontendOpenMP LLVMOption LLVMPlugins
+  LLVMFrontendDriver LLVMFrontendHLSL LLVMFrontendOpenMP LLVMObject LLVMOption LLVMPlugins
   LLVMProfileData LLVMWindowsDriver)
 foreach(target IN LISTS CLANG_EXPORTED_TARGETS)
   if(TARGET ${target})
@@ -26,3 +26,5 @@ if(LAUNCHLINT_STATIC_ZSTD)
   launchlint_edit_links(LLVMSupport "^zstd::.*" ${LAUNCHLINT_STATIC_ZSTD})
 endif()
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+# The cache tells builds apart by it.
+add_link_options(LINKER:--build-id=sha1)

@@ -6,7 +6,15 @@ namespace {
 /// Facts further than this from a condition's own symbols seldom bear on it.
 constexpr int FactDistance = 3;
 constexpr size_t MaxFacts = 48;
+/// A larger one costs every search much, and seldom tells anything.
+constexpr size_t LargestFact = 150;
 constexpr Kinds Chosen = kind::Input | kind::Hardware;
+
+bool isSmall(Expr Fact) {
+  size_t Size = 0;
+  walk(Fact, [&](Expr E) { return !E.constant() && ++Size <= LargestFact; });
+  return Size <= LargestFact;
+}
 
 bool comparesWithConstant(Expr E) {
   auto IsPlain = [](Expr Side) {
@@ -28,7 +36,8 @@ Prover::Prover(Contract &A) : A(A) {
   // The nearest to the launch first.
   for (const ExprList Path = conjuncts(A.reached());
        const Expr Test : llvm::reverse(Path))
-    Facts.push_back({Test, symbolsOf(Test, kind::OfHost)});
+    if (isSmall(Test))
+      Facts.push_back({Test, symbolsOf(Test, kind::OfHost)});
   classify();
 }
 

@@ -10,7 +10,7 @@ namespace {
 using ir::Function;
 
 constexpr size_t MaxCallDepth = 32;
-constexpr uint64_t EntrySteps = 3'000'000;
+
 /// For a host function that launches nothing and so is rarely worth more.
 constexpr uint64_t HelperSteps = 9000;
 
@@ -27,7 +27,7 @@ const ir::Type *typeOfObject(const ir::Node &Object) {
 
 void Calls::runEntry() {
   const Function &F = M.Entry;
-  M.Path.StepLimit = EntrySteps;
+  M.Path.StepLimit = M.MaxSteps;
   // A lambda's arguments come from code that is not followed, not from a user.
   Call C = withUnknowns(F, F.Is == Function::Lambda ? Content::Opaque
                                                     : Content::Input);
@@ -130,8 +130,13 @@ Expr Calls::callAnyOverrider(const Call &C) {
   Expr Choice;
   // Classes that wrap one another would be tried in every order.
   const bool IsNested = llvm::is_contained(Undecided, C.Callee);
+  // Whoever passes the host's memory may well mean an overrider for the CPU.
+  const bool MayMeanHost = llvm::any_of(C.Values, [](Expr Value) {
+    const Buffer *Target = Value.valid() ? soleTarget(Value) : nullptr;
+    return Target && Target->Where == Space::HostHeap;
+  });
   for (const Function *Each : Graph.overridersOf(*C.Callee)) {
-    if (!IsNested && Graph.reachesLaunch(*Each)) {
+    if (!IsNested && !MayMeanHost && Graph.reachesLaunch(*Each)) {
       const Expr Address = M.Statics.addressOf(*Each);
       Choice = Choice.valid() ? select(makeOpaque({0, 1}), Address, Choice)
                               : Address;
@@ -235,7 +240,7 @@ Expr Calls::dispatch(Call C) {
   }
   // Recursion on constants comes to an end, as in a constexpr power.
   const bool IsFixed = F.hasBody() && Frames.size() < MaxCallDepth &&
-                       !M.OnlyFollowed && F.Result->isInteger() &&
+                       !M.FollowsOnlyLaunchers && F.Result->isInteger() &&
                        !C.This.valid() && !C.Values.empty() &&
                        llvm::all_of(
                            C.Values,
@@ -252,14 +257,14 @@ Expr Calls::dispatch(Call C) {
   // A helper that was handed this launcher is worth following after all.
   if (!M.Fields.isConstructing()) {
     ++LauncherCalls;
-    M.Path.StepLimit = EntrySteps;
+    M.Path.StepLimit = M.MaxSteps;
   }
   return run(C);
 }
 
 bool Calls::mayRun(const Function &F) const {
   return F.hasBody() && Frames.size() < MaxCallDepth + HostFrames &&
-         (!M.OnlyFollowed || M.OnlyFollowed->contains(&F)) &&
+         (!M.FollowsOnlyLaunchers || M.Env.Graph.reachesLaunch(F)) &&
          (M.onDevice() || !M.Env.TooCostly.contains(&F)) &&
          llvm::none_of(
              llvm::drop_begin(Frames, HostFrames),

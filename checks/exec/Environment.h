@@ -37,11 +37,16 @@ struct Environment {
   /// The names of sizes that could not be traced, and so are inputs.
   llvm::StringSet<> Untraced;
 
-  /// Steps of all the runs that started in other files, searches included.
-  uint64_t StepsElsewhere = 0;
+  /// Steps of all the runs, searches included, and of those that started in
+  /// other files. Unlike time, they are the same on a loaded machine.
+  uint64_t Steps = 0, StepsElsewhere = 0;
+  bool isOutOfWork() const {
+    constexpr uint64_t MaxSteps = 200'000'000;
+    return Steps >= MaxSteps;
+  }
   bool mayRunElsewhere() const {
     constexpr uint64_t MaxSteps = 15'000'000;
-    return StepsElsewhere < MaxSteps;
+    return StepsElsewhere < MaxSteps && !isOutOfWork();
   }
 
   std::map<unsigned, SiteEffort> Effort;

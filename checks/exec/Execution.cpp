@@ -9,8 +9,11 @@ namespace {
 
 /// Each round follows the calls one file further.
 constexpr unsigned MaxRounds = 8;
+
 /// Kernels and constructors count their steps apart, and show in their objects.
 constexpr uint64_t StepsPerObject = 5;
+/// Of what a larger caller in another file passes, little can be followed.
+constexpr uint64_t TrialStepsElsewhere = 100'000;
 
 constexpr Kinds Unsettled = kind::Input | kind::Opaque | kind::Address;
 
@@ -84,19 +87,27 @@ void describeInputs(const Machine &M, const Launch &L, LaunchOrigin &Origin) {
 std::unique_ptr<Execution> execute(Environment &Env, const ir::Function &Entry,
                                    Depth Wanted) {
   const std::map<unsigned, SiteEffort> Before = Env.Effort;
+  uint64_t Spent = 0;
   for (unsigned Round = 1;; ++Round) {
     auto Run = std::make_unique<Execution>();
     Env.Effort = Wanted == Depth::HostOnly ? decltype(Before)() : Before;
     Run->Model.ErrorHandler = Env.Link.own().ErrorHandler;
     Run->Model.AssertionMacro = Env.Link.own().AssertionMacro;
     Machine M(Env, Run->Model, Entry, Wanted == Depth::WithKernels);
+    const bool IsElsewhere = Entry.In != &Env.Link.own();
+    const bool IsOptional = IsElsewhere && Wanted == Depth::HostOnly;
+    if (IsElsewhere)
+      M.MaxSteps =
+          IsOptional ? 2 * TrialStepsElsewhere : 10 * TrialStepsElsewhere;
     M.Invoke.runEntry();
-    if (Entry.In != &Env.Link.own())
-      Env.StepsElsewhere += M.Path.Steps + M.Mem.objectCount() * StepsPerObject;
-    const bool IsGivenUp = Wanted == Depth::HostOnly && !Env.Link.isProgram() &&
-                           Entry.In != &Env.Link.own() &&
-                           M.Path.Steps > CostlySteps;
-    if (Round < MaxRounds && !IsGivenUp && learnMore(M))
+    const uint64_t Taken = M.Path.Steps + M.Mem.objectCount() * StepsPerObject;
+    Env.Steps += Taken;
+    Env.StepsElsewhere += IsElsewhere ? Taken : 0;
+    Spent += Taken;
+    const bool IsGivenUp =
+        IsOptional && (M.Path.exhausted() ||
+                       (!Env.Link.isProgram() && M.Path.Steps > CostlySteps));
+    if (Round < MaxRounds && Spent < M.MaxSteps && !IsGivenUp && learnMore(M))
       continue;
     if (Wanted == Depth::HostOnly)
       Env.Effort = Before;
@@ -115,15 +126,25 @@ std::unique_ptr<Execution> execute(Environment &Env, const ir::Function &Entry,
   }
 }
 
-std::unique_ptr<Execution>
-executeForStatus(Environment &Env, const ir::Function &Entry, unsigned Site) {
+bool isTooLarge(Environment &Env, const ir::Function &Entry) {
+  const llvm::SaveAndRestore Uncounted(Env.Effort, {});
+  Execution Run;
+  Machine M(Env, Run.Model, Entry, /*FollowsKernels=*/false);
+  M.MaxSteps = TrialStepsElsewhere;
+  M.Invoke.runEntry();
+  Env.Steps += M.Path.Steps;
+  return M.Path.exhausted();
+}
+
+std::unique_ptr<Execution> executeForStatus(Environment &Env,
+                                            const ir::Function &Entry) {
   const llvm::SaveAndRestore Uncounted(Env.Effort);
   for (unsigned Round = 1;; ++Round) {
     auto Run = std::make_unique<Execution>();
     Env.Effort.clear();
     Run->Model.ErrorHandler = Env.Link.own().ErrorHandler;
     Machine M(Env, Run->Model, Entry, /*FollowsKernels=*/false);
-    M.OnlyFollowed = Env.Graph.leadingTo(Site);
+    M.FollowsOnlyLaunchers = true;
     M.Invoke.runEntry();
     Run->Origins = std::move(M.Launches.Origins);
     if (Round == MaxRounds || !learnCheckers(M))

@@ -27,9 +27,11 @@ enum class Depth : uint8_t {
 
 std::unique_ptr<Execution> execute(Environment &Env, const ir::Function &Entry,
                                    Depth Wanted);
-/// Enough to see whether one launch is checked: only the calls that lead to it
-/// are followed.
-std::unique_ptr<Execution>
-executeForStatus(Environment &Env, const ir::Function &Entry, unsigned Site);
+/// For a caller in another file: it is not worth following for its values.
+bool isTooLarge(Environment &Env, const ir::Function &Entry);
+/// Enough to see whether the launches are checked: only the calls that lead to
+/// them are followed.
+std::unique_ptr<Execution> executeForStatus(Environment &Env,
+                                            const ir::Function &Entry);
 
 } // namespace launchlint

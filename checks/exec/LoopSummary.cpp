@@ -27,6 +27,10 @@ public:
       return runOnce();
     const unsigned ScatteredBefore = M.Mem.scatteredPointers();
     explore();
+    // To see whether launches are checked, one pass with unknown values will
+    // do.
+    if (M.FollowsOnlyLaunchers)
+      return leave();
     if (Last.Backedge.Dead)
       return runOnce();
     settleRepeatedTest();
@@ -173,15 +177,19 @@ private:
     bool Found = false;
     if (After.Dead)
       return false;
+    auto Before = Top.Cells.begin();
     for (const Cell &C : After.Cells) {
-      const Cell *Before = Top.find(C.Object, C.Offset);
+      while (Before != Top.Cells.end() && Before->key() < C.key())
+        ++Before;
+      if (Before != Top.Cells.end() && Before->key() == C.key() &&
+          Before->Value == C.Value)
+        continue;
       const Buffer &Object = M.Mem.object(C.Object);
       const bool Local =
           C.Object >= FirstObject && Object.Where != Space::HostStatic &&
           Object.Where != Space::Constant && !Object.isShared() &&
           M.Mem.contentOf(Entry, Object) != Content::Input;
-      if ((Before && Before->Value == C.Value) || Local ||
-          Forgotten.contains(&Object))
+      if (Local || Forgotten.contains(&Object))
         continue;
       if (C.Offset == static_cast<int64_t>(Fact::Epoch)) {
         // What is read from a file in a loop is an input like any other.
@@ -226,7 +234,8 @@ private:
                Value && Type.isScalar())
         carry(*Value);
     }
-    llvm::SaveAndRestore Quiet(M.Path.Recording, false);
+    const llvm::SaveAndRestore Quiet(
+        M.Path.Recording, M.Path.Recording && M.FollowsOnlyLaunchers);
     for (bool Changed = true; Changed && !M.Path.exhausted();) {
       restart();
       enter([](const Carried &C) { return C.holding(C.Head); });
@@ -237,6 +246,7 @@ private:
       Changed |= findChanges(Top, Last.Left);
       for (const Jump &Break : Last.Breaks)
         Changed |= findChanges(Top, Break.From);
+      Changed &= !M.FollowsOnlyLaunchers;
     }
   }
 
@@ -336,8 +346,8 @@ private:
 
   /// How many iterations ran, as a value or as a symbol that is defined by it.
   Expr finalCount() const {
-    if (Steps.Trips.valid() || Steps.Repeats != Last.Tested ||
-        Steps.Repeats.is(1))
+    if (Steps.Trips.valid() || M.FollowsOnlyLaunchers ||
+        Steps.Repeats != Last.Tested || Steps.Repeats.is(1))
       return Steps.Trips;
     Expr First = Steps.inIteration(Steps.Repeats, 0);
     if (Steps.isFresh(First) || (!M.onDevice() && First.has(kind::Opaque)))

@@ -32,8 +32,9 @@ struct Machine {
   Program &P;
   const ir::Function &Entry;
 
-  /// If set, no other function is run.
-  std::optional<CallGraph::FunctionSet> OnlyFollowed;
+  /// No function is run that does not lead to a launch.
+  bool FollowsOnlyLaunchers = false;
+  uint64_t MaxSteps = 3'000'000;
 
   // The store.
   Memory Mem{P, Env.Untraced};

@@ -34,23 +34,29 @@ bool Members::isClassesOwn(const ir::Member &Part, const Buffer &Object) const {
   return !Part.IsPublic || Part.Of->Const || &Object == This;
 }
 
+llvm::ArrayRef<Members::Use> Members::usesOf(const Buffer *Object) const {
+  const auto Found = Uses.find(Object);
+  return Found == Uses.end() ? llvm::ArrayRef<Use>()
+                             : llvm::ArrayRef(Found->second);
+}
+
 /// An object that is a member of another is in the state that its owner puts it
 /// in, whatever else its own class allows.
 bool Members::hasOwner(const Buffer &Object, int64_t Offset) const {
   const Memory::Origin Holder = M.Mem.originOf(Object.Base);
-  return llvm::any_of(Uses, [&](const Use &Each) {
-    const int64_t Start = Each.Offset + Each.Part->Offset;
-    const Range Bytes{Start, Start + Each.Part->Of->Bytes.value_or(0) - 1};
-    return Each.Object == &Object
-               ? Each.Part->Of->Definition && Bytes.contains(Offset)
-               : Each.Object == Holder.Object &&
-                     Bytes.contains(Holder.Offset.range());
-  });
+  return llvm::any_of(usesOf(&Object),
+                      [&](const Use &Each) {
+                        return Each.Part->Of->Definition &&
+                               Each.bytes().contains(Offset);
+                      }) ||
+         llvm::any_of(usesOf(Holder.Object), [&](const Use &Each) {
+           return Each.bytes().contains(Holder.Offset.range());
+         });
 }
 
 void Members::noteUse(Expr Address, const ir::Node &Member) {
   const ir::Class *Class = Member.Other->Definition;
-  if (M.onDevice() || M.OnlyFollowed || !Class || Class->IsLibrary ||
+  if (M.onDevice() || M.FollowsOnlyLaunchers || !Class || Class->IsLibrary ||
       Class->IsLambda)
     return;
   const Buffer *Object = soleTarget(Address);
@@ -64,7 +70,9 @@ void Members::noteUse(Expr Address, const ir::Node &Member) {
   if (!Range{0, INT32_MAX}.contains(Offset) || Part == Class->Members.end() ||
       !isClassesOwn(*Part, *Object) || hasOwner(*Object, Offset))
     return;
-  Uses.insert({Object, static_cast<int64_t>(Offset), Class, &*Part});
+  if (const Use New{static_cast<int64_t>(Offset), Class, &*Part};
+      !llvm::is_contained(Uses[Object], New))
+    Uses[Object].push_back(New);
   if (M.Env.WantedMembers.contains(Class->Symbol) && Depth < MaxDepth &&
       Established.emplace(Object->Id, Offset, Class->Symbol).second)
     establish(*Object, Offset, *Member.Other);
@@ -96,10 +104,8 @@ bool Members::want(const ExprSet &Symbols) {
     const Memory::Origin From = M.Mem.originOf(Sym);
     if (!From.Object || !From.Offset.constant())
       continue;
-    for (const Use &Each : Uses) {
-      const int64_t Start = Each.Offset + Each.Part->Offset;
-      const Range Bytes{Start, Start + Each.Part->Of->Bytes.value_or(0) - 1};
-      if (Each.Object != From.Object || !Bytes.contains(From.Offset.range()) ||
+    for (const Use &Each : usesOf(From.Object)) {
+      if (!Each.bytes().contains(From.Offset.range()) ||
           !M.Env.WantedMembers[Each.Class->Symbol]
                .insert(Each.Part->Offset)
                .second)
@@ -136,16 +142,10 @@ bool Members::isInParameterStruct(Expr Sym) const {
 }
 
 void Members::forgetChangeable(Expr Object, const ir::Type &Type) {
-  const std::vector<CallGraph::Writer> Writers =
-      M.Env.Graph.writersOf(*Type.Definition);
   for (const ir::Member &Part : Type.Definition->Members)
     if (Part.IsBase && !Part.Of->Definition->IsLibrary)
       forgetChangeable(Object + Part.Offset, *Part.Of);
-    else if (Part.IsBase ||
-             llvm::any_of(Writers, [&](const CallGraph::Writer &Each) {
-               return Each.Write.Offset == Part.Offset &&
-                      Each.In->Is != ir::Function::Constructor;
-             }))
+    else if (Part.IsBase || M.Env.Graph.mayChange(*Type.Definition, Part))
       M.Data.forgetPart(Object + Part.Offset, *Part.Of);
 }
 

@@ -32,18 +32,20 @@ public:
   void forgetChangeable(Expr Object, const ir::Type &Type);
 
 private:
+  /// Of a member of the class that lies at this offset of some object.
   struct Use {
-    const Buffer *Object;
     int64_t Offset;
     const ir::Class *Class;
     const ir::Member *Part;
-    bool operator<(const Use &Other) const {
-      return std::tie(Object->Id, Offset, Class->Number, Part->Offset) <
-             std::tie(Other.Object->Id, Other.Offset, Other.Class->Number,
-                      Other.Part->Offset);
+
+    Range bytes() const {
+      const int64_t Start = Offset + Part->Offset;
+      return {Start, Start + Part->Of->Bytes.value_or(0) - 1};
     }
+    bool operator==(const Use &) const = default;
   };
 
+  llvm::ArrayRef<Use> usesOf(const Buffer *Object) const;
   bool isClassesOwn(const ir::Member &Part, const Buffer &Object) const;
   bool hasOwner(const Buffer &Object, int64_t Offset) const;
   void establish(const Buffer &Object, int64_t Offset, const ir::Type &Type);
@@ -52,7 +54,7 @@ private:
   Machine &M;
   const Buffer *This = nullptr;
   llvm::DenseSet<const Buffer *> Parameters, PlainStructs;
-  std::set<Use> Uses;
+  llvm::DenseMap<const Buffer *, std::vector<Use>> Uses;
   std::set<std::tuple<unsigned, int64_t, llvm::StringRef>> Established;
   /// The symbols that stand for the arguments of constructors and setters.
   std::vector<std::pair<uint32_t, uint32_t>> Invented;

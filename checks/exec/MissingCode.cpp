@@ -56,7 +56,7 @@ bool MissingCode::loadFor(const Launch &L, const ExprSet &Symbols) {
   Linker &Link = M.Env.Link;
   bool Loaded = false;
   for (Skipped &Each : Calls) {
-    if (!Each.Callee || Each.Events > L.Event)
+    if (!Each.Callee || Each.Events > L.Event || Link.isMissing(*Each.Callee))
       continue;
     const bool GaveValue = llvm::lower_bound(Ids, Each.FirstId) !=
                            llvm::lower_bound(Ids, Each.EndId);

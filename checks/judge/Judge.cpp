@@ -137,6 +137,12 @@ bool Judge::isExpected(const Obligation &Goal, bool AtOrdinarySize) {
   // A kernel's parameters come from a launch, not from just any caller.
   if (L.FromDevice)
     return false;
+  // The flags of an object go with its sizes, in ways that were not followed.
+  if (llvm::any_of(inputsOf(Goal.Fault), [&](Expr Input) {
+        return Proofs.isSwitch(Input) && Input.symbol().HeldIn &&
+               Input.symbol().HeldIn->Name == "this";
+      }))
+    return false;
   // Unless a branch picks it, that takes empty or huge data.
   if (Goal.About >= Obligation::SizeLimit &&
       !operandsIn(Goal.Fault, kind::Input).empty())

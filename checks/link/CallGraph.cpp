@@ -92,18 +92,21 @@ std::vector<CallGraph::Writer> CallGraph::writersOf(const ir::Class &Class) {
   return Known.Writers.lookup(Class.Symbol);
 }
 
+bool CallGraph::mayChange(const ir::Class &Class, const ir::Member &Part) {
+  refresh();
+  const auto [Entry, IsNew] = Known.Changeable.try_emplace(&Part);
+  if (IsNew)
+    Entry->second =
+        llvm::any_of(Known.Writers[Class.Symbol], [&](const Writer &Each) {
+          return Each.Write.Offset == Part.Offset &&
+                 Each.In->Is != ir::Function::Constructor;
+        });
+  return Entry->second;
+}
+
 bool CallGraph::reachesLaunch(const ir::Function &F) {
   refresh();
   return Known.Launching.contains(&Link.resolve(F));
-}
-
-CallGraph::FunctionSet CallGraph::leadingTo(unsigned Site) {
-  refresh();
-  FunctionSet Launchers;
-  for (const ir::Function &F : Link.own().Functions)
-    if (llvm::is_contained(F.Sites, Site))
-      Launchers.insert(&F);
-  return withCallers(std::move(Launchers));
 }
 
 bool CallGraph::checksErrors(const ir::Function &F) {

@@ -29,11 +29,12 @@ public:
   /// The definitions that a virtual call of \p F may end in.
   std::vector<const ir::Function *> overridersOf(const ir::Function &F);
   std::vector<Writer> writersOf(const ir::Class &Class);
+  /// Something other than a constructor writes this member.
+  bool mayChange(const ir::Class &Class, const ir::Member &Part);
 
   /// A call of \p F may lead to one of the linted file's launches.
   bool reachesLaunch(const ir::Function &F);
-  /// The functions whose call may lead to this one of them.
-  FunctionSet leadingTo(unsigned Site);
+
   /// It or something that it calls fetches the last error.
   bool checksErrors(const ir::Function &F);
   /// It does, or one of its callers at any height.
@@ -56,6 +57,7 @@ private:
     llvm::DenseMap<const ir::Function *, std::vector<Caller>> Callers;
     llvm::StringMap<std::vector<const ir::Function *>> Overriders;
     llvm::StringMap<std::vector<Writer>> Writers;
+    llvm::DenseMap<const ir::Member *, bool> Changeable;
     FunctionSet Launching, Checking, OptingIn;
   } Known;
 };

@@ -33,8 +33,8 @@ bool otherFilesCanName(const Function &F) {
 
 class CallerSearch {
 public:
-  CallerSearch(Linker &Link, CallGraph &Graph, DependenceFinder DependenceOf)
-      : Link(Link), Graph(Graph), DependenceOf(DependenceOf) {}
+  CallerSearch(Linker &Link, CallGraph &Graph, CallerTrials &Trials)
+      : Link(Link), Graph(Graph), Trials(Trials) {}
 
   void ask(const Function &F, unsigned Site, Question Asked, unsigned Height) {
     Pending.emplace(Height, Step{&F, Site, Asked});
@@ -81,7 +81,7 @@ private:
     if (Height >= Essentials.Height &&
         (!IsPrivate || At.Asked == Question::OnlyStatus))
       return std::nullopt;
-    const Dependence Need = DependenceOf(*At.Of, At.Site, At.Asked);
+    const Dependence Need = Trials.dependenceOf(*At.Of, At.Site, At.Asked);
     if (At.Asked == Question::Everything &&
         (Need.Shape || (Need.Values && (IsPrivate || Height < Values.Height))))
       return std::pair(Question::Everything,
@@ -136,15 +136,22 @@ private:
         otherFilesCanName(F) && !Link.loadUsers(F, Most.Files);
     const std::vector<CallGraph::Caller> Others = callersElsewhere(F);
     Made.HasOtherCallers |= Others.size() > Most.Callers;
-    if (!Made.HasOtherCallers)
-      for (const CallGraph::Caller &Each : Others)
+    if (Made.HasOtherCallers)
+      return Made;
+    for (const CallGraph::Caller &Each : Others)
+      if (Asked == Question::OnlyStatus || !Trials.isTooLarge(*Each.From)) {
         Add(Each, Asked);
+      } else {
+        Made.HasLargeCallers = true;
+        if (Trials.dependenceOf(F, At.Site, Asked).Status)
+          Add(Each, Question::OnlyStatus);
+      }
     return Made;
   }
 
   Linker &Link;
   CallGraph &Graph;
-  DependenceFinder DependenceOf;
+  CallerTrials &Trials;
   std::multimap<unsigned, Step> Pending;
   std::map<const Function *, std::map<unsigned, Inquiry>> Explored;
 };
@@ -153,8 +160,8 @@ private:
 
 std::vector<Ancestor> findAncestors(Linker &Link, CallGraph &Graph,
                                     llvm::function_ref<bool(unsigned)> IsWanted,
-                                    DependenceFinder DependenceOf) {
-  CallerSearch Up(Link, Graph, DependenceOf);
+                                    CallerTrials &Trials) {
+  CallerSearch Up(Link, Graph, Trials);
   for (const Function &F : Link.own().Functions)
     if (&Link.resolve(F) == &F)
       for (const unsigned Site : F.Sites)

@@ -29,19 +29,31 @@ struct Ancestor {
     bool CallersGiveValues = false;
     /// Files that may call it were not read, or callers not followed.
     bool HasOtherCallers = false;
+    /// Some are too large to be asked for values.
+    bool HasLargeCallers = false;
+
+    bool mayGetOtherValues() const {
+      return HasOtherCallers || HasLargeCallers;
+    }
   };
 
   const ir::Function *Function = nullptr;
   std::map<unsigned, Inquiry> Sites;
 };
 
-using DependenceFinder = llvm::function_ref<Dependence(
-    const ir::Function &, unsigned Site, Question Asked)>;
+/// Answers by running a function's host code.
+class CallerTrials {
+public:
+  virtual ~CallerTrials() = default;
+  virtual Dependence dependenceOf(const ir::Function &F, unsigned Site,
+                                  Question Asked) = 0;
+  virtual bool isTooLarge(const ir::Function &F) = 0;
+};
 
 /// Callers come before what they call.
 std::vector<Ancestor>
 findAncestors(Linker &Link, CallGraph &Graph,
               llvm::function_ref<bool(unsigned Site)> IsWanted,
-              DependenceFinder DependenceOf);
+              CallerTrials &Trials);
 
 } // namespace launchlint

@@ -40,6 +40,10 @@ public:
   bool loadDefinition(const ir::Variable &V);
   /// The files that define the class's constructors and methods.
   bool loadMethods(const ir::Class &Class);
+  /// Its definition was looked for in vain.
+  bool isMissing(const ir::Function &F) const {
+    return Sought.contains(F.Symbol) && !resolve(F).hasBody();
+  }
 
   /// The `extern "C"` kernel that a module loaded at run time would give for
   /// this name; null if the project has none.

@@ -39,6 +39,7 @@ EntryPoints::trial(const ir::Function &F, unsigned Site) {
   std::map<unsigned, HostSummary> &Reached = Entry->second;
   if (Added) {
     const std::unique_ptr<Execution> Run = execute(Env, F, Depth::HostOnly);
+
     for (const auto [L, Origin] :
          llvm::zip(Run->Model.Launches, Run->Origins)) {
       HostSummary &Seen = Reached[L.Site];
@@ -52,17 +53,35 @@ EntryPoints::trial(const ir::Function &F, unsigned Site) {
       Seen.Unchecked |= !L.Unchecked.empty();
     }
   }
-  return Reached.contains(Site) ? std::optional(Reached[Site]) : std::nullopt;
+  return Reached.contains(Site) ? std::optional(Reached.at(Site))
+                                : std::nullopt;
+}
+
+bool EntryPoints::isTooLarge(const ir::Function &F) {
+  const auto [Known, IsNew] = IsLarge.try_emplace(&F);
+  if (IsNew)
+    Known->second = F.Is != ir::Function::Lambda && Env.mayRunElsewhere() &&
+                    launchlint::isTooLarge(Env, F);
+  return Known->second;
+}
+
+bool EntryPoints::leavesUnchecked(const ir::Function &F, unsigned Site) {
+  StatusSummary &Known = Statuses[&F];
+  // A file that was loaded since may hold the way to this launch.
+  if (!Known.IsUnchecked.contains(Site) &&
+      Known.Modules != Env.Link.modules().size()) {
+    for (const std::unique_ptr<Execution> Run = executeForStatus(Env, F);
+         const Launch &L : Run->Model.Launches)
+      Known.IsUnchecked[L.Site] |= !L.Unchecked.empty();
+    Known.Modules = Env.Link.modules().size();
+  }
+  return Known.IsUnchecked.lookup(Site);
 }
 
 Dependence EntryPoints::dependenceOf(const ir::Function &F, unsigned Site,
                                      Question Asked) {
   if (Asked == Question::OnlyStatus)
-    return {.Status =
-                llvm::any_of(executeForStatus(Env, F, Site)->Model.Launches,
-                             [&](const Launch &L) {
-                               return L.Site == Site && !L.Unchecked.empty();
-                             })};
+    return {.Status = leavesUnchecked(F, Site)};
   if (F.In != &Env.Link.own() && !Env.mayRunElsewhere())
     return {};
   const HostSummary Seen = trial(F, Site).value_or(HostSummary());
@@ -86,7 +105,7 @@ EntryPoints::reasonDespiteCallers(const ir::Function &F, unsigned Site,
   };
   const bool LacksValues = llvm::all_of(Through, IsUnknown);
   const bool HasHiddenCallers =
-      About.HasOtherCallers || addressEscapes(About, Through);
+      About.mayGetOtherValues() || addressEscapes(About, Through);
   // A caller that merely passes constants rules nothing out for a library.
   const bool MayBeInterface =
       InLibrary && !F.has(ir::Function::IsInternal) &&
@@ -126,16 +145,16 @@ EntryPoints::reasonFor(const ir::Function &F, unsigned Site,
     return std::nullopt;
   }
   if (OnlyStatus ? About.Callers.empty() : !About.CallersGiveValues)
-    return About.HasOtherCallers ? EntryReason::OtherCallers
-                                 : EntryReason::NoCallers;
+    return About.mayGetOtherValues() ? EntryReason::OtherCallers
+                                     : EntryReason::NoCallers;
   if (OnlyStatus)
     return SoFar.wasCalled(Site, F) ? std::nullopt
                                     : std::optional(EntryReason::Unreached);
   const std::vector<const Examination *> Through = SoFar.through(Site, F);
   if (!Through.empty())
     return reasonDespiteCallers(F, Site, About, Through);
-  const bool IsOpen =
-      About.HasOtherCallers || isAddressTaken(About) || Env.Link.isInterface(F);
+  const bool IsOpen = About.mayGetOtherValues() || isAddressTaken(About) ||
+                      Env.Link.isInterface(F);
   if ((!IsOpen && SoFar.wasReached(Site)) || (!Launches && !trial(F, Site)))
     return std::nullopt;
   return IsOpen ? EntryReason::OtherCallers : EntryReason::Unreached;

@@ -20,12 +20,14 @@ enum class EntryReason : uint8_t {
   Unreached,
 };
 
-class EntryPoints {
+class EntryPoints : public CallerTrials {
 public:
   EntryPoints(Environment &Env, LaunchResults &SoFar)
       : Env(Env), SoFar(SoFar) {}
 
-  Dependence dependenceOf(const ir::Function &F, unsigned Site, Question Asked);
+  Dependence dependenceOf(const ir::Function &F, unsigned Site,
+                          Question Asked) override;
+  bool isTooLarge(const ir::Function &F) override;
   /// By site. The callers of \p Each must have been dealt with.
   std::map<unsigned, EntryReason> reasonsFor(const Ancestor &Each);
 
@@ -35,6 +37,13 @@ private:
     bool UsesParameters = false, HasInputs = false, IsHandedIn = false;
     bool KnowsSizes = false, Unchecked = false, IsCostly = false;
   };
+
+  struct StatusSummary {
+    llvm::DenseMap<unsigned, bool> IsUnchecked; ///< By site.
+    size_t Modules = 0;                         ///< How many were loaded.
+  };
+
+  bool leavesUnchecked(const ir::Function &F, unsigned Site);
 
   /// None if the run does not get there.
   std::optional<HostSummary> trial(const ir::Function &F, unsigned Site);
@@ -48,6 +57,8 @@ private:
   Environment &Env;
   LaunchResults &SoFar;
   std::map<const ir::Function *, std::map<unsigned, HostSummary>> Trials;
+  llvm::DenseMap<const ir::Function *, bool> IsLarge;
+  std::map<const ir::Function *, StatusSummary> Statuses;
 };
 
 /// Some function returns its address, for its own callers to call.

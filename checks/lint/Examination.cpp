@@ -111,7 +111,7 @@ Examination examine(const Program &P, const Launch &L,
         Result.SafeEdits.push_back(Each.Edits);
     }
   Result.Gap = L.Gap;
-  Result.SearchWork = Budget().Left - A.budget().Left + C.SearchWork;
+  Result.SearchWork = A.budget().workSince({}) + C.SearchWork;
   Result.OverBudget = A.budget().spent() || C.IsOverBudget;
   Result.UnknownSizes = whyUnknown(C);
   // What a parse error has lost may be a constant, unless it is a member.

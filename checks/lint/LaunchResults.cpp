@@ -7,6 +7,8 @@ namespace launchlint {
 namespace {
 
 constexpr size_t MaxContextsShown = 8;
+constexpr const char *OutOfWork =
+    "the file has used up the limit on work; split it";
 
 /// One finding for each check, place and launch: the most certain. One that
 /// only follows from another does not stand in for one that does not. Errors
@@ -104,12 +106,6 @@ void LaunchResults::add(unsigned Site, Examination New) {
   Sites[Site].Contexts.push_back(std::move(New));
 }
 
-bool LaunchResults::isTooCostly(unsigned Site) const {
-  constexpr ptrdiff_t MaxSpent = 3;
-  return std::ranges::count(Sites[Site].Contexts, true,
-                            &Examination::OverBudget) >= MaxSpent;
-}
-
 std::vector<const Examination *>
 LaunchResults::through(unsigned Site, const ir::Function &F) const {
   std::vector<const Examination *> Found;
@@ -140,6 +136,8 @@ void LaunchResults::supersede(unsigned Site, const ir::Function &F) {
 }
 
 std::string LaunchResults::whyUnreached(unsigned Site) const {
+  if (Sites[Site].IsOutOfWork)
+    return OutOfWork;
   if (Sites[Site].CutShort)
     return "the function is too large or nested too deeply to follow";
   if (Sites[Site].IsUnread)
@@ -208,6 +206,7 @@ std::vector<Outcome> LaunchResults::outcomesOf(const Account &Known,
   }
   for (const auto &[Applies, Reason] :
        {std::pair(Known.Dropped > 0, TooMany),
+        std::pair(Known.IsOutOfWork, OutOfWork),
         std::pair(Known.CutShort, "one of its callers is too large to follow"),
         std::pair(Known.HasHiddenCallers,
                   "it has callers that were not followed")})

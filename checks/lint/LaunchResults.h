@@ -19,8 +19,7 @@ public:
   bool wasCalled(unsigned Site, const ir::Function &F) const {
     return Sites[Site].Called.contains(&F);
   }
-  /// Further contexts would likely use up their budgets too.
-  bool isTooCostly(unsigned Site) const;
+
   /// The examined contexts in which something called \p F on the way to \p
   /// Site.
   std::vector<const Examination *> through(unsigned Site,
@@ -39,6 +38,8 @@ public:
     Sites[Site].Dropped += Count;
   }
   void noteCutShort(unsigned Site) { Sites[Site].CutShort = true; }
+  /// The file's limit on work came before a context of it.
+  void noteOutOfWork(unsigned Site) { Sites[Site].IsOutOfWork = true; }
   void noteUnreadCheckers(unsigned Site) { Sites[Site].UnreadCheckers = true; }
   /// Callers that were not followed may pass other values.
   void noteHiddenCallers(unsigned Site) { Sites[Site].HasHiddenCallers = true; }
@@ -57,7 +58,7 @@ private:
     /// From the callers that were run only for their error checks.
     std::vector<Outcome> OfStatus;
     bool CutShort = false, UnreadCheckers = false, HasHiddenCallers = false,
-         IsNoLaunch = false, IsUnread = false;
+         IsNoLaunch = false, IsUnread = false, IsOutOfWork = false;
   };
 
   /// Whether it is safe in every context of every launch that it would change.

@@ -2,6 +2,7 @@
 
 #include "exec/Execution.h"
 #include "library/Libraries.h"
+#include "lint/ContextBudget.h"
 #include "lint/EntryPoints.h"
 #include "solve/Smt.h"
 
@@ -55,17 +56,15 @@ public:
           return Options.Settled.empty() || !Options.Settled.contains(locate(
                                                 Link.own().Sites[Site].Where));
         },
-        [&](const ir::Function &F, unsigned Site, Question Asked) {
-          return Entries.dependenceOf(F, Site, Asked);
-        });
+        Entries);
     std::vector<EntryReasons> Judged;
     for (const Ancestor &Each : Ancestors) {
-      EntryReasons &Wanted = Judged.emplace_back();
+      EntryReasons &Wanted = Judged.emplace_back(), ForStatus;
       for (const auto [Site, Why] : Entries.reasonsFor(Each))
-        if (Each.Sites.at(Site).Asked == Question::Everything)
-          Wanted.emplace(Site, Why);
-        else
-          judgeStatus(Each, Site, Why);
+        (Each.Sites.at(Site).Asked == Question::Everything ? Wanted : ForStatus)
+            .emplace(Site, Why);
+      if (!ForStatus.empty())
+        judgeStatus(Each, ForStatus);
       if (!Wanted.empty())
         judge(Each, Wanted);
     }
@@ -115,6 +114,12 @@ private:
   void judge(const Ancestor &Entry, const EntryReasons &Wanted) {
     const ir::Function &F = *Entry.Function;
     const bool IsElsewhere = F.In != &Link.own();
+    if (Env.isOutOfWork()) {
+      AnyCutShort = true;
+      for (const unsigned Site : llvm::make_first_range(Wanted))
+        Results.noteOutOfWork(Site);
+      return;
+    }
     if (IsElsewhere && !Env.mayRunElsewhere()) {
       AnyCutShort = true;
       for (const unsigned Site : llvm::make_first_range(Wanted))
@@ -130,7 +135,7 @@ private:
       if (!Wanted.contains(L.Site))
         continue;
       const std::string Unnamed = pinValues(Options.Rules.Given, P, L);
-      if ((Origin.Stack.size() > 1 && Results.isTooCostly(L.Site)) ||
+      if (!Contexts.admits(L, Origin) ||
           (IsElsewhere && !Env.mayRunElsewhere())) {
         Results.noteDropped(L.Site, 1);
       } else {
@@ -142,6 +147,8 @@ private:
                        Options.Rules.PlanExperiments != nullptr);
         Examination Shown =
             examine(P, L, Origin, Options.Rules, Runs ? &*Runs : nullptr);
+        Contexts.charge(L, Shown);
+        Env.Steps += Shown.SearchWork / SearchWorkPerStep;
         // It tells nothing, and must not keep the launch from being judged.
         if (Shown.IsImpossible && Options.Rules.Given.empty()) {
           if (!Results.wasReached(L.Site))
@@ -151,7 +158,7 @@ private:
         if (!Unnamed.empty())
           Shown.Runs.Reason = "it has no value named '" + asUtf8(Unnamed) + "'";
         if (Shown.IsConfigured && !Origin.HandedIn.empty() &&
-            (Entry.Sites.at(L.Site).HasOtherCallers ||
+            (Entry.Sites.at(L.Site).mayGetOtherValues() ||
              Wanted.at(L.Site) == EntryReason::UnknownValues))
           Shown.InventedSizes =
               llvm::formatv("the grid or block comes from '{0}', and the "
@@ -188,18 +195,19 @@ private:
       Results.forget(Site, *Entry.Function);
       Env.Effort.erase(Site);
       RunEfforts.erase(Site);
+      Contexts.forget(Site);
     }
     judge(Entry, Wanted);
   }
 
-  void judgeStatus(const Ancestor &Entry, unsigned Site, EntryReason Why) {
+  void judgeStatus(const Ancestor &Entry, const EntryReasons &Wanted) {
     const std::unique_ptr<Execution> Run =
-        executeForStatus(Env, *Entry.Function, Site);
-    allowForCallers(Entry, {{Site, Why}}, *Run);
+        executeForStatus(Env, *Entry.Function);
+    allowForCallers(Entry, Wanted, *Run);
     for (const auto [L, Origin] : llvm::zip(Run->Model.Launches, Run->Origins))
-      if (L.Site == Site)
-        Results.addStatus(Site, allowForEarlierErrors(examineStatus(
-                                    Run->Model, L, Origin, Options.Rules)));
+      if (Wanted.contains(L.Site))
+        Results.addStatus(L.Site, allowForEarlierErrors(examineStatus(
+                                      Run->Model, L, Origin, Options.Rules)));
   }
 
   Examination allowForEarlierErrors(Examination Shown) {
@@ -275,6 +283,7 @@ private:
   Environment Env;
   LaunchResults Results;
   EntryPoints Entries;
+  ContextBudget Contexts;
   simulate::Simulator Engine{Link};
   std::map<unsigned, RunEffort> RunEfforts;
   std::map<unsigned, unsigned> FreshStarts;

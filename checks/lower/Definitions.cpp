@@ -82,12 +82,21 @@ mostUsed(const Definitions &Defined, const SourceManager &SM,
          SourceMap &Sources,
          llvm::function_ref<std::string(const Stmt *, const Stmt *)> NameAt) {
   std::map<std::string, int> Uses;
-  llvm::StringSet<> Unfit{""};
+
   for (const auto *All : {&Defined.Functions, &Defined.Patterns})
     for (const FunctionDecl *F : *All)
       forEachNode(F->getBody(), [&](const Stmt *Node, const Stmt *Parent) {
-        Unfit.insert(macroNeedingLocal(Node, SM, Sources));
-        ++Uses[NameAt(Node, Parent)];
+        if (const std::string Name = NameAt(Node, Parent); !Name.empty())
+          ++Uses[Name];
+      });
+  llvm::StringSet<> Unfit;
+  for (const auto *All : {&Defined.Functions, &Defined.Patterns})
+    for (const FunctionDecl *F : Uses.empty()
+                                     ? llvm::ArrayRef<const FunctionDecl *>()
+                                     : All->getArrayRef())
+      forEachNode(F->getBody(), [&](const Stmt *Node, const Stmt * /*Parent*/) {
+        if (isa<DeclRefExpr, CXXThisExpr>(Node))
+          Unfit.insert(macroNeedingLocal(Node, SM, Sources));
       });
   std::erase_if(Uses,
                 [&](const auto &Entry) { return Unfit.contains(Entry.first); });

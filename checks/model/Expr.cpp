@@ -13,19 +13,31 @@ namespace {
 /// Deeper expressions become opaque, which bounds every recursive walk.
 constexpr uint16_t MaxDepth = 600;
 
-struct ByStructure : llvm::DenseMapInfo<const ExprNode *> {
-  static unsigned getHashValue(const ExprNode *N) {
-    // Hashed for every operation evaluated, so llvm::hash_combine is too slow.
-    uint64_t Hash = static_cast<uint64_t>(N->Bounds.Lo) * 32 +
-                    static_cast<uint64_t>(N->Operator);
-    for (Expr Operand : N->Operands)
-      Hash = (Hash ^ std::bit_cast<uintptr_t>(Operand.node())) *
-             0x9E3779B97F4A7C15;
-    return Hash >> 32;
-  }
-  static bool isEqual(const ExprNode *A, const ExprNode *B) {
-    if (B == getEmptyKey() || B == getTombstoneKey() || A == getEmptyKey() ||
-        A == getTombstoneKey())
+/// The hash stands beside the pointer, so that a lookup reads no other node.
+struct Interned {
+  const ExprNode *Node;
+  unsigned Hash = 0;
+};
+
+unsigned hashOf(const ExprNode &N) {
+  // Hashed for every operation evaluated, so llvm::hash_combine is too slow.
+  uint64_t Hash = static_cast<uint64_t>(N.Bounds.Lo) * 32 +
+                  static_cast<uint64_t>(N.Operator) +
+                  std::bit_cast<uintptr_t>(N.Name.data());
+  for (Expr Operand : N.Operands)
+    Hash =
+        (Hash ^ std::bit_cast<uintptr_t>(Operand.node())) * 0x9E3779B97F4A7C15;
+  return Hash >> 32 | 1U << 31; // Only an unused entry has none.
+}
+
+struct ByStructure {
+  using Pointer = llvm::DenseMapInfo<const ExprNode *>;
+  static Interned getEmptyKey() { return {Pointer::getEmptyKey()}; }
+  static Interned getTombstoneKey() { return {Pointer::getTombstoneKey()}; }
+  static unsigned getHashValue(Interned Key) { return Key.Hash; }
+  static bool isEqual(Interned Left, Interned Right) {
+    const ExprNode *A = Left.Node, *B = Right.Node;
+    if (Left.Hash != Right.Hash || Left.Hash == 0)
       return A == B;
     return A->Operator == B->Operator && A->Operands == B->Operands &&
            A->Bounds == B->Bounds && A->Type == B->Type && A->Name == B->Name &&
@@ -38,7 +50,7 @@ struct ByStructure : llvm::DenseMapInfo<const ExprNode *> {
 struct ExprArena::Storage {
   llvm::BumpPtrAllocator Memory;
   llvm::UniqueStringSaver Names{Memory};
-  llvm::DenseSet<const ExprNode *, ByStructure> Nodes;
+  llvm::DenseSet<Interned, ByStructure> Nodes;
   std::deque<Symbol> Symbols;
   std::array<Expr, 1025> SmallLiterals;
   uint32_t NextId = 1;
@@ -55,12 +67,11 @@ ExprNode *allocate(const ExprNode &Description) {
 }
 
 Expr intern(const ExprNode &Description) {
-  auto Found = Arena->Nodes.find(&Description);
-  if (Found != Arena->Nodes.end())
-    return Expr(*Found);
-  const ExprNode *N = allocate(Description);
-  Arena->Nodes.insert(N);
-  return Expr(N);
+  const auto [Entry, IsNew] =
+      Arena->Nodes.insert({&Description, hashOf(Description)});
+  if (IsNew)
+    Entry->Node = allocate(Description);
+  return Expr(Entry->Node);
 }
 
 bool givesTruth(Op Operator) {

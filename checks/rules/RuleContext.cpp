@@ -172,7 +172,7 @@ Diagnosis *RuleContext::alsoAt(const Span &Reported, const Span &Where) {
 void RuleContext::spend(Budget &Work, llvm::function_ref<void()> Search) {
   const llvm::SaveAndRestore Own(A.budget(), Work);
   Search();
-  SearchWork += Work.Left - A.budget().Left;
+  SearchWork += A.budget().workSince(Work);
   IsOverBudget |= A.budget().spent();
   Work = A.budget();
 }

@@ -10,6 +10,8 @@ namespace launchlint {
 namespace {
 
 constexpr int MaxBoxesPerSearch = 400, BoxesBeforeZ3 = 40;
+/// A shorter search is not worth remembering.
+constexpr int FewBoxes = 4;
 
 /// Replaces each test of an opaque value by its best or its worst outcome.
 class OpaqueRemover {
@@ -104,10 +106,24 @@ public:
     Probed.resize(Start.size());
   }
 
+  /// The contexts and instantiations of a launch ask much the same.
   SearchResult run(const Assignment &Known) {
-    if (explore(Start))
-      return solved(Known);
-    return {.Witness = std::nullopt, .Impossible = !GaveUp};
+    std::vector<Int> Numbers{BoxesLeft};
+    for (const auto [Allowed, Best] : llvm::zip(Start, Preferred))
+      Numbers.insert(Numbers.end(), {Allowed.Lo, Allowed.Hi, Best});
+    const Tape::Key Key = T.key(Numbers);
+    auto *Earlier = T.variables().empty() ? nullptr : SmtSession::searches();
+    if (Earlier && Earlier->contains(Key)) {
+      Work.Left -= static_cast<int64_t>(T.size());
+      const SmtAnswer &Answer = Earlier->at(Key);
+      Solution = Answer.Point;
+      return Solution.empty() ? SearchResult{.Impossible = Answer.Impossible}
+                              : solved(Known);
+    }
+    const bool IsSolved = explore(Start);
+    if (Earlier && !Work.spent() && BoxesLeft + FewBoxes < Numbers.front())
+      (*Earlier)[Key] = {Solution, !IsSolved && !GaveUp};
+    return IsSolved ? solved(Known) : SearchResult{.Impossible = !GaveUp};
   }
 
   SearchResult askZ3(const Assignment &Known) {

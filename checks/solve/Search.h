@@ -19,6 +19,10 @@ struct Budget {
   bool IsBrief = false;
 
   bool spent() const { return Left <= 0; }
+  /// In evaluated operations, which take a third of the time of Z3's unit.
+  int64_t workSince(const Budget &Before) const {
+    return Before.Left - Left + 3 * (Before.SolverLeft - SolverLeft);
+  }
 };
 
 struct Choice {

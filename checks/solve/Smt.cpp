@@ -3,14 +3,15 @@
 #include "solve/SmtEncoding.h"
 
 #include "llvm/ADT/APInt.h"
-#include "llvm/ADT/StringMap.h"
+
+#include <map>
 
 namespace launchlint {
 
 struct SmtSession::State {
   /// Made when it is first needed: most files never get that far.
   Z3_context Context = nullptr;
-  llvm::StringMap<SmtAnswer> Answers;
+  std::map<Tape::Key, SmtAnswer> Answers, Searches;
   int64_t WorkSoFar = 0;
   /// Bounds the time for a file with thousands of instantiations.
   int64_t WorkLeft = 12'000'000;
@@ -28,16 +29,11 @@ constexpr size_t MaxSteps = 1'500;
 thread_local SmtSession::State *Current = nullptr;
 
 /// Instantiations of a template ask the same questions in other symbols.
-std::string keyOf(const Tape &T) {
-  std::vector<Int> Parts(T.conditions().begin(), T.conditions().end());
-  for (const auto [Slot, S] : llvm::enumerate(T.steps()))
-    Parts.insert(Parts.end(), {static_cast<Int>(S.Operator) << 16 |
-                                   S.Type.Bits << 1 | Int{S.Type.Signed},
-                               Int{S.Operands[0]} << 64 |
-                                   Int{S.Operands[1]} << 32 | S.Operands[2],
-                               T.rangeAt(Slot).Lo, T.rangeAt(Slot).Hi});
-  return {reinterpret_cast<const char *>(Parts.data()),
-          Parts.size() * sizeof(Int)};
+Tape::Key keyOf(const Tape &T) {
+  std::vector<Int> Ranges;
+  for (unsigned Slot = 0; Slot < T.size(); ++Slot)
+    Ranges.insert(Ranges.end(), {T.rangeAt(Slot).Lo, T.rangeAt(Slot).Hi});
+  return T.key(Ranges);
 }
 
 Box readPoint(Z3_context C, Z3_solver Solver, llvm::ArrayRef<Z3_ast> Symbols) {
@@ -120,6 +116,10 @@ SmtSession::~SmtSession() {
 
 void SmtSession::turnTo(unsigned Subject) { Owned->Subject = Subject; }
 
+std::map<Tape::Key, SmtAnswer> *SmtSession::searches() {
+  return Current ? &Current->Searches : nullptr;
+}
+
 SmtAnswer SmtSession::ask(const Tape &Narrowed, int64_t &WorkLeft,
                           bool IsBrief) {
   if (!Current) {
@@ -128,7 +128,7 @@ SmtAnswer SmtSession::ask(const Tape &Narrowed, int64_t &WorkLeft,
   }
   if (Narrowed.size() > MaxSteps)
     return {};
-  const std::string Key = keyOf(Narrowed);
+  const Tape::Key Key = keyOf(Narrowed);
   if (const auto Found = Current->Answers.find(Key);
       Found != Current->Answers.end())
     return Found->second;

@@ -3,6 +3,7 @@
 
 #include "solve/Tape.h"
 
+#include <map>
 #include <memory>
 
 namespace launchlint {
@@ -27,6 +28,9 @@ public:
   /// \p Narrowed has just been narrowed. Z3's work is taken from \p WorkLeft.
   static SmtAnswer ask(const Tape &Narrowed, int64_t &WorkLeft,
                        bool IsBrief = false);
+
+  /// What searches without Z3 have found; null if there is no session.
+  static std::map<Tape::Key, SmtAnswer> *searches();
 
   struct State;
 

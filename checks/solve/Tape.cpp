@@ -1,6 +1,7 @@
 #include "solve/Tape.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/xxhash.h"
 
 namespace launchlint {
 namespace {
@@ -74,6 +75,25 @@ unsigned Tape::add(Expr E) {
   Steps.push_back(S);
   Plain.push_back(Start);
   return Slots[E] = Steps.size() - 1;
+}
+
+Tape::Key Tape::key(llvm::ArrayRef<Int> Numbers) const {
+  std::vector<Int> Parts{static_cast<Int>(Numbers.size()),
+                         static_cast<Int>(Conditions.size())};
+  llvm::append_range(Parts, Numbers);
+  llvm::append_range(Parts, Conditions);
+  for (const auto [S, Start] : llvm::zip(Steps, Plain))
+    Parts.insert(Parts.end(),
+                 {static_cast<Int>(S.Operator) << 16 | S.Type.Bits << 1 |
+                      Int{S.Type.Signed},
+                  S.Operator == Op::Literal
+                      ? Start.Lo
+                      : Int{S.Operands[0]} << 64 | Int{S.Operands[1]} << 32 |
+                            S.Operands[2]});
+  const llvm::XXH128_hash_t Hash =
+      llvm::xxh3_128bits({reinterpret_cast<const uint8_t *>(Parts.data()),
+                          Parts.size() * sizeof(Int)});
+  return {Hash.low64, Hash.high64};
 }
 
 Range Tape::image(const Step &S, llvm::ArrayRef<Range> Of) {

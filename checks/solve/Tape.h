@@ -28,6 +28,10 @@ public:
   llvm::ArrayRef<Step> steps() const { return Steps; }
   llvm::ArrayRef<unsigned> conditions() const { return Conditions; }
   size_t size() const { return Steps.size(); }
+  /// The same for tapes that differ only in their symbols. Equal \p Numbers
+  /// are part of it.
+  using Key = std::pair<uint64_t, uint64_t>;
+  Key key(llvm::ArrayRef<Int> Numbers) const;
 
   /// Says whether the conditions hold nowhere in \p B or everywhere in it. If
   /// neither, shrinks \p B without losing a point where they hold.

@@ -149,6 +149,8 @@ private:
   /// Brings a document's results and diagnostics up to date, if it is open.
   const Document *refresh(const std::string &Path) {
     const Document *Doc = Files.find(Path);
+    if (Doc && Doc->Stale && Files.preview(Path))
+      publish(*Doc);
     if (Doc && Doc->Stale && Files.lint(Path))
       publish(*Doc);
     return Doc;

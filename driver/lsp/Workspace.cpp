@@ -2,6 +2,7 @@
 
 #include "lsp/HalfTyped.h"
 #include "project/Selection.h"
+#include "run/LintPaths.h"
 
 #include "llvm/Support/Path.h"
 
@@ -76,6 +77,23 @@ std::string Workspace::nextStale() const {
     if (Doc.Stale)
       return Path;
   return "";
+}
+
+bool Workspace::preview(const std::string &Path) {
+  Document &Doc = Documents.at(Path);
+  if (!Doc.Unit.empty() || kindOf(Path) != FileKind::Cuda ||
+      !awaitsPyTorch(Path, Given, Unsaved))
+    return false;
+  Settings Quick = Given;
+  Quick.IsPreview = true;
+  const std::optional<Results> Run =
+      expectedToOptional(lintThroughGate({Path}, Quick, Gate, Unsaved));
+  if (std::exchange(WasCancelled, false) || !Run ||
+      any_of(Run->Files,
+             [](const LintedFile &File) { return !File.Failure.empty(); }))
+    return false;
+  Doc.Run = *Run;
+  return true;
 }
 
 bool Workspace::lint(const std::string &Path) {

@@ -38,6 +38,9 @@ public:
   Document *find(const std::string &Path);
   /// Empty if no document is stale.
   std::string nextStale() const;
+  /// Before a document's first lint, if that will take seconds, finds what the
+  /// file alone gives. False if it did not.
+  bool preview(const std::string &Path);
   /// False if it was cancelled.
   bool lint(const std::string &Path);
 

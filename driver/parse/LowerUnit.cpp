@@ -151,12 +151,12 @@ std::string pack(const LoweredUnit &Unit) {
   return formatv("{0}\n", Head).str() + Unit.Module + Unit.HostModule;
 }
 
-Expected<LoweredUnit> unpack(StringRef Bytes) {
+Expected<LoweredUnit> unpack(StringRef Bytes, const Relocation &Moved) {
   const auto [Line, Modules] = Bytes.split('\n');
-  Expected<json::Value> Head = json::parse(Line);
+  Expected<json::Value> Head = Moved.parse(Line);
   if (!Head)
     return Head.takeError();
-  LoweredUnit Unit;
+  LoweredUnit Unit{.Moved = Moved};
   uint64_t Length = 0;
   json::Path::Root Where;
   json::ObjectMapper Fields(*Head, Where);

@@ -4,6 +4,7 @@
 #include "model/Record.h"
 #include "parse/Preamble.h"
 #include "parse/Prelude.h"
+#include "support/Relocation.h"
 
 namespace launchlint {
 
@@ -38,6 +39,8 @@ struct LoweredUnit {
   /// As hiddenWords gives them.
   std::map<std::string, std::string> Hidden;
   FileHashes Inputs;
+  /// The modules name files where they were when it was lowered.
+  Relocation Moved;
 };
 
 LoweredUnit lowerUnit(const Job &Unit, llvm::ArrayRef<Layer> Layers,
@@ -47,6 +50,7 @@ LoweredUnit lowerUnit(const Job &Unit, llvm::ArrayRef<Layer> Layers,
 
 /// All but the inputs, as bytes.
 std::string pack(const LoweredUnit &Unit);
-llvm::Expected<LoweredUnit> unpack(llvm::StringRef Bytes);
+llvm::Expected<LoweredUnit> unpack(llvm::StringRef Bytes,
+                                   const Relocation &Moved);
 
 } // namespace launchlint

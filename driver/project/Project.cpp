@@ -144,6 +144,7 @@ Expected<Job> Project::jobFor(StringRef File, size_t Build) {
     return Commands.takeError();
   const auto Options = Unsaved.Embedded.find(File);
   Result.IsEmbedded = Options != Unsaved.Embedded.end();
+  Result.IsAlone = Result.IsEmbedded || Given.IsPreview;
   const StringRef BesideScript =
       sys::path::parent_path(sys::path::parent_path(File));
   if (Result.IsEmbedded)

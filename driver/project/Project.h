@@ -26,8 +26,8 @@ struct Job {
   std::string Failure;
   /// The host's compiler builds it, not nvcc.
   bool IsHostOnly = false;
-  /// It comes from a script, and no other file is linked with it.
-  bool IsEmbedded = false;
+  bool IsEmbedded = false; ///< It comes from a script.
+  bool IsAlone = false;    ///< No other file is linked with it.
   /// The parse is only to find what no kernel needs.
   bool SeeksHostCode = false;
   Purpose For = Findings;
@@ -39,7 +39,7 @@ struct Job {
 class Project {
 public:
   Project(const Settings &Given, const Toolkit &Cuda, const Overrides &Unsaved)
-      : Given(Given), Unsaved(Unsaved), Tree(Cuda, Unsaved) {}
+      : Given(Given), Unsaved(Unsaved), Tree(Cuda, Unsaved, !Given.IsPreview) {}
 
   /// The nearest configuration file's, with the command line applied.
   llvm::Expected<const Configuration *> configurationFor(llvm::StringRef File);

@@ -29,6 +29,8 @@ struct Settings {
   std::map<std::string, int64_t> Given;
   /// For a named source, also report the faults that it causes as a caller.
   bool FollowsCalls = false;
+  /// For a first answer: each file alone, and with the stand-in for PyTorch.
+  bool IsPreview = false;
   /// The compile commands are those of another revision, so their macros and
   /// architectures do not count.
   bool DistrustsCommands = false;

@@ -73,9 +73,10 @@ std::set<std::string> projectRoots(ArrayRef<std::string> Paths) {
   return Roots;
 }
 
-SourceTree::SourceTree(const Toolkit &Cuda, const Overrides &Unsaved)
+SourceTree::SourceTree(const Toolkit &Cuda, const Overrides &Unsaved,
+                       bool SeeksPyTorch)
     : Unsaved(Unsaved), SystemFolders(Cuda.IncludeFolders),
-      HasToolkit(!Cuda.Root.empty()) {
+      HasToolkit(!Cuda.Root.empty()), SeeksPyTorch(SeeksPyTorch) {
   SystemFolders.insert(
       SystemFolders.end(),
       {resourcePath("include"), "/usr/local/include", "/usr/include"});
@@ -203,7 +204,7 @@ std::string SourceTree::nearestFile(StringRef Name, StringRef Root,
 bool SourceTree::addInstalled(StringRef Header, StringRef Root,
                               CompileFlags &Flags) {
   // PyTorch's headers need more of the toolkit than is built in.
-  if (isPyTorchHeader(Header) && !HasToolkit)
+  if (isPyTorchHeader(Header) && !(HasToolkit && SeeksPyTorch))
     return false;
   const ArrayRef<std::string> Folders = Installed.foldersFor(Header, Root);
   for (const std::string &Folder : Folders)

@@ -37,7 +37,8 @@ struct IncludeClosure {
 
 class SourceTree {
 public:
-  SourceTree(const Toolkit &Cuda, const Overrides &Unsaved);
+  SourceTree(const Toolkit &Cuda, const Overrides &Unsaved,
+             bool SeeksPyTorch = true);
 
   /// The files below \p Folder, sorted. Hidden folders, build folders and
   /// virtual environments are left out.
@@ -80,7 +81,7 @@ private:
 
   const Overrides &Unsaved;
   std::vector<std::string> SystemFolders;
-  bool HasToolkit;
+  bool HasToolkit, SeeksPyTorch;
   Packages Installed;
   /// For each root, its files by their names without a folder.
   llvm::StringMap<llvm::StringMap<std::vector<llvm::StringRef>>> ByName;

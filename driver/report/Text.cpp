@@ -150,6 +150,9 @@ void TextReport::write(ArrayRef<const Finding *> Findings) {
   copy_if(Findings, std::back_inserter(New), [&](const Finding *F) {
     return Written.emplace(F->Where, F->Check, F->Level).second;
   });
+  // Files are printed as they finish, so each is read from top to bottom.
+  std::ranges::sort(
+      New, {}, [](const Finding *F) { return std::pair(mayBeHabit(*F), F); });
   std::map<std::tuple<StringRef, StringRef, Severity>,
            std::vector<const Finding *>>
       Crowds;

@@ -1,6 +1,8 @@
 #include "run/Cache.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,17 +37,34 @@ std::string lastingFolder() {
 /// What every entry rests on. A version number would not tell two builds from a
 /// checkout apart, and Clang reads these variables by itself.
 std::string buildIdentity() {
-  sys::fs::file_status Binary;
-  std::ignore = sys::fs::status(executablePath(), Binary);
+  const auto Binary = expectedToOptional(
+      object::ObjectFile::createObjectFile(executablePath()));
   std::string Identity =
-      formatv("{0} {1}", Binary.getSize(),
-              Binary.getLastModificationTime().time_since_epoch().count());
+      Binary ? toHex(object::getBuildID(Binary->getBinary())) : "";
   for (const char *Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Identity += '\n' + sys::Process::GetEnv(Name).value_or("");
   return Identity;
 }
 
 std::string checksum(StringRef Text) { return utohexstr(xxh3_64bits(Text)); }
+
+/// With the folders that it was stored among, if it is whole.
+std::optional<CacheEntry> readEntry(StringRef Path) {
+  const std::string Stored = expectedToOptional(readFile(Path)).value_or("");
+  const auto [Sum, Bytes] = StringRef(Stored).split('\n');
+  if (Sum != checksum(Bytes))
+    return std::nullopt;
+  std::vector<std::string> Folders;
+  StringRef Rest = Bytes;
+  for (; !Rest.empty() && !Rest.consume_front({"\0", 1});
+       Rest = Rest.split('\0').second)
+    Folders.emplace_back(Rest.split('\0').first);
+  std::optional<CacheEntry> Entry =
+      expectedToOptional(CacheEntry::unpack(Rest));
+  if (Entry)
+    Entry->Moved.From = std::move(Folders);
+  return Entry;
+}
 
 } // namespace
 
@@ -58,11 +77,20 @@ Cache::Cache(bool Wanted, const Overrides &Unsaved)
     Folder = (Temporary = std::move(*Made))->path();
 }
 
-std::string Cache::pathFor(ArrayRef<std::string> Key) const {
-  return Folder.empty()
-             ? ""
-             : joinPath(Folder,
-                        EntryPrefix + checksum(Build + join(Key, {"\0", 1})));
+std::vector<std::string> Cache::movableFolders(StringRef Root) const {
+  if (Root.empty())
+    return {};
+  return {Root.str(), StringRef(Installation).rtrim('/').str(), Folder};
+}
+
+uint64_t Cache::hashAnywhere(StringRef Text, StringRef Root) const {
+  return xxh3_64bits(
+      Relocation{movableFolders(Root), {"\1", "\2", "\3"}}(Text));
+}
+
+std::string Cache::pathFor(ArrayRef<std::string> Key, StringRef Root) const {
+  const uint64_t Hash = hashAnywhere(Build + '\0' + join(Key, {"\0", 1}), Root);
+  return Folder.empty() ? "" : joinPath(Folder, EntryPrefix + utohexstr(Hash));
 }
 
 std::string CacheEntry::pack() const {
@@ -85,38 +113,46 @@ Expected<CacheEntry> CacheEntry::unpack(StringRef Bytes) {
   return Entry;
 }
 
-std::optional<CacheEntry> Cache::load(StringRef Path) {
-  std::optional<CacheEntry> Entry = loadFrom(Path);
-  return Entry || Path.empty() ? Entry : loadFrom(Path.str() + OtherTextSuffix);
+std::optional<CacheEntry> Cache::load(StringRef Path, StringRef Root) {
+  for (const char *Suffix : {"", OtherTextSuffix})
+    if (std::optional<CacheEntry> Entry =
+            Path.empty() ? std::nullopt : readEntry(Path.str() + Suffix)) {
+      Entry->Moved.To = movableFolders(Root);
+      if (isCurrent(*Entry))
+        return Entry;
+    }
+  return std::nullopt;
 }
 
-std::optional<CacheEntry> Cache::loadFrom(StringRef Path) {
-  const std::string Stored = expectedToOptional(readFile(Path)).value_or("");
-  const auto [Sum, Bytes] = StringRef(Stored).split('\n');
-  std::optional<CacheEntry> Entry =
-      Sum == checksum(Bytes) ? expectedToOptional(CacheEntry::unpack(Bytes))
-                             : std::nullopt;
-  if (!Entry)
-    return std::nullopt;
-  for (const auto &[Input, Recorded] : Entry->Inputs)
-    if (hashOf(Input) != Recorded)
-      return std::nullopt;
-  return Entry;
+/// Moves its inputs to where they are now.
+bool Cache::isCurrent(CacheEntry &Entry) {
+  FileHashes Inputs;
+  for (const auto &[Input, Recorded] : Entry.Inputs)
+    if (hashOf(Inputs.emplace_hint(Inputs.end(), Entry.Moved(Input), Recorded)
+                   ->first,
+               Entry.Moved) != Recorded)
+      return false;
+  Entry.Inputs = std::move(Inputs);
+  return true;
 }
 
-uint64_t Cache::hashOf(StringRef Input) {
+uint64_t Cache::hashOf(StringRef Input, const Relocation &Moved) {
   if (const auto Known = Hashes.find(Input); Known != Hashes.end())
     return Known->second;
   if (!Input.starts_with(joinPath(Folder, EntryPrefix)))
     return Hashes[Input] = hashOfFile(Input, Unsaved);
+  // It has no folders of its own, and moves with the entry that names it.
+  std::optional<CacheEntry> Entry = readEntry(Input);
+  if (Entry)
+    Entry->Moved = Moved;
   // One that is out of date is not remembered: this run may make it again.
-  std::optional<CacheEntry> Entry = load(Input);
-  if (!Entry)
+  if (!Entry || !isCurrent(*Entry))
     return 0;
-  return Hashes[Input] = xxh3_64bits(CacheEntry{Entry->Inputs, ""}.pack());
+  return Hashes[Input] = sum_of(make_second_range(Entry->Inputs), uint64_t{1});
 }
 
-void Cache::store(StringRef Path, const CacheEntry &Entry) const {
+void Cache::store(StringRef Path, const CacheEntry &Entry,
+                  StringRef Root) const {
   auto IsUnsaved = [&](const std::string &Input) {
     return Unsaved.changes(Unsaved.keyFor(Input));
   };
@@ -124,7 +160,10 @@ void Cache::store(StringRef Path, const CacheEntry &Entry) const {
       Unsaved.changesAny() && any_of(make_first_range(Entry.Inputs), IsUnsaved);
   if (Path.empty() || (IsOfOtherText && !Unsaved.IsLasting))
     return;
-  const std::string Bytes = Entry.pack();
+  std::string Bytes;
+  for (const std::string &Each : movableFolders(Root))
+    Bytes += Each + '\0';
+  Bytes += '\0' + Entry.pack();
   // A full disk costs only time.
   consumeError(writeFile(Path.str() + (IsOfOtherText ? OtherTextSuffix : ""),
                          checksum(Bytes) + "\n" + Bytes));

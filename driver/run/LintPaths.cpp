@@ -65,6 +65,11 @@ public:
     return lint(selectUnits(Units, Given, Sources), {});
   }
 
+  bool awaitsPyTorch(StringRef File) {
+    const std::optional<Job> Unit = expectedToOptional(Sources.jobFor(File));
+    return Unit && Runner.awaitsPyTorch(*Unit);
+  }
+
   Expected<std::string> moduleText(StringRef File) {
     if (Error E = readFile(File).takeError())
       return E;
@@ -343,6 +348,13 @@ Expected<Results> lintUnits(ArrayRef<std::string> Files, const Settings &Given,
   if (!Cuda)
     return Cuda.takeError();
   return Run(Given, *Cuda, Unsaved).lintUnits(Files);
+}
+
+bool awaitsPyTorch(StringRef File, const Settings &Given,
+                   const Overrides &Unsaved) {
+  const std::optional<Toolkit> Cuda =
+      expectedToOptional(findToolkit(Given.CudaPath));
+  return Cuda && Run(Given, *Cuda, Unsaved).awaitsPyTorch(File);
 }
 
 Expected<std::string> moduleText(StringRef File, const Settings &Given) {

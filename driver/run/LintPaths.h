@@ -19,6 +19,10 @@ llvm::Expected<Results> lintUnits(llvm::ArrayRef<std::string> Files,
                                   const Settings &Given,
                                   const Overrides &Unsaved);
 
+/// Whether linting \p File would first precompile PyTorch, which takes seconds.
+bool awaitsPyTorch(llvm::StringRef File, const Settings &Given,
+                   const Overrides &Unsaved);
+
 /// The IR of one file, as text.
 llvm::Expected<std::string> moduleText(llvm::StringRef File,
                                        const Settings &Given);

@@ -30,18 +30,19 @@ Expected<CacheEntry> Modules::lower(const Job &Unit, bool IsLinked) {
     Done.Inputs.insert(Built.Inputs.begin(), Built.Inputs.end());
     const CacheEntry Entry{Done.Inputs, pack(Done)};
     if (Done.Failure.empty())
-      Stored.store(Stored.pathFor(keyOf(Unit)), Entry);
+      Stored.store(Stored.pathFor(keyOf(Unit), Unit.Root), Entry, Unit.Root);
     return Entry.pack();
   });
   return Output ? CacheEntry::unpack(*Output) : Output.takeError();
 }
 
 LoweredUnit Modules::get(const Job &Unit, bool IsLinked) {
-  std::optional<CacheEntry> Entry = Stored.load(Stored.pathFor(keyOf(Unit)));
+  std::optional<CacheEntry> Entry =
+      Stored.load(Stored.pathFor(keyOf(Unit), Unit.Root), Unit.Root);
   if (!Entry)
     if (Error E = lower(Unit, IsLinked).moveInto(Entry))
       return {.Failure = toString(std::move(E))};
-  Expected<LoweredUnit> Lowered = unpack(Entry->Contents);
+  Expected<LoweredUnit> Lowered = unpack(Entry->Contents, Entry->Moved);
   if (!Lowered)
     return {.Failure = toString(Lowered.takeError())};
   Lowered->Inputs = std::move(Entry->Inputs);

@@ -4,7 +4,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -23,7 +22,8 @@ bool hasName(const ir::Module &In, StringRef Name) {
 } // namespace
 
 void ProjectModules::note(Question Kind, StringRef About, StringRef Answer) {
-  Given[static_cast<char>(Kind) + About.str()] = xxh3_64bits(Answer);
+  Given[static_cast<char>(Kind) + About.str()] =
+      Lowered.cache().hashAnywhere(Answer, Unit.Root);
 }
 
 bool ProjectModules::isProgram() {
@@ -35,20 +35,20 @@ bool ProjectModules::isProgram() {
 }
 
 std::vector<Mention> ProjectModules::mentionsOf(StringRef Word, Reach Among) {
-  if (Unit.IsEmbedded)
+  if (Unit.IsAlone)
     return {};
   std::vector<Mention> Found =
       Words.mentionsOf(Word, Among == Reach::Own ? folder() : Unit.Root);
   std::string Answer;
   for (const Mention &Each : Found)
-    Answer += Each.File + (Each.AtTopLevel ? "+" : "-") +
-              (Each.MayDefineMain ? "+" : "-");
+    Answer += Each.File + (Each.AtTopLevel ? " +" : " -") +
+              (Each.MayDefineMain ? "+ " : "- ");
   note(Among == Reach::Own ? OwnMentions : AllMentions, Word, Answer);
   return Found;
 }
 
 std::vector<std::string> ProjectModules::macrosUsing(StringRef Word) {
-  if (Unit.IsEmbedded)
+  if (Unit.IsAlone)
     return {};
   std::vector<std::string> Found = Words.macrosUsing(Word, folder());
   note(Macros, Word, join(Found, " "));
@@ -108,9 +108,16 @@ const SourceFile *ProjectModules::open(StringRef Path) {
 }
 
 Expected<const ir::Module *> ProjectModules::decode(const LoweredUnit &Done) {
-  auto Add = [&](StringRef Bytes) {
-    return ir::decodeModule(Bytes, [&](StringRef Path) { return open(Path); })
-        .moveInto(Decoded.emplace_back());
+  auto Add = [&](StringRef Bytes) -> Error {
+    if (Error E = ir::decodeModule(Bytes, [&](StringRef Path) {
+                    return open(Done.Moved(Path));
+                  }).moveInto(Decoded.emplace_back()))
+      return E;
+    ir::Module &Made = *Decoded.back();
+    Made.Path = Done.Moved(Made.Path);
+    transform(Made.Sources, Made.Sources.begin(), std::cref(Done.Moved));
+    sort(Made.Sources);
+    return Error::success();
   };
   if (Error E = Add(Done.Module))
     return E;
@@ -153,6 +160,10 @@ const ir::Module *ProjectModules::load(StringRef File, StringRef Word) {
                ? expectedToOptional(decode(Done)).value_or(nullptr)
                : nullptr;
   };
+  // A file that is linted too has likely been lowered with these very guesses.
+  if (!Guessed.empty() && Sources.tree().facts(File).MayLaunch &&
+      lowerWith(*Other, {}).Notes.GuessedMacros == Guessed)
+    Guessed.clear();
   const ir::Module *Loaded = Lower();
   if (Loaded && !hasName(*Loaded, Word)) {
     const auto Hiding = find_if(Done.Hidden, [&](const auto &Entry) {

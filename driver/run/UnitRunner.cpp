@@ -87,6 +87,13 @@ void UnitRunner::precompileFor(ArrayRef<const Job *> Jobs) {
   BuildEach(Own.size(), [&](size_t I) { Lowered.OwnHeaders.build(*Own[I]); });
 }
 
+bool UnitRunner::awaitsPyTorch(const Job &Unit) {
+  const Prelude Layers = preludeOf(Unit, Cuda);
+  return !pyTorchFolder(Unit.Flags).empty() &&
+         Lowered.Shared.find(Layers).Files.size() < Layers.size() &&
+         !cached(Unit);
+}
+
 /// Empty for the probe: its plans depend on what it has seen, which no key
 /// holds.
 std::string UnitRunner::entryFor(const Job &Unit) const {
@@ -95,19 +102,23 @@ std::string UnitRunner::entryFor(const Job &Unit) const {
   append_values(Key, Unit.Flags.Arch, join(Unit.Flags.OlderArchs, " "),
                 join(Config.Checks, "\n"), join(Config.ErrorHandlers, "\n"),
                 utostr(Config.Strict), utostr(Unit.For),
-                utostr(Config.Inspects));
+                utostr(Config.Inspects), utostr(Unit.IsAlone));
   for (const auto &[Name, Value] : Config.Given)
     append_values(Key, Name, itostr(Value));
-  return Given.PlanExperiments ? "" : Stored.pathFor(Key);
+  return Given.PlanExperiments ? "" : Stored.pathFor(Key, Unit.Root);
 }
 
 std::optional<UnitResult> UnitRunner::cached(const Job &Unit) {
-  const std::optional<CacheEntry> Entry = Stored.load(entryFor(Unit));
-  std::optional<UnitResult> Result =
-      Entry ? expectedToOptional(json::parse<UnitResult>(Entry->Contents))
+  const std::optional<CacheEntry> Entry =
+      Stored.load(entryFor(Unit), Unit.Root);
+  const std::optional<json::Value> Json =
+      Entry ? expectedToOptional(Entry->Moved.parse(Entry->Contents))
             : std::nullopt;
-  if (Result && ProjectModules(Unit, Sources, Words, Lowered, Unsaved)
-                    .stillGives(Result->Answers))
+  UnitResult Result;
+  json::Path::Root Where;
+  if (Json && fromJSON(*Json, Result, Where) &&
+      ProjectModules(Unit, Sources, Words, Lowered, Unsaved)
+          .stillGives(Result.Answers))
     return Result;
   return std::nullopt;
 }
@@ -120,7 +131,7 @@ std::string UnitRunner::lint(const Job &Unit) {
   const std::string Json =
       withoutStandIns(formatv("{0}", toJSON(Result)).str());
   if (Result.Report.Failure.empty() && !Others.AnyFailure)
-    Stored.store(entryFor(Unit), {Others.Inputs, Json});
+    Stored.store(entryFor(Unit), {Others.Inputs, Json}, Unit.Root);
   return Json;
 }
 

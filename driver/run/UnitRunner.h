@@ -18,6 +18,8 @@ public:
            llvm::function_ref<void(const Job &, UnitResult)> Take);
   /// The unit's own module, as text.
   llvm::Expected<std::string> printModule(const Job &Unit);
+  /// Its result has to wait until PyTorch's headers are precompiled.
+  bool awaitsPyTorch(const Job &Unit);
 
 private:
   std::string entryFor(const Job &Unit) const;

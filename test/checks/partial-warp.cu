@@ -18,16 +18,16 @@ __global__ void countWarps(float *out) {
 __global__ void blur(float *image, int width) { image[blockIdx.y * width + blockIdx.x * 16 + threadIdx.x] = 0; }
 struct Tuning { static constexpr int threads = 200; };
 
+// EXPECT: :[[@LINE+1]]:63: warning: a block of 80 threads is not a whole number of warps, but 'warpSum' assumes full warps
+void badFullMaskShuffle(float *a, float *out) { warpSum<<<64, 80>>>(a, out); }
+// EXPECT: :[[@LINE+1]]:52: warning: a block of 48 threads is not a whole number of warps, but 'countWarps' assumes full warps
+void badCountsWarps(float *out) { countWarps<<<64, 48>>>(out); }
 void badMemberConstant(float *a, int n) {
   // EXPECT: :[[@LINE+1]]:55: remark: a block of 200 threads is not a whole number of warps: 11% of its lanes are idle
   fill<<<(n + Tuning::threads - 1) / Tuning::threads, Tuning::threads>>>(a, n);
 }
 // EXPECT: :[[@LINE+1]]:54: remark: a block of 50 threads is not a whole number of warps: 22% of its lanes are idle
 void badThreeDimensions(float *a, int n) { fill<<<n, dim3(5, 5, 2)>>>(a, n); }
-// EXPECT: :[[@LINE+1]]:63: warning: a block of 80 threads is not a whole number of warps, but 'warpSum' assumes full warps
-void badFullMaskShuffle(float *a, float *out) { warpSum<<<64, 80>>>(a, out); }
-// EXPECT: :[[@LINE+1]]:52: warning: a block of 48 threads is not a whole number of warps, but 'countWarps' assumes full warps
-void badCountsWarps(float *out) { countWarps<<<64, 48>>>(out); }
 void okWholeWarps(float *a, int n) { fill<<<n, dim3(4, 8, 3)>>>(a, n); }
 void okTinyProblem(float *a) { fill<<<1, 10>>>(a, 10); }
 void okRoundedToWarps(float *a, float *out, int n) { warpSum<<<4, min(1024, (n + 31) & ~31)>>>(a, out); }

@@ -1,5 +1,5 @@
 // Each launch hides an illegal block, or a missing guard, behind one construct.
-// RUN: %exits 1 launchlint --checks=-*,cuda-block-limit,cuda-missing-bounds-check %s 2> %t \
+// RUN: %exits 1 launchlint --verbose --checks=-*,cuda-block-limit,cuda-missing-bounds-check %s 2> %t \
 // RUN:   | FileCheck %s --implicit-check-not='{{warning|error}}:'
 // RUN: FileCheck %s --check-prefix=SUMMARY < %t
 #include <algorithm>

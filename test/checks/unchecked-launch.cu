@@ -1,5 +1,5 @@
 // Functions named bad* are reported, and ok* are left alone.
-// DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-unchecked-launch %s
+// DEFINE: %{lint} = %exits 1 launchlint --no-fold --checks=-*,cuda-unchecked-launch %s
 // DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
 // RUN: %{lint} | %{check}
 // RUN: %{lint} --cuda-path=none | %{check}

@@ -25,6 +25,8 @@ def show(run: Json) -> None:
     for result in run["results"]:
         place = result["locations"][0]["physicalLocation"]
         assert rules[result["ruleId"]]["fullDescription"]["text"]
+        assert "](" not in rules[result["ruleId"]]["help"]["text"]
+        assert result["partialFingerprints"]["primaryLocationLineHash"]
         for related in result["relatedLocations"]:
             assert f"]({related['id']}): " in result["message"]["text"]
         print(

@@ -12,7 +12,8 @@ scratch "$outside/my project"
 # Makes a git repository of the files that pip and pre-commit read.
 publish() {
   git init -q -b main "$1" &&
-    cp -r "$root"/{CMakeLists.txt,pyproject.toml,.pre-commit-hooks.yaml,action.yml,release} "$1" &&
+    cp -r "$root"/{CMakeLists.txt,pyproject.toml,.pre-commit-hooks.yaml,action.yml} "$1" &&
+    mkdir "$1/release" && cp "$root"/release/*.py "$1/release" &&
     git -C "$1" add . && git -C "$1" commit -qm release && git -C "$1" tag -am release "$tag"
 }
 

@@ -161,6 +161,19 @@ class ServerTest(unittest.TestCase):
         client.server.communicate()
         self.assertEqual(client.server.returncode, 1)
 
+    def test_only_what_the_editor_can_show_is_sent(self) -> None:
+        plain = Client(["launchlint", "lsp"], initialize=False)
+        able = {"hover": {"contentFormat": ["plaintext"]}, "publishDiagnostics": {}}
+        plain.request("initialize", {"capabilities": {"textDocument": able}})
+        plain.open(LEGACY, LEGACY.read_text())
+        [found] = plain.next_diagnostics(LEGACY)["diagnostics"]
+        self.assertFalse({"relatedInformation", "codeDescription"} & found.keys())
+        line = LEGACY.read_text().split("<<<")[0].count("\n")
+        at = {"textDocument": {"uri": LEGACY.as_uri()}, "position": {"line": line, "character": 4}}
+        hover = plain.request("textDocument/hover", at)["result"]
+        self.assertEqual(hover["contents"]["kind"], "plaintext")
+        self.assertEqual(plain.stop(), 0)
+
     def test_bad_configuration_is_shown_until_it_is_mended(self) -> None:
         configuration = Path(".launchlint.yaml")
         configuration.write_text("chekcs: x\n")

@@ -1,7 +1,7 @@
 // Launches through the driver API and through graphs.
 // DEFINE: %{check} = FileCheck %s --implicit-check-not='{{ (error|warning|remark): }}'
-// RUN: %exits 1 launchlint %s 2>&1 | %{check}
-// RUN: %exits 1 launchlint --cuda-path=none %s 2>&1 | %{check}
+// RUN: %exits 1 launchlint --verbose %s 2>&1 | %{check}
+// RUN: %exits 1 launchlint --verbose --cuda-path=none %s 2>&1 | %{check}
 #include <cuda.h>
 
 // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}}[cuda-missing-bounds-check]

@@ -19,13 +19,25 @@ protected:
     Top.define("outer", 0, {Top.call(Top.declare("wrapper"))});
   }
 
-  Names ancestors(Dependence Need) {
+  struct FixedTrials : CallerTrials {
+    Dependence dependenceOf(const ir::Function & /*F*/, unsigned /*Site*/,
+                            Question /*Asked*/) override {
+      return Need;
+    }
+    bool isTooLarge(const ir::Function & /*F*/) override { return AreLarge; }
+    Dependence Need;
+    bool AreLarge = false;
+  };
+
+  Names ancestors(Dependence Need, bool AreLarge = false) {
+    FixedTrials Trials;
+    Trials.Need = Need;
+    Trials.AreLarge = AreLarge;
     Linker Linked(Own.Made, Project);
     CallGraph Graph(Linked, {});
     Names Found;
-    for (const Ancestor &Each : findAncestors(
-             Linked, Graph, [](unsigned) { return true; },
-             [&](const ir::Function &, unsigned, Question) { return Need; }))
+    for (const Ancestor &Each :
+         findAncestors(Linked, Graph, [](unsigned) { return true; }, Trials))
       Found.push_back(Each.Function->Name);
     return Found;
   }
@@ -33,6 +45,14 @@ protected:
   FakeProject Project;
   ModuleBuilder &Own = Project.file("/p/src/own.cu");
 };
+
+TEST_F(Link, AsksALargeCallerOnlyAboutErrorChecks) {
+  addCallChain();
+  EXPECT_EQ(ancestors({.Values = true}, /*AreLarge=*/true), Names{"start"});
+  EXPECT_GT(
+      ancestors({.Values = true, .Status = true}, /*AreLarge=*/true).size(),
+      1U);
+}
 
 TEST_F(Link, LoadsOnlyTheNearestDefinition) {
   const ir::Function &Declared = Own.declare("size");

@@ -1,0 +1,19 @@
+// A virtual call on an object of unknown class may go to any overrider, unless
+// its arguments show that another is meant.
+// RUN: %exits 1 launchlint --checks=-cuda-unchecked-launch %s | FileCheck %s --implicit-check-not='{{ (error|warning): }}'
+#include <vector>
+
+__global__ void halve(float *a) { a[threadIdx.x] /= 2; }
+struct Stage {
+  virtual void apply(float *a, int threads) {}
+};
+struct GpuStage : Stage {
+  // CHECK: :[[@LINE+1]]:{{.*}} the block is 2048 threads
+  void apply(float *a, int threads) override { halve<<<1, threads>>>(a); }
+};
+
+void onHost(Stage &stage) {
+  std::vector<float> values(32);
+  stage.apply(values.data(), 32);
+}
+void badOnDevice(Stage &stage, float *a) { stage.apply(a, 2048); }
