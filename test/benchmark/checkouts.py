@@ -12,8 +12,8 @@ from pathlib import Path
 Row = dict[str, str]
 # Source files, and the files that mark a project or tell how a header is generated.
 WANTED = re.compile(
-    r"(\.(cu|cuh|cuinl|hu|c|cc|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|tpp|in|cmake)"
-    r"|CMakeLists\.txt|Makefile|setup\.py|pyproject\.toml|LICENSE)$"
+    r"(\.(cu|cuh|cuinl|hu|c|cc|cpp|cxx|h|hh|hpp|hxx|inl|inc|ipp|tpp|in|cmake|py|ipynb)"
+    r"|CMakeLists\.txt|Makefile|pyproject\.toml|LICENSE)$"
 )
 
 

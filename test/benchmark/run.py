@@ -35,24 +35,27 @@ def lint_programs(
 
 def measure(args: argparse.Namespace, checkouts: Checkouts) -> None:
     linter = Linter(args.linter.resolve())
-    repositories = read_table(args.repositories)
+    tables = HERE / f"batch{args.batch}" if args.batch else HERE
+    repositories = read_table(tables / "repositories.tsv")
     collections = [row for row in repositories if row["use"] == "programs"]
     for collection in collections if "programs" in args.only else []:
         reports = lint_programs(collection, args.programs, args.seed, checkouts, linter)
         survey.print_reach(reports, lists_each=False)
         survey.print_runs(reports)
-        survey.print_labels(reports, args.seed)
+        survey.print_labels(reports, args.seed, tables / "labels.csv")
     if "history" in args.only:
         names = {row["repo"] for row in collections}
-        history.report(read_table(args.fixes), names, checkouts, linter)
+        history.report(read_table(tables / "fixes.tsv"), names, checkouts, linter)
     if "libraries" in args.only:
         libraries = [row for row in repositories if row["use"] == "library"]
         roots = [checkouts.get(row["repo"], row["commit"]) for row in libraries]
+        before = speed.cpu_of_children()
         reports = {root.name: linter.lint(root, ".") for root in roots}
+        print(f"CPU time: {speed.cpu_of_children() - before:.0f} s")
         survey.print_reach(reports, lists_each=True)
         survey.print_runs(reports)
-        survey.print_labels(reports, args.seed)
-    if "speed" in args.only:
+        survey.print_labels(reports, args.seed, tables / "labels.csv")
+    if "speed" in args.only and not args.batch:
         rows = {Path(row["repo"]).name: row for row in repositories}
         speed.report(
             lambda name: checkouts.get(rows[name]["repo"], rows[name]["commit"]),
@@ -65,8 +68,7 @@ def measure(args: argparse.Namespace, checkouts: Checkouts) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="holds a clone at OWNER+NAME/repo for each")
-    parser.add_argument("--fixes", type=Path, default=HERE / "fixes.tsv")
-    parser.add_argument("--repositories", type=Path, default=HERE / "repositories.tsv")
+    parser.add_argument("--batch", type=int, help="take the tables of this batch of first tries")
     parser.add_argument("--linter", type=Path, default=Path("build/bin/launchlint"))
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--programs", type=int, default=150, help="how many programs to draw")

@@ -9,8 +9,8 @@ from pathlib import Path
 from checkouts import read_table
 from linting import Json, share
 
-LABELS = Path(__file__).with_name("labels.csv")
-SAMPLE, UNCHECKED_SAMPLE, MOST_OF_ONE_PROJECT = 100, 30, 15
+SAMPLE, HABIT_SAMPLE, MOST_OF_ONE_PROJECT = 50, 20, 15
+HABITS = ("cuda-unchecked-launch", "cuda-default-stream")
 MOST_REASONS = 10
 
 Key = tuple[str, ...]
@@ -65,10 +65,10 @@ def print_runs(reports: Mapping[str, Json]) -> None:
         print(f"runs, {end}: {share(count, ends.total())}")
 
 
-def print_labels(reports: Mapping[str, Json], seed: int) -> None:
+def print_labels(reports: Mapping[str, Json], seed: int, table: Path) -> None:
     labels: dict[Key, str] = {
         (row["repository"], row["file"], row["line"], row["check"]): row["label"]
-        for row in read_table(LABELS)
+        for row in read_table(table)
     }
     keys: set[Key] = {
         (name, finding["file"], str(finding["line"]), finding["check"])
@@ -76,10 +76,10 @@ def print_labels(reports: Mapping[str, Json], seed: int) -> None:
         for finding in report["findings"]
         if finding["severity"] != "remark"
     }
-    unchecked = {key for key in keys if key[3] == "cuda-unchecked-launch"}
+    habits = {key for key in keys if key[3] in HABITS}
     for title, pool, size in (
-        ("errors and warnings", keys - unchecked, SAMPLE),
-        ("unchecked launches", unchecked, UNCHECKED_SAMPLE),
+        ("errors and warnings", keys - habits, SAMPLE),
+        ("unchecked launches and default streams", habits, HABIT_SAMPLE),
     ):
         chosen = draw(pool, size, seed)
         for key in sorted(set(chosen) - labels.keys()):
