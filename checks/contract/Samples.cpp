@@ -245,6 +245,12 @@ void Contract::addPatterns() {
 
 void Contract::chooseScenarios() {
   addPatterns();
+  // Products of many sizes may have to stay below a limit.
+  for (const Int Size : {8, 2})
+    if (std::optional<Assignment> Small =
+            Full.empty() ? scenario([&](size_t) { return Size; })
+                         : std::nullopt)
+      addScenario(std::move(*Small));
   // Z3's values are seldom readable, but they show the way for the patterns.
   if (Full.empty())
     if (std::optional<Assignment> Way =

@@ -187,6 +187,7 @@ Construction construct(Machine &M, const ir::Type &Type,
     return {{}, 1};
   const llvm::SaveAndRestore Fresh(Path.Now, State());
   const llvm::SaveAndRestore Quiet(Path.Recording, false);
+  const llvm::SaveAndRestore Outermost(Path.Exploring, 0U);
   const llvm::SaveAndRestore OwnJumps(Path.Jumps), OwnAborts(Path.Aborts);
   const llvm::SaveAndRestore OwnSteps(Path.Steps, uint64_t{0});
   const llvm::SaveAndRestore OwnLimit(Path.StepLimit, Steps);

@@ -14,11 +14,22 @@ struct SiteEffort {
   /// Dispatch macros reach one site hundreds of times, with little new to see.
   static constexpr unsigned MaxContexts = 64;
 
-  unsigned Contexts = 0, WithBody = 0;
-  uint64_t Steps = 0;
-  std::map<const ir::Function *, unsigned> OfKernel;
-  /// The fixed blocks that it has been modelled with.
-  std::set<std::array<std::optional<Int>, 3>> Blocks;
+  struct OfKernel {
+    unsigned Contexts = 0, WithBody = 0;
+    uint64_t Steps = 0;
+    std::map<const ir::Function *, unsigned> OfInstance;
+    /// The fixed blocks that it has been modelled with.
+    std::set<std::array<std::optional<Int>, 3>> Blocks;
+  };
+
+  unsigned Contexts = 0;
+  /// By name. A project's own launch helper starts all its kernels in one
+  /// place.
+  std::map<llvm::StringRef, OfKernel> Kernels;
+
+  bool isSpent() const {
+    return Kernels.size() == 1 && Contexts >= MaxContexts;
+  }
 };
 
 struct Environment {

@@ -39,6 +39,8 @@ public:
   State Now;
   /// Off while a loop is only being explored.
   bool Recording = true;
+  /// How many of the loops around this point are.
+  unsigned Exploring = 0;
   uint64_t Steps = 0, StepLimit = 0;
   /// Steps on the recorded pass, with loop bodies counted many times.
   unsigned Cost = 0;

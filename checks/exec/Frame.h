@@ -20,6 +20,12 @@ struct Breakable {
   std::vector<Jump> Breaks = {}, Continues = {};
 };
 
+/// What a loop was found to change.
+struct LoopEffects {
+  std::vector<Cell> Scalars;
+  std::vector<std::pair<const Buffer *, Content>> Objects;
+};
+
 struct Frame {
   const ir::Function *Function = nullptr;
   unsigned Id = 0;
@@ -32,6 +38,8 @@ struct Frame {
   std::vector<Jump> Exits = {};
   std::vector<Breakable *> Enclosing = {};
   std::vector<Cleanup> Cleanups = {};
+  /// An inner loop is met again in each pass over an outer one.
+  std::map<const ir::Node *, LoopEffects> Loops = {};
 
   /// Null unless \p N names a variable.
   const ir::Variable *variableAt(const ir::Node &N) const {

@@ -35,6 +35,7 @@ void Globals::initialize(const ir::Variable &V, Buffer &Object) {
   const llvm::SaveAndRestore Fresh(M.Path.Now, State());
   const llvm::SaveAndRestore<Launch *> OnTheHost(M.Device.Running, nullptr);
   const llvm::SaveAndRestore Quiet(M.Path.Recording, false);
+  const llvm::SaveAndRestore Outermost(M.Path.Exploring, 0U);
   const llvm::SaveAndRestore OwnJumps(M.Path.Jumps), OwnAborts(M.Path.Aborts);
   const llvm::SaveAndRestore Writable(Object.Where, Space::HostStatic);
   M.Invoke.run({.Callee = V.Initializer, .This = Object.Base});
@@ -60,7 +61,7 @@ Expr Globals::addressOf(const ir::Variable &Declared) {
   Buffer &Object = M.Mem.create(
       V.Name, Where, Known ? Content::Undefined : Content::Opaque,
       V.Of->Bytes && Where != Space::Unknown ? Expr(*V.Of->Bytes) : Expr());
-  Object.Origin = V.Where;
+  Object.Origin = V.IsDefined ? V.Where : Span();
   Variables[&V] = Object.Base;
   if (Known)
     initialize(V, Object);

@@ -23,7 +23,10 @@ Dim3 indexSymbols(llvm::StringRef Variable, Kinds (*KindOf)(unsigned),
 }
 
 /// Past the limit, a context is still worth a look if its block is a new one.
-bool admits(SiteEffort &Effort, const Dim3 &Block) {
+bool admits(SiteEffort &Whole, const Function *Kernel, const Dim3 &Block) {
+  ++Whole.Contexts;
+  SiteEffort::OfKernel &Effort =
+      Whole.Kernels[Kernel ? Kernel->Name : llvm::StringRef()];
   const bool IsNew = Effort.Blocks.size() < SiteEffort::MaxContexts &&
                      Effort.Blocks
                          .insert({Block[0].constant(), Block[1].constant(),
@@ -191,7 +194,8 @@ void Launcher::launch(Launch Configured, Expr KernelPointer, const Node &Site,
   for (const PointerTarget &Kernel : Kernels)
     if ((Kernel.Target || !Kernel.Offset.is(0) ||
          Configured.Syntax.IsDriverCall) &&
-        admits(M.Env.Effort[Configured.Site], Configured.Block))
+        admits(M.Env.Effort[Configured.Site],
+               M.Statics.functionAt(Kernel.Target), Configured.Block))
       addLaunch(Configured, Kernel, Site, Pass);
   if (M.P.Launches.size() == Before)
     M.Host.add({.Does = HostEvent::RunsUnseen}, Site.Where);
@@ -231,6 +235,11 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
                          const Node &Site, Passer Pass) {
   const State &Now = M.Path.Now;
   const Function *F = M.Statics.functionAt(Kernel.Target);
+  // A C++ file may declare it as a plain function, only to take its address.
+  if (F && !F->hasBody()) {
+    M.Env.Link.loadDefinition(*F);
+    F = &M.Env.Link.resolve(*F);
+  }
   Launch &L = M.P.Launches.emplace_back(Configured);
   LaunchOrigin &Origin = Origins.emplace_back();
   for (const Frame *Each : M.Invoke.frames()) {
@@ -272,11 +281,11 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
   L.MaxThreads = F->MaxThreads;
   const ExprList Passed = Pass(*F, L);
   describeArguments(L, *F, Passed);
-  SiteEffort &Effort = M.Env.Effort[L.Site];
+  SiteEffort::OfKernel &Effort = M.Env.Effort[L.Site].Kernels[F->Name];
   if (!F->hasBody())
     L.Gap = F->Error.empty() ? "the kernel's body " + M.Missing.whyNoBody(*F)
                              : "the kernel has a parse error: " + F->Error;
-  else if (!FollowsKernels || ++Effort.OfKernel[F] > MaxBodiesPerKernel ||
+  else if (!FollowsKernels || ++Effort.OfInstance[F] > MaxBodiesPerKernel ||
            ++Effort.WithBody > MaxBodiesPerSite || Effort.Steps > StepsPerSite)
     L.Sampled = true;
   else
@@ -381,7 +390,7 @@ void Launcher::runKernel(Launch &L, const Function &F,
     M.Invoke.run(C);
     M.Device.end();
     K.Cost = Path.Cost;
-    M.Env.Effort[L.Site].Steps += Path.Steps;
+    M.Env.Effort[L.Site].Kernels[F.Name].Steps += Path.Steps;
     if (Path.exhausted())
       M.Device.noteGap("the kernel is too large to follow to its end");
   }

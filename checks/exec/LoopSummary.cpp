@@ -10,7 +10,7 @@
 namespace launchlint {
 namespace {
 
-constexpr unsigned AssumedTrips = 64;
+constexpr unsigned AssumedTrips = 64, RoundsToFindInputs = 2;
 constexpr int MaxOptionDepth = 12;
 constexpr Int MaxUnrolledTrips = 16, MostAxes = 8;
 
@@ -27,12 +27,10 @@ public:
       return runOnce();
     const unsigned ScatteredBefore = M.Mem.scatteredPointers();
     explore();
-    // To see whether launches are checked, one pass with unknown values will
-    // do.
-    if (M.FollowsOnlyLaunchers)
-      return leave();
-    if (Last.Backedge.Dead)
+    if (Last.Backedge.Dead && !M.FollowsOnlyLaunchers)
       return runOnce();
+    if (IsBrief)
+      return leave();
     settleRepeatedTest();
     for (Carried &C : Steps.Changing)
       Steps.findRule(C, Last.Backedge, M.Mem.object(C.Start.Object).Name);
@@ -172,8 +170,15 @@ private:
                          M.Mem.object(C.Start.Object).Name);
   }
 
-  /// Whether \p After shows a change that \p Top did not allow for.
-  bool findChanges(const State &Top, const State &After) {
+  bool isCarried(const Cell &Place) const {
+    return llvm::any_of(Steps.Changing, [&](const Carried &Known) {
+      return Known.Start.key() == Place.key();
+    });
+  }
+
+  /// Whether \p After shows a change that \p Top did not allow for. Objects
+  /// from \p FirstFresh on do not count.
+  bool findChanges(const State &Top, const State &After, unsigned FirstFresh) {
     bool Found = false;
     if (After.Dead)
       return false;
@@ -189,18 +194,16 @@ private:
           C.Object >= FirstObject && Object.Where != Space::HostStatic &&
           Object.Where != Space::Constant && !Object.isShared() &&
           M.Mem.contentOf(Entry, Object) != Content::Input;
-      if (Local || Forgotten.contains(&Object))
+      if (Local || C.Object >= FirstFresh || Forgotten.contains(&Object))
         continue;
       if (C.Offset == static_cast<int64_t>(Fact::Epoch)) {
         // What is read from a file in a loop is an input like any other.
         const bool Read = M.Mem.contentOf(After, Object) == Content::Input;
-        Found |=
-            Forgotten.insert({&Object, Read ? Content::Input : Content::Opaque})
-                .second;
-      } else if ((C.Offset >= 0 || countsBarriers(C.Offset)) &&
-                 llvm::none_of(Steps.Changing, [&](const Carried &Known) {
-                   return Known.Start.key() == C.key();
-                 })) {
+        const std::pair Lost(&Object, Read ? Content::Input : Content::Opaque);
+        Own.Loops[&S].Objects.emplace_back(Lost);
+        Found |= Forgotten.insert(Lost).second;
+      } else if ((C.Offset >= 0 || countsBarriers(C.Offset)) && !isCarried(C)) {
+        Own.Loops[&S].Scalars.push_back(C);
         carry(C);
         Found = true;
       }
@@ -234,19 +237,33 @@ private:
                Value && Type.isScalar())
         carry(*Value);
     }
+    // So does the last time, or the rounds of nested loops would multiply.
+    if (!M.onDevice()) {
+      const LoopEffects &Earlier = Own.Loops[&S];
+      for (const Cell &Each : Earlier.Scalars)
+        if (Entry.find(Each.Object, Each.Offset) && !isCarried(Each))
+          carry(Each);
+      for (const auto &Each : Earlier.Objects)
+        Forgotten.insert(Each);
+    }
     const llvm::SaveAndRestore Quiet(
         M.Path.Recording, M.Path.Recording && M.FollowsOnlyLaunchers);
+    const llvm::SaveAndRestore Deeper(M.Path.Exploring, M.Path.Exploring + 1);
+    unsigned Round = 0;
     for (bool Changed = true; Changed && !M.Path.exhausted();) {
+      // An input that is new in every pass would keep this from ending.
+      const unsigned Fresh =
+          ++Round > RoundsToFindInputs ? M.Mem.objectCount() : UINT_MAX;
       restart();
       enter([](const Carried &C) { return C.holding(C.Head); });
       const State Top = M.Path.Now;
       M.Path.Steps += Steps.Changing.size() * Top.Cells.size() / 64;
       Last = iterate();
-      Changed = findChanges(Top, Last.Backedge);
-      Changed |= findChanges(Top, Last.Left);
+      Changed = findChanges(Top, Last.Backedge, Fresh);
+      Changed |= findChanges(Top, Last.Left, Fresh);
       for (const Jump &Break : Last.Breaks)
-        Changed |= findChanges(Top, Break.From);
-      Changed &= !M.FollowsOnlyLaunchers;
+        Changed |= findChanges(Top, Break.From, Fresh);
+      Changed &= !IsBrief;
     }
   }
 
@@ -346,8 +363,8 @@ private:
 
   /// How many iterations ran, as a value or as a symbol that is defined by it.
   Expr finalCount() const {
-    if (Steps.Trips.valid() || M.FollowsOnlyLaunchers ||
-        Steps.Repeats != Last.Tested || Steps.Repeats.is(1))
+    if (Steps.Trips.valid() || IsBrief || Steps.Repeats != Last.Tested ||
+        Steps.Repeats.is(1))
       return Steps.Trips;
     Expr First = Steps.inIteration(Steps.Repeats, 0);
     if (Steps.isFresh(First) || (!M.onDevice() && First.has(kind::Opaque)))
@@ -476,6 +493,10 @@ private:
   const ir::Node &S;
   Frame &Own;
   const bool TestsFirst;
+  /// One pass, after which all that it changes is unknown. That is enough to
+  /// see whether launches are checked, or what the loops far outside it change.
+  const bool IsBrief =
+      M.FollowsOnlyLaunchers || (!M.onDevice() && M.Path.Exploring >= 2);
   const State Entry;
   const unsigned FirstObject;
   const size_t FirstExit;

@@ -24,14 +24,30 @@ Expr Naming::named(Expr Value, const ir::Variable &V, bool Declares) {
   return Value;
 }
 
-/// Where branches have met, a value has no name but what it is read as. The
-/// entry point's name for it is the one that its user knows.
-void Naming::noteRead(Expr Value, const ir::Node &Where) {
-  if (M.onDevice() || Value.op() != Op::Select ||
-      (M.frame().Function != &M.Entry && M.P.HostNames.contains(Value)))
-    return;
-  if (std::string Text = Where.shortText(); !Text.empty())
-    M.P.HostNames[Value] = std::move(Text);
+/// Where branches have met or a value was lost, it has no name but what it is
+/// read as. The entry point's name for it is the one that its user knows.
+Expr Naming::read(Expr Value, const ir::Type &Type, const ir::Node &Where) {
+  if (M.onDevice())
+    return Value;
+  const Expr Lost = Value.bare();
+  const bool IsNameless = Lost.op() == Op::Symbol &&
+                          Lost.symbol().Kind == kind::Opaque &&
+                          Lost.symbol().Name.empty() && !Lost.node()->IsPointer;
+  if (IsNameless && M.Path.Recording) {
+    const std::string &Name =
+        M.P.HostNames.try_emplace(Lost, Where.shortText()).first->second;
+    if (!M.Env.Untraced.contains(Name))
+      return Value;
+    const auto [Input, IsNew] = InputsFor.try_emplace(Value);
+    if (IsNew)
+      Input->second = M.Mem.unknown(*scalarOf(Type), Content::Input, Name);
+    return Input->second;
+  }
+  if (Value.op() == Op::Select &&
+      (M.frame().Function == &M.Entry || !M.P.HostNames.contains(Value)))
+    if (std::string Text = Where.shortText(); !Text.empty())
+      M.P.HostNames[Value] = std::move(Text);
+  return Value;
 }
 
 void Naming::noteOperator(Expr Result, const ir::Node &Operator) {

@@ -191,7 +191,7 @@ Expr Objects::load(Expr Address, const ir::Type &Type, const ir::Node *Where) {
           M.onDevice() && Where ? soleTarget(Address) : nullptr;
       Local && Local->Where == Space::Local)
     M.Device.noteUse(*Local, *Where);
-  const Expr Value = read(Address, *Scalar, [&] {
+  Expr Value = read(Address, *Scalar, [&] {
     std::string Text = M.onDevice() || !Where ? "" : Where->shortText();
     // Nameless, a value is known by the variable that it goes into.
     return Text.empty() && isWhole(Address, Type) ? soleTarget(Address)->Name
@@ -204,7 +204,7 @@ Expr Objects::load(Expr Address, const ir::Type &Type, const ir::Node *Where) {
     Value.node()->Sym->Sources = {Address};
   }
   if (Where && Type.isInteger())
-    M.Names.noteRead(Value, *Where);
+    Value = M.Names.read(Value, Type, *Where);
   M.Accesses.record(Address, Type, Access::Read, Where, Value);
   return Value;
 }

@@ -39,6 +39,10 @@ Ruling Judge::violated(const Obligation &Goal, Assignment Values,
     return Strict ? Ruling(Witness{std::move(Values), Certainty::Extreme})
                   : unknown("it fails, but harmlessly; --strict reports it");
 
+  for (const Expr Counter : symbolsOf(Fault, kind::HostCounter))
+    if (Values.lookup(Counter) > 1 &&
+        A.hostLoopBounds(Counter).has(kind::Opaque))
+      return unknown("how far the host's loop counts is not followed");
   Witness Found = Goal.Does == Obligation::Inferred
                       ? suspect(std::move(Values))
                       : observe(std::move(Values),

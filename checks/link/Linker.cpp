@@ -13,6 +13,7 @@ using Reach = ModuleSource::Reach;
 
 /// How many files are lowered in search of one definition.
 constexpr size_t MaxCandidates = 4;
+constexpr size_t MaxPrograms = 4;
 
 /// The length of the folder that holds both.
 size_t nearness(llvm::StringRef A, llvm::StringRef B) {
@@ -289,7 +290,13 @@ bool Linker::loadMentions(llvm::StringRef Word, size_t Limit) {
     return std::tie(Each.IsHeader, Each.File);
   });
   const size_t Headers = std::ranges::count(Users, true, &Mention::IsHeader);
-  if (Users.size() - Headers > Limit || Headers > Limit)
+  // A library's tests and examples are many, costly, and tell much the same.
+  const size_t Programs =
+      HaveMain.size() + llvm::count_if(Users, [&](const Mention &Each) {
+        return Each.MayDefineMain && !hasRead(Each.File);
+      });
+  if (Users.size() - Headers > Limit || Headers > Limit ||
+      Programs > std::max<size_t>(MaxPrograms, HaveMain.size()))
     return false;
   bool Complete = true;
   for (const Mention &Each : Users) {

@@ -15,11 +15,10 @@ ContextBudget::Block ContextBudget::blockOf(const Launch &L) {
   return {L.Block[0].constant(), L.Block[1].constant(), L.Block[2].constant()};
 }
 
-bool ContextBudget::admits(const Launch &L, const LaunchOrigin &Origin) const {
-  const auto Found = Sites.find(L.Site);
-  if (Found == Sites.end() || Origin.Stack.size() == 1)
+bool ContextBudget::admits(const Launch &L, const LaunchOrigin &Origin) {
+  if (Origin.Stack.size() == 1)
     return true;
-  const Account &Spent = Found->second;
+  const Account &Spent = Sites[L.Site][L.templateName()];
   const int64_t FromHere =
       Spent.WorkFrom.lookup(Origin.Stack.front()->QualifiedName);
   return Spent.OverBudget < MaxOverBudget &&
@@ -29,7 +28,7 @@ bool ContextBudget::admits(const Launch &L, const LaunchOrigin &Origin) const {
 }
 
 void ContextBudget::charge(const Launch &L, const Examination &Shown) {
-  Account &Spent = Sites[L.Site];
+  Account &Spent = Sites[L.Site][L.templateName()];
   int64_t Work = Shown.SearchWork;
   walk(L.Condition, [&](Expr /*Node*/) { return Work += WorkPerNode, true; });
   Spent.Work += Work;

@@ -10,7 +10,7 @@ namespace launchlint {
 
 class ContextBudget {
 public:
-  bool admits(const Launch &L, const LaunchOrigin &Origin) const;
+  bool admits(const Launch &L, const LaunchOrigin &Origin);
   void charge(const Launch &L, const Examination &Shown);
   void forget(unsigned Site) { Sites.erase(Site); }
 
@@ -26,7 +26,8 @@ private:
 
   static Block blockOf(const Launch &L);
 
-  std::map<unsigned, Account> Sites;
+  /// By site, then by the kernel's name.
+  std::map<unsigned, llvm::StringMap<Account>> Sites;
 };
 
 } // namespace launchlint

@@ -138,8 +138,7 @@ EntryPoints::reasonFor(const ir::Function &F, unsigned Site,
   const bool OnlyStatus = About.Asked == Question::OnlyStatus;
   if (!OnlyStatus && F.In != &Env.Link.own() && !Env.mayRunElsewhere())
     return EntryReason::NoCallers; // Only so that it is counted as left out.
-  if (!Launches && !OnlyStatus &&
-      Env.Effort[Site].Contexts >= SiteEffort::MaxContexts) {
+  if (!Launches && !OnlyStatus && Env.Effort[Site].isSpent()) {
     if (SoFar.through(Site, F).empty())
       SoFar.noteHiddenCallers(Site);
     return std::nullopt;

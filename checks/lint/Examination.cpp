@@ -114,14 +114,23 @@ Examination examine(const Program &P, const Launch &L,
   Result.SearchWork = A.budget().workSince({}) + C.SearchWork;
   Result.OverBudget = A.budget().spent() || C.IsOverBudget;
   Result.UnknownSizes = whyUnknown(C);
-  // What a parse error has lost may be a constant, unless it is a member.
+  // What a parse error has lost may be a constant, unless it is a member or a
+  // global variable.
   const bool HasErrors = llvm::any_of(
       Origin.Stack, [](const ir::Function *F) { return !F->Error.empty(); });
-  for (const Expr Size : A.unknownSizes())
-    if (const llvm::StringRef Name = Size.symbol().Name;
-        !Name.empty() && inputsOf(Size.symbol().Sources).empty() &&
-        (!HasErrors || Name.contains('.') || Name.contains("->")))
-      Result.Untraced.push_back(Name.str());
+  for (const Expr Size : A.unknownSizes()) {
+    const Symbol &Lost = Size.symbol();
+    const std::string Name =
+        Lost.Name.empty() ? P.HostNames.lookup(Size) : Lost.Name;
+    const bool IsVariable =
+        llvm::StringRef(Name).contains('.') ||
+        llvm::StringRef(Name).contains("->") ||
+        (Lost.HeldIn && Lost.HeldIn->Where == Space::HostStatic &&
+         Lost.HeldIn->Origin.valid());
+    if (!Name.empty() && inputsOf(Lost.Sources).empty() &&
+        (!HasErrors || IsVariable))
+      Result.Untraced.push_back(Name);
+  }
   Result.IsConfigured = !A.configuration().empty();
   for (const auto [F, Ensured] : llvm::zip(Origin.Stack, Origin.Ensured))
     if (areVetted(A.unknownSizes(), Ensured))

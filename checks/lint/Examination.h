@@ -19,6 +19,8 @@ struct Examination {
   bool SharesKernel = false;
   /// The kernel or the sizes are a caller's to give, and the project has none.
   bool AwaitsCaller = false;
+  /// The launcher was run alone, and starts whatever kernel it is given.
+  bool LacksKernel = false;
 
   /// Why the kernel was not followed whole; empty if it was.
   std::string Gap;

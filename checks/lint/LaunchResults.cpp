@@ -229,6 +229,9 @@ LaunchRow LaunchResults::rowFor(unsigned Site) {
       Row.Unused = "in templates that nothing instantiates";
     return Row;
   }
+  if (!llvm::all_of(Contexts, std::mem_fn(&Examination::LacksKernel)))
+    Sites[Site].HasHiddenCallers |=
+        std::erase_if(Contexts, std::mem_fn(&Examination::LacksKernel)) > 0;
   Row.Outcomes = outcomesOf(Sites[Site], Row.Where.Line);
   for (const Examination &Each : Contexts)
     Row.Runs.add(Each.Runs);

@@ -139,10 +139,11 @@ private:
           (IsElsewhere && !Env.mayRunElsewhere())) {
         Results.noteDropped(L.Site, 1);
       } else {
-        Solver.turnTo(L.Site);
+        Solver.turnTo(L.Site, L.templateName());
         std::optional<Simulation> Runs;
         if (L.Body && Unnamed.empty())
-          Runs.emplace(Engine, *Origin.DeviceCode, RunEfforts[L.Site],
+          Runs.emplace(Engine, *Origin.DeviceCode,
+                       RunEfforts[L.Site][L.templateName()],
                        Options.Rules.Inspects, !Options.Rules.Given.empty(),
                        Options.Rules.PlanExperiments != nullptr);
         Examination Shown =
@@ -166,6 +167,8 @@ private:
                             Origin.HandedIn, F.Name);
         Shown.SharesKernel = !Shown.SafeEdits.empty() && Origin.Kernel &&
                              Link.isKnownElsewhere(*Origin.Kernel);
+        Shown.LacksKernel = !Origin.Kernel && !L.Syntax.IsDriverCall &&
+                            Origin.Stack.size() == 1;
         Shown.AwaitsCaller =
             (!Origin.Kernel || !Origin.HandedIn.empty()) && F.Error.empty() &&
             Origin.Stack.size() == 1 && !F.has(ir::Function::IsMain) &&
@@ -285,7 +288,7 @@ private:
   EntryPoints Entries;
   ContextBudget Contexts;
   simulate::Simulator Engine{Link};
-  std::map<unsigned, RunEffort> RunEfforts;
+  std::map<unsigned, llvm::StringMap<RunEffort>> RunEfforts;
   std::map<unsigned, unsigned> FreshStarts;
   std::map<const ir::Module *, Location> Tolerated;
   bool AnyCutShort = false;

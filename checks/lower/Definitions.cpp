@@ -120,10 +120,8 @@ auto instancesOf(const auto &Template, const SourceFacts &Facts) {
       }))
     return Instances;
   llvm::DenseMap<const Decl *, std::string> Names;
-  for (const NamedDecl *Each : Instances) {
-    llvm::raw_string_ostream Name(Names[Each]);
-    Each->getNameForDiagnostic(Name, Context.getPrintingPolicy(), false);
-  }
+  for (const NamedDecl *Each : Instances)
+    Names[Each] = symbolOf(Each);
   llvm::sort(Instances,
              [&](const Decl *A, const Decl *B) { return Names[A] < Names[B]; });
   return Instances;

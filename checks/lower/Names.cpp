@@ -6,6 +6,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -58,7 +59,13 @@ std::string qualifiedName(const NamedDecl *D) {
 
 std::string symbolOf(const Decl *D) {
   llvm::SmallString<128> Symbol;
-  return index::generateUSRForDecl(D, Symbol) ? "" : Symbol.str().str();
+  if (index::generateUSRForDecl(D, Symbol))
+    return "";
+  // That of a nested template can take megabytes.
+  constexpr size_t LongestKept = 512;
+  return Symbol.size() <= LongestKept
+             ? Symbol.str().str()
+             : llvm::utohexstr(llvm::xxh3_64bits(Symbol));
 }
 
 bool hasAnnotation(const Decl *D, llvm::StringRef Name) {

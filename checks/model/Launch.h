@@ -144,6 +144,10 @@ struct Launch {
 
   /// The grid, the block, the shared bytes and the integer arguments.
   std::vector<Expr> numbers() const;
+  /// The kernel's name without template arguments.
+  llvm::StringRef templateName() const {
+    return llvm::StringRef(KernelName).split('<').first;
+  }
   bool isGiven(const Buffer *Target) const;
   /// Holds for the threads that it starts, on the axes in \p Indices.
   Expr started(Kinds Indices = kind::Index) const;

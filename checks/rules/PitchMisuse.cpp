@@ -4,6 +4,18 @@
 
 namespace launchlint {
 
+/// As pointer arithmetic does. In `base + 2 * row * pitch`, it is the row that
+/// is scaled.
+static bool scalesPitch(const Access &Use) {
+  bool Does = false;
+  walk(Use.Offset, [&](Expr E) {
+    Does |= E.op() == Op::Mul && E.operand(1).is(Use.Bytes) &&
+            contains(E.operand(0), Use.Target->Pitch);
+    return !Does;
+  });
+  return Does;
+}
+
 void checkPitchMisuse(RuleContext &C) {
   std::map<bool, Span> Reported; // Each of the two mistakes once.
   llvm::SmallPtrSet<const Access *, 4> Judged;
@@ -15,7 +27,7 @@ void checkPitchMisuse(RuleContext &C) {
       for (const Coordinate &Row : layoutOf(*Use, C.A, Scenario).Coordinates) {
         const bool Padded = Scenario.holds(Target.Pitch > Target.RowBytes);
         const bool Scaled =
-            Use->Bytes > 1 && contains(Row.Stride, Target.Pitch) &&
+            Use->Bytes > 1 && scalesPitch(*Use) &&
             C.A.alwaysEqual(Row.Stride, Target.Pitch * Use->Bytes);
         const bool Dense =
             Padded && C.A.alwaysEqual(Row.Stride, Target.RowBytes);

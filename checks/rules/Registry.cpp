@@ -51,6 +51,14 @@ void noteMacros(const Launch &L, Diagnosis &D) {
     D.note(L.Syntax.Whole, "the kernel is launched here");
 }
 
+/// A device function, or a launch in a helper, may serve many kernels.
+void noteKernel(const Launch &L, Diagnosis &D) {
+  if (L.Body && !L.Body->Where.covers(D.Place) &&
+      D.Found.Level != Severity::Remark &&
+      !L.Syntax.Whole.text().contains(L.templateName()))
+    D.note(L.Body->Where.front(), "the kernel is '" + L.KernelName + "'");
+}
+
 } // namespace
 
 llvm::ArrayRef<Check> allChecks() {
@@ -107,6 +115,7 @@ std::vector<Finding> runRules(RuleContext &C, llvm::StringRef EntryPoint,
     for (Fix &Remedy : D.Found.Fixes)
       noteKernelEdits(C.L, Remedy);
     noteMacros(C.L, D);
+    noteKernel(C.L, D);
     if (const Planning *Wanted = C.Options.PlanExperiments)
       D.Found.Plan = Wanted->Plan->ForFinding(D.Found, D.Why, C.A, *Wanted);
     if (D.NeedsInputs || D.Found.Check == "cuda-unchecked-launch")

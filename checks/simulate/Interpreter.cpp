@@ -203,8 +203,7 @@ void Block::resume(Thread &T) {
       INTEGER(Add, Both);
       INTEGER(Sub, Both);
       INTEGER(Mul, markUnless(0, A, B));
-      INTEGER(Div, reduced(Both));
-      INTEGER(Rem, reduced(Both));
+
       INTEGER(Shl, Both);
       INTEGER(Shr, reduced(Both));
       INTEGER(And, reduced(markUnless(0, A, B)));
@@ -225,6 +224,16 @@ void Block::resume(Thread &T) {
       REAL(RealCompare);
 #undef INTEGER
 #undef REAL
+    case Opcode::Div:
+    case Opcode::Rem:
+      // No caller passes such sizes, and all that follows would be nonsense.
+      if (B.Bits == 0 && B.Marked == mark::Chosen)
+        return lose(T, "it divides by a size of zero", I.Site);
+      R[I.To] = {I.Code == Opcode::Div
+                     ? onIntegers(Opcode::Div, I.As, A.Bits, B.Bits)
+                     : onIntegers(Opcode::Rem, I.As, A.Bits, B.Bits),
+                 reduced(Both)};
+      break;
     case Opcode::Move:
       R[I.To] = B;
       break;

@@ -146,10 +146,16 @@ private:
   /// checked by that atomic. True if the access is the second half of a pair.
   bool noteOwn(const Thread &By, const Access &Made) {
     LastRead.resize(In.Threads.size());
+    PlainReads.resize(In.Threads.size());
     Access &Last = LastRead[By.Rank];
     const bool IsAtSamePlace = Last.Address.Bits == Made.Address.Bits;
-    if (Made.IsAtomic && IsAtSamePlace && !Last.IsAtomic)
-      Peeks.insert(Last.Site);
+    llvm::SmallVector<uint32_t, 2> &Plain = PlainReads[By.Rank];
+    if (Made.IsAtomic && IsAtSamePlace)
+      Peeks.insert_range(Plain);
+    if (!Made.Writes && !IsAtSamePlace)
+      Plain.clear();
+    if (!Made.Writes && !Made.IsAtomic && !llvm::is_contained(Plain, Made.Site))
+      Plain.push_back(Made.Site);
     const bool IsSecondHalf = IsAtSamePlace && !Made.IsAtomic &&
                               (Made.Writes ? In.P.Sites[Last.Site].Where ==
                                                  In.P.Sites[Made.Site].Where
@@ -324,6 +330,8 @@ private:
   RaceHistory &Past;
   llvm::DenseMap<std::pair<SitePair, uint64_t>, uint32_t> DisputeAt;
   std::vector<Access> LastRead;
+  /// For each thread, the sites that have read that place one after another.
+  std::vector<llvm::SmallVector<uint32_t, 2>> PlainReads;
   llvm::DenseSet<uint32_t> Peeks;
   std::map<SitePair, Fault> Found;
 };

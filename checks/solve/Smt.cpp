@@ -15,8 +15,8 @@ struct SmtSession::State {
   int64_t WorkSoFar = 0;
   /// Bounds the time for a file with thousands of instantiations.
   int64_t WorkLeft = 12'000'000;
-  llvm::DenseMap<unsigned, unsigned> FailuresBySubject;
-  unsigned Subject = 0;
+  std::map<std::pair<unsigned, std::string>, unsigned> FailuresBySubject;
+  std::pair<unsigned, std::string> Subject;
 };
 
 namespace {
@@ -114,7 +114,9 @@ SmtSession::~SmtSession() {
   Current = Outer;
 }
 
-void SmtSession::turnTo(unsigned Subject) { Owned->Subject = Subject; }
+void SmtSession::turnTo(unsigned Site, llvm::StringRef Kernel) {
+  Owned->Subject = {Site, Kernel.str()};
+}
 
 std::map<Tape::Key, SmtAnswer> *SmtSession::searches() {
   return Current ? &Current->Searches : nullptr;

@@ -22,8 +22,8 @@ public:
   SmtSession(const SmtSession &) = delete;
   SmtSession &operator=(const SmtSession &) = delete;
 
-  /// The questions that follow are about \p Subject, and likely to be alike.
-  void turnTo(unsigned Subject);
+  /// The questions that follow are about this launch, and likely to be alike.
+  void turnTo(unsigned Site, llvm::StringRef Kernel);
 
   /// \p Narrowed has just been narrowed. Z3's work is taken from \p WorkLeft.
   static SmtAnswer ask(const Tape &Narrowed, int64_t &WorkLeft,

@@ -5,6 +5,7 @@
 #include "lower/UnknownNames.h"
 
 #include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/HeaderSearch.h"
@@ -49,11 +50,37 @@ private:
   FileHashes &Inputs;
 };
 
+/// Counts down the template arguments in \p Arguments, at any depth. False once
+/// there are more than \p Left.
+bool fitsIn(ArrayRef<TemplateArgument> Arguments, int &Left) {
+  return llvm::all_of(Arguments, [&](const TemplateArgument &Each) {
+    if (Each.getKind() == TemplateArgument::Pack)
+      return fitsIn(Each.getPackAsArray(), Left);
+    const auto *Instance =
+        Each.getKind() == TemplateArgument::Type
+            ? dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+                  Each.getAsType().getNonReferenceType()->getAsCXXRecordDecl())
+            : nullptr;
+    return --Left >= 0 &&
+           (!Instance || fitsIn(Instance->getTemplateArgs().asArray(), Left));
+  });
+}
+
+/// As are the methods of a neural network that is one type, layer within layer.
+bool isOfHugeType(const FunctionDecl *F) {
+  int Left = 60;
+  const auto *Owner =
+      dyn_cast<ClassTemplateSpecializationDecl>(F->getDeclContext());
+  const TemplateArgumentList *Own = F->getTemplateSpecializationArgs();
+  return (Owner && !fitsIn(Owner->getTemplateArgs().asArray(), Left)) ||
+         (Own && !fitsIn(Own->asArray(), Left));
+}
+
 class LoweringConsumer : public SemaConsumer {
 public:
-  LoweringConsumer(const SourceManager &SM, StringRef Root, SourceFacts &Facts,
+  LoweringConsumer(const SourceManager &SM, const Job &Unit, SourceFacts &Facts,
                    std::function<void(Sema &)> Finish)
-      : SM(SM), Root(Root), Facts(Facts), Finish(std::move(Finish)) {}
+      : SM(SM), Unit(Unit), Facts(Facts), Finish(std::move(Finish)) {}
 
   void InitializeSema(Sema &S) override {
     Semantics = &S;
@@ -70,6 +97,14 @@ public:
     Finish(*Semantics);
   }
 
+  /// A file of callers is not worth the minutes that such instances take.
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+    auto &Pending = Semantics->PendingInstantiations;
+    if (Unit.IsHostOnly && !Pending.empty() && Pending.back().first == F &&
+        isOfHugeType(F))
+      Pending.pop_back();
+  }
+
   /// Free functions of other projects stay: many are arithmetic.
   bool shouldSkipFunctionBody(Decl *D) override {
     const SourceLocation At = SM.getExpansionLoc(D->getLocation());
@@ -77,12 +112,12 @@ public:
       return isSkippedInLibrary(D);
     OptionalFileEntryRef File = SM.getFileEntryRefForID(SM.getFileID(At));
     return isa_and_present<CXXMethodDecl>(D->getAsFunction()) && File &&
-           !isWithin(File->getFileEntry().tryGetRealPathName(), Root);
+           !isWithin(File->getFileEntry().tryGetRealPathName(), Unit.Root);
   }
 
 private:
   const SourceManager &SM;
-  StringRef Root;
+  const Job &Unit;
   SourceFacts &Facts;
   std::function<void(Sema &)> Finish;
   Sema *Semantics = nullptr;
@@ -105,8 +140,8 @@ std::unique_ptr<ASTConsumer> watchProject(Preprocessor &PP, const Job &Unit,
   PP.addPPCallbacks(std::make_unique<PresenceTests>(PP, Result.Inputs));
   watchArchitectureTests(PP, Facts);
   watchInactiveCode(PP, Result.Inactive);
-  return std::make_unique<LoweringConsumer>(PP.getSourceManager(), Unit.Root,
-                                            Facts, std::move(Finish));
+  return std::make_unique<LoweringConsumer>(PP.getSourceManager(), Unit, Facts,
+                                            std::move(Finish));
 }
 
 std::vector<std::string> argumentsFor(const Job &Unit, const Toolkit &Cuda,

@@ -59,6 +59,11 @@ public:
       Out.LaunchMacros.insert(Name.getIdentifierInfo()->getName());
   }
 
+  void MacroUndefined(const Token &Name, const MacroDefinition & /*Known*/,
+                      const MacroDirective * /*Undefined*/) override {
+    Undefined.insert(Name.getIdentifierInfo()->getName());
+  }
+
   void SourceRangeSkipped(SourceRange Range, SourceLocation /*End*/) override {
     if (SM.isInSystemHeader(Range.getBegin()))
       return;
@@ -126,7 +131,8 @@ private:
   std::vector<std::string> macrosFor(const Branch &Wanted) const {
     return macrosToEnable(Wanted.Test, Wanted.IsElse, [&](StringRef Name) {
       // The test that demanded it has failed already, and skips its #else.
-      return PP.isMacroDefined(Name) && !Out.DemandedMacros.contains(Name);
+      return Undefined.contains(Name) ||
+             (PP.isMacroDefined(Name) && !Out.DemandedMacros.contains(Name));
     });
   }
 
@@ -214,6 +220,8 @@ private:
   const SourceManager &SM;
   InactiveCode &Out;
   SourceLocation LastIf;
+  /// By the source, so that no option could define them.
+  llvm::StringSet<> Undefined;
   /// The branches around the skipped code that is being read, outermost first.
   std::vector<Branch> Open;
 };

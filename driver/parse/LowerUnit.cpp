@@ -11,7 +11,7 @@ using namespace llvm;
 namespace launchlint {
 namespace {
 
-constexpr size_t ErrorsKept = 10, MaxGuesses = 3;
+constexpr size_t ErrorsKept = 10, MaxGuesses = 3, LargeModule = 4 << 20;
 
 class Passes {
 public:
@@ -26,11 +26,16 @@ public:
     // Another run may have pruned a precompiled file meanwhile.
     if (!Best.Failure.empty() && !std::exchange(Ready, {}).empty())
       Best = parse(Chosen);
-    if (Best.ClashesWithLibrary && !Best.Errors.empty() && Layers.size() > 1)
+    // In a large file of callers, a few errors are not worth another parse.
+    const bool MayRetry =
+        !Chosen.IsHostOnly || Best.Module.size() < LargeModule;
+    if (MayRetry && Best.ClashesWithLibrary && !Best.Errors.empty() &&
+        Layers.size() > 1)
       tryWithoutLibraries();
-    while (Result.Notes.GuessedMacros.size() < MaxGuesses && tryAnotherMacro())
+    while (MayRetry && Result.Notes.GuessedMacros.size() < MaxGuesses &&
+           tryAnotherMacro())
       continue;
-    if (!Best.Undeclared.empty())
+    if (MayRetry && !Best.Undeclared.empty())
       tryMacrosOfBuild();
     if (Best.HostCodeDiffers) {
       Parse Host = parse(Chosen, Side::Host);

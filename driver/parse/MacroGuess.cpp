@@ -26,14 +26,16 @@ wordsByMacro(ArrayRef<DisabledBlock> Disabled) {
 std::vector<std::string>
 macrosToEnable(StringRef Directive, bool ForElse,
                function_ref<bool(StringRef)> IsDefined) {
-  static const Regex Test("(!?)[ \t(]*(defined)?[ \t(]*([A-Za-z_][A-Za-z0-9_]*)"
-                          "[ \t)]*(([<>=!]=?)[ \t]*([0-9]*))?");
+  static const Regex Test(
+      "(!|not )?[ \t(]*(defined)?[ \t(]*([A-Za-z_][A-Za-z0-9_]*)"
+      "[ \t)]*(([<>=!]=?)[ \t]*([0-9]*))?");
   StringRef Rest =
       Directive.take_until([](char C) { return C == '\n' || C == '/'; });
   const StringRef Keyword = Rest.take_while(isAlpha);
   Rest = Rest.drop_front(Keyword.size());
-  const bool NeedsAll = Rest.contains(ForElse ? "||" : "&&") &&
-                        !Rest.contains(ForElse ? "&&" : "||");
+  const bool HasAnd = Rest.contains("&&") || Rest.contains(" and "),
+             HasOr = Rest.contains("||") || Rest.contains(" or ");
+  const bool NeedsAll = ForElse ? HasOr && !HasAnd : HasAnd && !HasOr;
   std::vector<std::string> Macros;
   for (SmallVector<StringRef> Parts;
        (NeedsAll || Macros.empty()) && Test.match(Rest, &Parts);
@@ -41,7 +43,8 @@ macrosToEnable(StringRef Directive, bool ForElse,
     const StringRef Name = Parts[3], Relation = Parts[5], Number = Parts[6];
     const bool Negated = !Parts[1].empty() || Keyword.ends_with("ndef");
     // Reserved names describe the platform; a build does not set them.
-    if (Negated != ForElse || Name.starts_with('_') || IsDefined(Name))
+    if (Negated != ForElse || Name.starts_with('_') || IsDefined(Name) ||
+        Name == "and" || Name == "or")
       continue;
     if (Relation.empty())
       Macros.push_back(Name.str());

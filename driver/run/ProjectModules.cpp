@@ -150,12 +150,15 @@ LoweredUnit ProjectModules::lowerWith(ArrayRef<std::string> Macros) {
 
 const ir::Module *ProjectModules::load(StringRef File, StringRef Word) {
   std::optional<Job> Other = jobFor(File);
-  if (!Other)
+  // Files of callers that are this heavy take minutes, and add little.
+  constexpr size_t MostLinkedBytes = 64 << 20;
+  if (!Other || (Other->IsHostOnly && LinkedBytes > MostLinkedBytes))
     return nullptr;
   std::vector<std::string> Guessed = GuessedMacros;
   LoweredUnit Done;
   auto Lower = [&]() -> const ir::Module * {
     Done = lowerWith(*Other, Guessed);
+    LinkedBytes += Done.Module.size();
     return Done.Failure.empty()
                ? expectedToOptional(decode(Done)).value_or(nullptr)
                : nullptr;

@@ -71,6 +71,7 @@ private:
   Modules &Lowered;
   const Overrides &Unsaved;
   std::vector<std::unique_ptr<ir::Module>> Decoded;
+  size_t LinkedBytes = 0;
   llvm::StringMap<std::pair<std::string, SourceFile>> Texts;
 };
 

@@ -29,3 +29,13 @@ void badThreeDimensions() {
 void badFlatIndex() { Image i(100, 30); flat<<<12, 256>>>(i.data, 3000); }
 void okPitchInElements(int w, int h) { Image i(w, h); byStride<<<i.grid(), dim3(16, 16)>>>(i.data, i.pitch / sizeof(float), w, h); }
 void okNoPadding() { Image i(1024, 64); byWidth<<<i.grid(), dim3(16, 16)>>>(i.data, 1024, 64); }
+__global__ void everyOtherRow(const short *m, size_t pitch, short *out, int w, int h) {
+  int x = X, y = Y;
+  if (x < w && y < h / 2) out[y * w + x] = ((const short *)((const char *)m + 2 * y * pitch))[x];
+}
+void okRowTimesElementSize(short *out, int w, int h) {
+  short *m;
+  size_t pitch;
+  cudaMallocPitch(&m, &pitch, w * sizeof(short), h);
+  everyOtherRow<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(m, pitch, out, w, h);
+}

@@ -80,3 +80,17 @@ __global__ void guided(const float *in, const int *stride, int *out) {
   out[T] = found + rows[T];
 }
 void okOneWriter(float *in, int *stride, int *out) { guided<<<1, 128>>>(in, stride, out); }
+
+__device__ void lower(int *least, int value) {
+  if (*least <= value) return;
+  for (int old = *least, seen = -1; old != seen && old > value;) old = atomicCAS(least, seen = old, value);
+}
+__global__ void findLeast(int *out) {
+  __shared__ int least;
+  if (T == 0) least = 1000;
+  __syncthreads();
+  lower(&least, 500 - T);
+  __syncthreads();
+  out[T] = least;
+}
+void okTwoLooksBeforeSwap(int *out) { findLeast<<<1, 64>>>(out); }
