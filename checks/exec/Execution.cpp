@@ -15,6 +15,9 @@ constexpr uint64_t StepsPerObject = 5;
 /// Of what a larger caller in another file passes, little can be followed.
 constexpr uint64_t TrialStepsElsewhere = 100'000;
 
+constexpr const char *TooLargeAfter =
+    "the code after the launch is too large to follow";
+
 constexpr Kinds Unsettled = kind::Input | kind::Opaque | kind::Address;
 
 /// The symbols in what the host decides about a launch.
@@ -117,10 +120,9 @@ std::unique_ptr<Execution> execute(Environment &Env, const ir::Function &Entry,
     for (auto [L, Origin] : llvm::zip(Run->Model.Launches, Run->Origins)) {
       describeInputs(M, L, Origin);
       if (Run->RanOutOfSteps)
-        L.CheckCaveat =
-            unknownBecause("the code after the launch is too large to follow");
+        L.CheckCaveat = unknownBecause(TooLargeAfter);
       if (Run->RanOutOfSteps && L.Gap.empty())
-        L.Gap = "the code after the launch is too large to follow";
+        L.Gap = TooLargeAfter;
     }
     return Run;
   }
@@ -145,9 +147,14 @@ std::unique_ptr<Execution> executeForStatus(Environment &Env,
     Run->Model.ErrorHandler = Env.Link.own().ErrorHandler;
     Machine M(Env, Run->Model, Entry, /*FollowsKernels=*/false);
     M.FollowsOnlyLaunchers = true;
+    M.MaxSteps = 3 * TrialStepsElsewhere;
     M.Invoke.runEntry();
+    Env.Steps += M.Path.Steps;
     Run->Origins = std::move(M.Launches.Origins);
-    if (Round == MaxRounds || !learnCheckers(M))
+    for (Launch &L : Run->Model.Launches)
+      if (M.Path.exhausted())
+        L.CheckCaveat = unknownBecause(TooLargeAfter);
+    if (M.Path.exhausted() || Round == MaxRounds || !learnCheckers(M))
       return Run;
   }
 }

@@ -5,6 +5,8 @@ namespace {
 
 /// A check comes soon after its launch.
 constexpr size_t MaxUnseenCheckers = 3;
+/// A helper that ends the program may be called thousands of times.
+constexpr size_t MaxExits = 16;
 
 } // namespace
 
@@ -127,14 +129,16 @@ void LaunchStatus::leaveFunction(const Jump &Exit) {
 void LaunchStatus::finishPath(const Span &Exit) {
   if (!M.Path.records())
     return;
+  const Expr Here = Pending.empty() ? Expr() : M.Path.condition();
+  M.Path.Steps += Pending.size();
   for (const Followed &Status : Pending)
     if (const Expr Unchecked = M.Path.Now.settle(isUnchecked(Status));
-        !Unchecked.is(0))
-      Status.Of->Unchecked.push_back(
-          {.Condition = M.Path.condition() && Unchecked,
-           .Exit = Exit,
-           .Discarded = Status.Discarded,
-           .Synchronized = Status.Synchronized});
+        !Unchecked.is(0) &&
+        (Status.Of->Unchecked.size() < MaxExits || M.Invoke.inEntry()))
+      Status.Of->Unchecked.push_back({.Condition = Here && Unchecked,
+                                      .Exit = Exit,
+                                      .Discarded = Status.Discarded,
+                                      .Synchronized = Status.Synchronized});
 }
 
 } // namespace launchlint

@@ -103,7 +103,7 @@ void Launcher::evalLaunch(const Node &N) {
   L.Syntax.SharedBytes = Written(N[3]);
   L.Syntax.Stream = Written(N[4]);
   L.Syntax.OmitsStream = N[4].has(ir::IsDefault);
-  const Expr Kernel = M.Eval.eval(N[0]);
+  const Expr Kernel = orCandidates(M.Eval.eval(N[0]), N);
   ExprList Values;
   for (const Node &Argument : Arguments)
     Values.push_back(M.Eval.eval(Argument));
@@ -114,6 +114,32 @@ void Launcher::evalLaunch(const Node &N) {
     llvm::copy(Values, Passed.begin());
     return Passed;
   });
+}
+
+/// A pointer that was stored earlier may hold any kernel of this type whose
+/// address the file takes, or another.
+Expr Launcher::orCandidates(Expr Pointer, const Node &Site) {
+  const Buffer *Target = soleTarget(Pointer);
+  if (!Target || Target->Where != Space::Unknown ||
+      !Target->Base.symbol().HeldIn)
+    return Pointer;
+  auto IsAlike = [](const ir::Type *Taken, const Node &Passed) {
+    return Taken->Is == Passed.Of->Is && Taken->Bytes == Passed.Of->Bytes &&
+           Taken->Definition == Passed.Of->Definition;
+  };
+  llvm::SetVector<const Function *> Fitting;
+  for (const Function &User : M.frame().Function->In->Functions)
+    for (const ir::Use &Use : User.Uses)
+      if (User.Sites.empty() && Use.How == ir::Use::TakesAddress &&
+          Use.Of->has(Function::IsKernel) &&
+          llvm::equal(Use.Of->Parameters, llvm::drop_begin(Site.Operands, 5),
+                      IsAlike))
+        Fitting.insert(Use.Of);
+  for (size_t I = 0; I < Fitting.size();
+       I += 1 + Fitting.size() / MaxBodiesPerKernel)
+    Pointer =
+        select(makeOpaque({0, 1}), M.Statics.addressOf(*Fitting[I]), Pointer);
+  return Pointer;
 }
 
 std::string Launcher::streamInScope() {

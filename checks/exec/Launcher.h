@@ -45,6 +45,7 @@ public:
   std::vector<LaunchOrigin> Origins;
 
 private:
+  Expr orCandidates(Expr Pointer, const ir::Node &Site);
   void describeSite(Launch &L, const ir::Node &Site);
   void launchElsewhere(const Launch &Configured, Expr KernelPointer,
                        const ir::Node &Site, Passer Pass);

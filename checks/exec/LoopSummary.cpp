@@ -11,7 +11,7 @@ namespace launchlint {
 namespace {
 
 constexpr unsigned AssumedTrips = 64, RoundsToFindInputs = 2;
-constexpr int MaxOptionDepth = 12;
+constexpr int MaxOptionDepth = 12, MaxScalings = 33;
 constexpr Int MaxUnrolledTrips = 16, MostAxes = 8;
 
 class LoopSummary {
@@ -50,6 +50,8 @@ public:
         (Fixed == 1 || M.Mem.scatteredPointers() > ScatteredBefore ||
          (Fixed <= MostAxes && goesThroughAxes())))
       return unroll(Fixed);
+    if (scalesSizes() && unrollToEnd())
+      return;
     if (M.Path.Recording)
       record();
     leave();
@@ -67,8 +69,7 @@ private:
   bool goesThroughAxes() const {
     bool Launches = false, Indexes = false;
     ir::walk(S, [&](const ir::Node &Part) {
-      Launches |=
-          Part.Site || (Part.Callee && M.Env.Graph.reachesLaunch(*Part.Callee));
+      Launches |= leadsToLaunch(Part);
       Indexes |= Part.Is == ir::Code::Subscript && Part.Value > 0 &&
                  Part.Value <= MostAxes && Part.Of->isInteger();
       return !Launches;
@@ -149,6 +150,63 @@ private:
       iterate();
     if (Iteration Final = iterate(); !TestsFirst)
       M.Path.Now = std::move(Final.Left);
+  }
+
+  /// As `while (grid.x > 65535) grid.x = (grid.x + 1) / 2, grid.y *= 2;` does.
+  /// It has no closed form, but ends within a trip for each bit.
+  bool scalesSizes() const {
+    auto Scales = [&](const Carried &C) {
+      bool Does = false;
+      if (const Expr Next = C.valueIn(Last.Backedge);
+          Next.valid() && contains(Steps.Repeats, C.Head))
+        walk(Next, [&](Expr E) {
+          Does |= llvm::is_contained({Op::Div, Op::Shr, Op::Shl, Op::Mul},
+                                     E.op()) &&
+                  E.operand(1).constant() && contains(E.operand(0), C.Head);
+          return !Does;
+        });
+      return Does;
+    };
+    bool Launches = false;
+    if (M.onDevice() || !Forgotten.empty() || Own.Exits.size() != FirstExit ||
+        llvm::all_of(Steps.Changing,
+                     [](const Carried &C) { return C.Rule.has_value(); }) ||
+        llvm::none_of(Steps.Changing, Scales))
+      return false;
+    ir::walk(S, [&](const ir::Node &Part) {
+      return !(Launches |= leadsToLaunch(Part));
+    });
+    return !Launches;
+  }
+
+  /// False, with nothing changed, if it may go on for longer.
+  bool unrollToEnd() {
+    const size_t Events = M.P.Events.size();
+    std::vector<Jump> Leaving;
+    restart();
+    for (int Trip = 0; Trip <= MaxScalings && !M.Path.dead(); ++Trip) {
+      const State Top = M.Path.Now;
+      Iteration It = iterate();
+      Leaving.push_back({.From = std::move(It.Left)});
+      llvm::append_range(Leaving, It.Breaks);
+      // A trip that changes nothing would be repeated for ever.
+      M.Path.Now.Dead |= llvm::all_of(Steps.Changing, [&](const Carried &C) {
+        const Expr Before = C.valueIn(Top), After = C.valueIn(M.Path.Now);
+        return Before.valid() && After.valid() && equal(Before, After).is(1);
+      });
+    }
+    if (!M.Path.dead()) {
+      M.P.Events.resize(Events);
+      return false;
+    }
+    M.Path.resume(std::move(Leaving));
+    M.Path.Now.Path = Entry.Path;
+    return true;
+  }
+
+  bool leadsToLaunch(const ir::Node &Part) const {
+    return Part.Site ||
+           (Part.Callee && M.Env.Graph.reachesLaunch(*Part.Callee));
   }
 
   void carry(const Cell &Changed) {

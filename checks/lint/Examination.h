@@ -19,7 +19,7 @@ struct Examination {
   bool SharesKernel = false;
   /// The kernel or the sizes are a caller's to give, and the project has none.
   bool AwaitsCaller = false;
-  /// The launcher was run alone, and starts whatever kernel it is given.
+  /// It starts whatever kernel it is given.
   bool LacksKernel = false;
 
   /// Why the kernel was not followed whole; empty if it was.

@@ -167,8 +167,7 @@ private:
                             Origin.HandedIn, F.Name);
         Shown.SharesKernel = !Shown.SafeEdits.empty() && Origin.Kernel &&
                              Link.isKnownElsewhere(*Origin.Kernel);
-        Shown.LacksKernel = !Origin.Kernel && !L.Syntax.IsDriverCall &&
-                            Origin.Stack.size() == 1;
+        Shown.LacksKernel = !Origin.Kernel && !L.Syntax.IsDriverCall;
         Shown.AwaitsCaller =
             (!Origin.Kernel || !Origin.HandedIn.empty()) && F.Error.empty() &&
             Origin.Stack.size() == 1 && !F.has(ir::Function::IsMain) &&

@@ -1,5 +1,5 @@
-// A kernel that reads its size from memory and tests an index against it, but
-// not at each access with that index.
+// A kernel that tests an index against a size, but not at each access with that
+// index.
 #include "rules/Rules.h"
 
 #include "judge/Layout.h"
@@ -51,6 +51,45 @@ std::optional<UpperBound> missingTest(const Access &Use,
   return std::nullopt;
 }
 
+/// As in `most = row[tid]; for (i = tid; i < n; i += step) ... row[i]`. The
+/// loop shows where the row ends.
+bool checkFirstTrip(RuleContext &C, const Access &Use, const Access &InLoop) {
+  const ExprSet Counters = symbolsOf(InLoop.Offset, kind::Counter);
+  if (InLoop.Target != Use.Target ||
+      Use.Offset.has(kind::Counter | kind::Opaque) || Counters.size() != 1)
+    return false;
+  Substitution AtFirst;
+  AtFirst.replace(Counters.front(), 0);
+  if (AtFirst(InLoop.Offset) != Use.Offset)
+    return false;
+  for (const UpperBound &Bound : upperBounds(InLoop.Guard, kind::Counter)) {
+    const Expr First = AtFirst(Bound.Value),
+               Fault = Use.Guard && First >= Bound.Limit && Bound.Limit > 0;
+    if (!First.has(kind::ThreadIdx) || Bound.Limit.has(kind::Varying) ||
+        !contains(InLoop.Offset, Bound.Value.bare()))
+      continue;
+    std::optional<Witness> Found = C.J.rule({.Fault = Fault,
+                                             .About = Obligation::Bounds,
+                                             .Does = Obligation::Inferred})
+                                       .Found;
+    if (!Found)
+      continue;
+    const std::string Example =
+        C.with(Found->Values, Bound.Limit) + C.thread(Found->Values);
+    C.report(Use.Where,
+             formatv("'{0}' is {1} without the test against '{2}' that guards "
+                     "it in the loop",
+                     accessText(Use), Use.writes() ? "written" : "read",
+                     C.kernelText(Bound.Written)),
+             std::move(*Found), Fault)
+        .note(InLoop.Where,
+              Example + " does not get here, since it is past the end")
+        .advise(Use.Where, "put this access under the guard too");
+    return true;
+  }
+  return false;
+}
+
 } // namespace
 
 void checkForgottenGuard(RuleContext &C) {
@@ -62,6 +101,8 @@ void checkForgottenGuard(RuleContext &C) {
         Use->Guard.has(kind::ThreadIdx | kind::GridDim))
       continue;
     for (const Access *Guarded : All) {
+      if (!Use->Target->Bytes.valid() && checkFirstTrip(C, *Use, *Guarded))
+        break;
       const std::optional<UpperBound> Test = Guarded->Target == Use->Target
                                                  ? missingTest(*Use, *Guarded)
                                                  : std::nullopt;

@@ -1,4 +1,4 @@
-"""Times launchlint beside clang-tidy and an earlier release, and as launches multiply."""
+"""Times launchlint beside clang-tidy and an earlier release."""
 
 import json
 import os
@@ -14,8 +14,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import scaling
+
 JOBS = os.cpu_count() or 1
-EDITED_FILES = 9
+EDITED_FILES, TIDIED_FILES = 9, 5
+LIBRARIES = ["LightGBM", "faiss", "apex", "FasterTransformer"]
 PYTORCH_FILE = "mmcv/ops/csrc/pytorch/cuda/roi_align_cuda.cu"
 
 Command = Sequence[str | Path]
@@ -105,25 +108,6 @@ def compare(samples: Path, linter: Path) -> None:
     print_row(f"one edited file (median of {len(ours)})", median(ours), median(theirs))
 
 
-def scaling(folder: Path, linter: Path) -> None:
-    costs = []
-    for count in (1, 100, 1000):
-        file = folder / f"launches{count}.cu"
-        file.write_text(
-            "".join(
-                f"__global__ void k{i}(float *a, int n) {{\n"
-                "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
-                "  if (i < n) a[i] *= 2;\n}\n"
-                f"int f{i}(float *a, int n) {{\n"
-                f"  k{i}<<<(n + 255) / 256, 256>>>(a, n);\n"
-                "  return cudaGetLastError();\n}\n"
-                for i in range(count)
-            )
-        )
-        costs.append(measure([linter, file]).cpu)  # The first only precompiles.
-    print(f"1000 launches take {costs[2] / costs[1]:.1f} times the CPU time of 100")
-
-
 def torch_flags(torch: Path) -> list[str]:
     folders = (torch, torch / "torch/csrc/api/include", sysconfig.get_path("include"))
     return [f"-isystem{folder}" for folder in folders]
@@ -136,10 +120,43 @@ def edit_extension(mmcv: Path, linter: Path, torch: Path) -> None:
     print_row("one edited PyTorch file", median([edit(file, linter) for _ in range(3)]), tidy)
 
 
-def beside_release(root: Path, linter: Path, release: Path, flags: Sequence[str]) -> None:
-    ours = measure([linter, "--no-cache", root])
-    theirs = measure([release, "--no-cache", root, "--", *flags])
-    print_row(f"{root.name} from an empty cache, beside the release", ours, theirs)
+def tidy_library(root: Path, files: Sequence[Path], torch: Path | None) -> float:
+    """The CPU time for all, from a sample. The files that only hold callers are left out."""
+    folders = sorted({path.parent for path in root.rglob("*.*h") if "include" in path.parts})
+    flags = [*cuda_flags(), f"-I{root}", f"-I{root}/include", f"-I{root}/csrc", "-DUSE_CUDA"]
+    flags += [f"-iquote{folder}" for folder in folders] + (torch_flags(torch) if torch else [])
+    sample = files[:: max(1, len(files) // TIDIED_FILES)]
+    commands = (["clang-tidy-22", "-checks=-*,bugprone-*", str(f), "--", *flags] for f in sample)
+    return measure(*commands).cpu * len(files) / len(sample)
+
+
+def after_edit(file: Path, root: Path, linter: Path) -> float:
+    saved = file.read_bytes()
+    try:
+        file.write_bytes(saved + b"\n// edited\n")
+        return measure([linter, root]).cpu
+    finally:
+        file.write_bytes(saved)
+
+
+def library(root: Path, linter: Path, torch: Path | None, release: Path | None) -> None:
+    shutil.rmtree(os.environ["LAUNCHLINT_CACHE"], ignore_errors=True)
+    cold = measure([linter, root])
+    listing = subprocess.run([linter, "--format=json", root], capture_output=True, check=False)
+    found = json.loads(listing.stdout)
+    files = [Path(each["file"]).resolve() for each in found["files"]]
+    files = [file for file in files if file.suffix == ".cu"]
+    ways = [way for row in found["launches"] for way in row["contexts"]]
+    callers = sorted({Path(c["file"]).resolve() for way in ways for c in way["callers"]})
+    callers = [file for file in callers if file.suffix in (".cc", ".cpp")]
+    figures = [f"{cold.wall:.0f} s", f"{cold.cpu:.0f} s"]
+    figures.append(f"{tidy_library(root, files, torch) / cold.cpu:.1f}")
+    for group in (files, callers):
+        edits = [after_edit(f, root, linter) for f in group[:: max(1, len(group) // 3)][:3]]
+        figures.append(f"{statistics.median(edits) / cold.cpu:.1%}" if edits else "")
+    if release:
+        figures.append(f"{measure([release, '--no-cache', root]).cpu / cold.cpu:.1f}")
+    print(f"| {root.name} |", " | ".join(figures), "|", flush=True)
 
 
 def report(
@@ -151,8 +168,7 @@ def report(
         compare(checkout("cuda-samples"), linter)
         if torch:
             edit_extension(checkout("mmcv"), linter, torch)
-        if release:
-            beside_release(checkout("FasterTransformer"), linter, release, [])
-        if release and torch:
-            beside_release(checkout("apex"), linter, release, torch_flags(torch))
-        scaling(scratch, linter)
+        print("| library | wall | CPU | clang-tidy's CPU | kernel edit | caller edit | release's |")
+        for each in LIBRARIES:
+            library(checkout(each), linter, torch, release)
+        scaling.report(scratch, linter)
