@@ -318,23 +318,6 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
     runKernel(L, *F, Passed);
 }
 
-/// A type lists only its first scalars, so those that the host has set are
-/// added.
-std::vector<Leaf> Launcher::partsOf(const ir::Type &Type, Expr Address) {
-  const Leaves &Listed = M.leaves(Type);
-  std::vector<Leaf> Parts = Listed.All;
-  const Buffer *Object = Listed.Complete ? nullptr : soleTarget(Address);
-  const std::optional<Int> Start =
-      Object ? targetsOf(Address).front().Offset.constant() : std::nullopt;
-  for (const Cell &Each :
-       Start ? llvm::ArrayRef(M.Path.Now.Cells) : llvm::ArrayRef<Cell>())
-    if (const int64_t Offset = Each.Offset - *Start;
-        Each.Object == Object->Id && Offset >= 0 && Offset < Type.Bytes &&
-        std::ranges::count(Listed.All, Offset, &Leaf::Offset) == 0)
-      Parts.push_back({Offset, Each.Type, "+" + std::to_string(Offset)});
-  return Parts;
-}
-
 void Launcher::describeArguments(Launch &L, const Function &F,
                                  llvm::ArrayRef<Expr> Values) {
   const State &Now = M.Path.Now;
@@ -344,7 +327,7 @@ void Launcher::describeArguments(Launch &L, const Function &F,
     if (const auto Cut = M.Host.Narrowed.find(Type->Definition);
         Cut != M.Host.Narrowed.end())
       L.NarrowedSizes.push_back(Cut->second);
-    for (const Leaf &Part : partsOf(*Type, Values[I])) {
+    for (const Leaf &Part : M.Data.partsOf(*Type, Values[I])) {
       std::string Name =
           (F.hasBody() ? F.body().Locals[I].Name : "") + Part.Path;
       const Expr Held = Type->isScalar()
@@ -392,7 +375,7 @@ void Launcher::runKernel(Launch &L, const Function &F,
     const Buffer &Copy = M.Mem.create(Parameter.Name, Space::Local,
                                       Content::Opaque, Described.Bytes);
     for (const auto [Part, Held] :
-         llvm::zip(partsOf(*Parameter.Of, Value), Described.Fields)) {
+         llvm::zip(M.Data.partsOf(*Parameter.Of, Value), Described.Fields)) {
       M.Mem.write(Device, Copy, Part.Offset, Part.Type, Held.Value);
       K.Variables.push_back({.Name = Held.Name,
                              .Value = Held.Value,

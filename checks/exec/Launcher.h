@@ -51,7 +51,7 @@ private:
                        const ir::Node &Site, Passer Pass);
   void addLaunch(const Launch &Configured, const PointerTarget &Kernel,
                  const ir::Node &Site, Passer Pass);
-  std::vector<Leaf> partsOf(const ir::Type &Type, Expr Address);
+
   void describeArguments(Launch &L, const ir::Function &F,
                          llvm::ArrayRef<Expr> Values);
   void runKernel(Launch &L, const ir::Function &F, llvm::ArrayRef<Expr> Values);

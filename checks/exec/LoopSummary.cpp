@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned AssumedTrips = 64, RoundsToFindInputs = 2;
 constexpr int MaxOptionDepth = 12, MaxScalings = 33;
-constexpr Int MaxUnrolledTrips = 16, MostAxes = 8;
+constexpr Int MaxUnrolledTrips = 16, MostAxes = 8, MostTurns = 4;
 
 class LoopSummary {
 public:
@@ -25,7 +25,8 @@ public:
   void run() {
     if (!TestsFirst && S[0].Is == ir::Code::Integer && S[0].Value == 0)
       return runOnce();
-    const unsigned ScatteredBefore = M.Mem.scatteredPointers();
+    const unsigned ScatteredBefore = M.Mem.scatteredPointers(),
+                   GatheredBefore = M.Mem.gatheredPointers();
     explore();
     if (Last.Backedge.Dead && !M.FollowsOnlyLaunchers)
       return runOnce();
@@ -48,6 +49,7 @@ public:
     // And one trip is exact, which no summary is.
     if (Fixed > 0 && Fixed <= MaxUnrolledTrips && !M.onDevice() &&
         (Fixed == 1 || M.Mem.scatteredPointers() > ScatteredBefore ||
+         (Fixed <= MostTurns && M.Mem.gatheredPointers() > GatheredBefore) ||
          (Fixed <= MostAxes && goesThroughAxes())))
       return unroll(Fixed);
     if (scalesSizes() && unrollToEnd())

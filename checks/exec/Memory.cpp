@@ -168,8 +168,12 @@ Expr Memory::read(const State &S, const Buffer &Object, Expr Offset,
                   ScalarType Type, Namer Name) {
   std::optional<Int> At = Offset.constant();
   if (!At) {
-    if (Expr Value = readAnyOf(S, Object, Offset, Type); Value.valid())
+    if (Expr Value = readAnyOf(S, Object, Offset, Type); Value.valid()) {
+      Gathered +=
+          Type.Kind == Element::Pointer && Object.Where == Space::HostStack ? 1
+                                                                            : 0;
       return Value;
+    }
     return bytesOf(S, Object).empty()
                ? initialValue(S, Object, Offset, Type, Name)
                : unknown(Type, Content::Opaque, Name());

@@ -126,6 +126,8 @@ public:
   Origin originOf(Expr Sym) const { return Origins.lookup(Sym); }
   /// Counts the pointers that were lost by a write at a varying offset.
   unsigned scatteredPointers() const { return Scattered; }
+  /// Counts those that were read from a local array at a varying offset.
+  unsigned gatheredPointers() const { return Gathered; }
 
   /// Whether a merge has kept the more hopeful of two values of this fact.
   bool isPresumed(const Buffer &Object, Fact Which) const {
@@ -156,7 +158,7 @@ private:
   llvm::DenseSet<const Buffer *> FilledByUser;
   llvm::DenseSet<std::pair<unsigned, int64_t>> Presumed;
   int Epochs = 0;
-  unsigned Scattered = 0;
+  unsigned Scattered = 0, Gathered = 0;
 };
 
 } // namespace launchlint

@@ -246,6 +246,23 @@ bool Objects::forgetMemberArray(Expr Address, const ir::Node &Element) {
   return true;
 }
 
+/// A type lists only its first scalars, and none of a union, so those that have
+/// been set are added.
+std::vector<Leaf> Objects::partsOf(const ir::Type &Type, Expr Address) {
+  const Leaves &Listed = M.leaves(Type);
+  std::vector<Leaf> Parts = Listed.All;
+  const Buffer *Object = Listed.Complete ? nullptr : soleTarget(Address);
+  const std::optional<Int> Start =
+      Object ? targetsOf(Address).front().Offset.constant() : std::nullopt;
+  for (const Cell &Each :
+       Start ? llvm::ArrayRef(M.Path.Now.Cells) : llvm::ArrayRef<Cell>())
+    if (const int64_t Offset = Each.Offset - *Start;
+        Each.Object == Object->Id && Offset >= 0 && Offset < Type.Bytes &&
+        std::ranges::count(Listed.All, Offset, &Leaf::Offset) == 0)
+      Parts.push_back({Offset, Each.Type, "+" + std::to_string(Offset)});
+  return Parts;
+}
+
 void Objects::copy(Expr To, Expr From, const ir::Type &Type,
                    const ir::Node *Target, const ir::Node *Source) {
   M.Accesses.record(From, Type, Access::Read, Source);
@@ -262,8 +279,9 @@ void Objects::copy(Expr To, Expr From, const ir::Type &Type,
                        M.Mem.contentOf(M.Path.Now, *Original) == Content::Input
                    ? Content::Input
                    : Content::Opaque);
-  M.Path.Steps += Parts.All.size();
-  for (const Leaf &Part : Parts.All)
+  const std::vector<Leaf> Copied = partsOf(Type, From);
+  M.Path.Steps += Copied.size();
+  for (const Leaf &Part : Copied)
     write(To + Part.Offset, Part.Type, read(From + Part.Offset, Part.Type, [&] {
             return (Source && !M.onDevice() && !Source->shortText().empty()
                         ? Source->shortText()

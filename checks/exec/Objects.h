@@ -50,6 +50,8 @@ public:
   void copy(Expr To, Expr From, const ir::Type &Type,
             const ir::Node *Target = nullptr, const ir::Node *Source = nullptr);
 
+  std::vector<Leaf> partsOf(const ir::Type &Type, Expr Address);
+
   /// \p Count elements further on.
   Expr advance(Expr Pointer, Expr Count, const ir::Type &Pointee);
 
