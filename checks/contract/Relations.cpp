@@ -11,6 +11,11 @@ constexpr Int Pair = 2, Small = 8, Round = 64;
 
 bool isAxis(Expr Input) { return Input.symbol().MeasuresData; }
 
+bool isMember(Expr Input) {
+  const Buffer *Holder = Input.symbol().HeldIn;
+  return Holder && Holder->Where == Space::Unknown && !isAxis(Input);
+}
+
 } // namespace
 
 Relations::Relations(Contract &A) : A(A) {
@@ -166,12 +171,16 @@ Relation Relations::of(const Access &Use) {
   if (Own.empty() && !Target.isGlobal() && Driving.size() == 1 &&
       statedLimit(Driving.front(), A))
     return Relation::Tied;
+  // How the members of two objects relate is settled where they are built.
+  const bool HasStranger = llvm::any_of(Driving, [&](Expr Input) {
+    return isMember(Input) && !Own.contains(Input);
+  });
   auto Outgrows = [&](Expr Favoured) {
     return overruns(
         Use,
         [&](Expr Input) { return Input == Favoured ? LargestSide : Small; }, 2);
   };
-  if (Target.isGlobal() && !Own.empty() &&
+  if (Target.isGlobal() && !Own.empty() && !HasStranger &&
       (isTiedByShape(Use, Own, Driving) ||
        ((!Target.OfTensor || Target.IsMadeHere) && isSubset(Own, Driving) &&
         llvm::all_of(Own, Outgrows))))

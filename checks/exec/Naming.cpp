@@ -26,7 +26,7 @@ Expr Naming::named(Expr Value, const ir::Variable &V, bool Declares) {
 
 /// Where branches have met or a value was lost, it has no name but what it is
 /// read as. The entry point's name for it is the one that its user knows.
-Expr Naming::read(Expr Value, const ir::Type &Type, const ir::Node &Where) {
+Expr Naming::read(Expr Value, const ir::Node &Where) {
   if (M.onDevice())
     return Value;
   const Expr Lost = Value.bare();
@@ -34,20 +34,36 @@ Expr Naming::read(Expr Value, const ir::Type &Type, const ir::Node &Where) {
                           Lost.symbol().Kind == kind::Opaque &&
                           Lost.symbol().Name.empty() && !Lost.node()->IsPointer;
   if (IsNameless && M.Path.Recording) {
-    const std::string &Name =
-        M.P.HostNames.try_emplace(Lost, Where.shortText()).first->second;
-    if (!M.Env.Untraced.contains(Name))
-      return Value;
-    const auto [Input, IsNew] = InputsFor.try_emplace(Value);
-    if (IsNew)
-      Input->second = M.Mem.unknown(*scalarOf(Type), Content::Input, Name);
-    return Input->second;
+    M.P.HostNames.try_emplace(Lost, Where.shortText());
+    return withInputs(Value);
   }
   if (Value.op() == Op::Select &&
       (M.frame().Function == &M.Entry || !M.P.HostNames.contains(Value)))
     if (std::string Text = Where.shortText(); !Text.empty())
       M.P.HostNames[Value] = std::move(Text);
   return Value;
+}
+
+Expr Naming::withInputs(Expr Value) {
+  if (M.Env.Untraced.empty() || M.onDevice() || !Value.has(kind::Opaque))
+    return Value;
+  Substitution Traced;
+  for (const Expr Lost : symbolsOf(Value, kind::Opaque)) {
+    const std::string Name = Lost.symbol().Name.empty()
+                                 ? M.P.HostNames.lookup(Lost)
+                                 : Lost.symbol().Name;
+    if (Lost.node()->IsPointer || !M.Env.Untraced.contains(Name))
+      continue;
+    const auto [Input, IsNew] = InputsFor.try_emplace(Lost);
+    if (IsNew) {
+      Input->second = makeSymbol(
+          {.Kind = kind::Input, .Name = Name, .Domain = Lost.range()});
+      Input->second.node()->Sym->HeldIn = Lost.symbol().HeldIn;
+      backdate(Input->second);
+    }
+    Traced.replace(Lost, Input->second);
+  }
+  return Traced(Value);
 }
 
 void Naming::noteOperator(Expr Result, const ir::Node &Operator) {

@@ -15,9 +15,9 @@ public:
 
   /// \p Value as it goes into \p V: a constant gets the name as a label.
   Expr named(Expr Value, const ir::Variable &V, bool Declares);
-  /// \p Value, or the input that stands for it if it is a size that was not
-  /// traced.
-  Expr read(Expr Value, const ir::Type &Type, const ir::Node &Where);
+  Expr read(Expr Value, const ir::Node &Where);
+  /// \p Value, with an input for each size in it that was not traced.
+  Expr withInputs(Expr Value);
   void noteOperator(Expr Result, const ir::Node &Operator);
   /// \p Value as the first argument of a dim3 gives it.
   Expr firstSide(Expr Value, const ir::Node &Argument);

@@ -131,7 +131,8 @@ Expr Objects::read(Expr Address, ScalarType Type, Memory::Namer Name) {
       return Found;
     Value = Value.valid() ? select(T.When, Found, Value) : Found;
   }
-  return Value.valid() ? Value : M.Mem.unknown(Type, Content::Opaque);
+  return Value.valid() ? M.Names.withInputs(Value)
+                       : M.Mem.unknown(Type, Content::Opaque);
 }
 
 void Objects::write(Expr Address, ScalarType Type, Expr Value) {
@@ -203,8 +204,12 @@ Expr Objects::load(Expr Address, const ir::Type &Type, const ir::Node *Where) {
     Value.node()->Sym->IsData = true;
     Value.node()->Sym->Sources = {Address};
   }
+  if (const Buffer *From = soleTarget(Address);
+      From && From->Where == Space::Unknown && !M.onDevice() &&
+      M.Path.records())
+    M.P.Dereferenced.try_emplace(From->Base, M.Path.condition());
   if (Where && Type.isInteger())
-    Value = M.Names.read(Value, Type, *Where);
+    Value = M.Names.read(Value, *Where);
   M.Accesses.record(Address, Type, Access::Read, Where, Value);
   return Value;
 }

@@ -123,6 +123,7 @@ Examination examine(const Program &P, const Launch &L,
     const std::string Name =
         Lost.Name.empty() ? P.HostNames.lookup(Size) : Lost.Name;
     const bool IsVariable =
+        (Lost.HeldIn && Lost.HeldIn->Where == Space::Unknown) ||
         llvm::StringRef(Name).contains('.') ||
         llvm::StringRef(Name).contains("->") ||
         (Lost.HeldIn && Lost.HeldIn->Where == Space::HostStatic &&

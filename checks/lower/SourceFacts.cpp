@@ -192,7 +192,8 @@ bool isHarmless(unsigned Id) {
           diag::err_asm_invalid_output_constraint,
           diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
           diag::err_cuda_ovl_target, diag::err_cuda_device_exceptions,
-          diag::err_cuda_vla, diag::err_asm_invalid_type_in_input,
+          diag::err_cuda_vla, diag::err_typecheck_invalid_restrict_not_pointer,
+          diag::err_asm_invalid_type_in_input,
           diag::err_missing_dependent_template_keyword,
           diag::err_typename_missing, diag::err_typename_missing_template},
       Id);

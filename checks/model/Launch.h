@@ -241,6 +241,8 @@ struct Program {
   llvm::DenseMap<Expr, std::string> HostNames;
   /// Where the host tests each condition.
   llvm::DenseMap<Expr, Span> Tests;
+  /// The pointers from elsewhere that the host reads through, and when.
+  llvm::DenseMap<Expr, Expr> Dereferenced;
   /// Per launch, where the arithmetic in its model was written.
   llvm::DenseMap<std::pair<const Launch *, Expr>, Spelling> Spellings;
   /// The macro or function that the file passes CUDA statuses to.

@@ -320,6 +320,9 @@ private:
             linearize(Write.Offset, kind::Varying, {}).varyingPart();
         !Index.is(0))
       D.causedAt(FirstWith.try_emplace(Index, Blamed.Where).first->second);
+    // Barriers in a loop are not counted exactly.
+    D.NeedsRun = Values.holds(inSameBlock()) &&
+                 (Own.Phase + Write.Phase).has(kind::Opaque | kind::Counter);
     if (IsReset)
       D.note(L.Syntax.Whole, "this launch starts " + C.shape(Values));
   }

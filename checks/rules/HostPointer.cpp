@@ -32,6 +32,16 @@ bool dependsOnSwitch(Expr Guard) {
   return switchesIn(Guard).has(kind::Input | kind::Opaque);
 }
 
+/// The host would not have come this far if a pointer that it read through
+/// were null.
+Expr hostSurvives(const RuleContext &C, Expr Guard) {
+  Expr Survives = 1;
+  for (const Expr Pointer : symbolsOf(Guard, kind::Address))
+    if (const Expr When = C.P.Dereferenced.lookup(Pointer); When.valid())
+      Survives = Survives && !(When && equal(Pointer, 0));
+  return Survives;
+}
+
 /// A graph's node runs when the graph is launched, not where it is described.
 Expr freedBeforeGraphRuns(const RuleContext &C, const Buffer &Target) {
   Expr Freed = 0;
@@ -95,7 +105,7 @@ void checkHostPointer(RuleContext &C) {
           "it is freed or registered under a test that is not followed")});
     // Memory that unseen code allocated, it may allocate again.
     const Expr Unusable =
-        IsNull            ? 1
+        IsNull            ? hostSurvives(C, Use->Guard)
         : Target.isHost() ? !isTrue(Passed->Registered)
         : Target.Base.has(kind::Opaque)
             ? 0

@@ -28,8 +28,7 @@ Expr raggedOffset(RuleContext &C, const Access &Use) {
       return Other->Target == Use.Target && Other->Bytes < Use.Bytes &&
              contains(Other->Offset, T.Atom);
     });
-    if (!IsTested &&
-        (HasTail || llvm::any_of(symbolsOf(Use.Guard, kind::Opaque), IsData)))
+    if (!IsTested && HasTail)
       return T.Atom;
   }
   return {};

@@ -111,13 +111,17 @@ private:
     Job Variant = Chosen;
     Variant.Flags.Macros.push_back("-D" + Macro);
     Parse Next = parse(Variant);
+    // Most of the errors are worth a header that is not found.
     const bool IsBetter =
         HidesAll ? Next.Launches > 0
-                 : (HidesHeader
-                        ? Next.Unannounced.size() < Best.Unannounced.size() &&
-                              Next.Errors.size() <= Best.Errors.size()
-                        : Next.Errors.size() < Best.Errors.size()) &&
-                       Next.MissingHeaders.size() <= Best.MissingHeaders.size();
+        : 4 * Next.Errors.size() < Best.Errors.size() &&
+                Next.Launches >= Best.Launches
+            ? true
+            : (HidesHeader
+                   ? Next.Unannounced.size() < Best.Unannounced.size() &&
+                         Next.Errors.size() <= Best.Errors.size()
+                   : Next.Errors.size() < Best.Errors.size()) &&
+                  Next.MissingHeaders.size() <= Best.MissingHeaders.size();
     if (!Next.Failure.empty() || !IsBetter)
       return false;
     Result.Notes.GuessedMacros.push_back("-D" + Macro);

@@ -21,6 +21,14 @@ wordsByMacro(ArrayRef<DisabledBlock> Disabled) {
   return Hidden;
 }
 
+/// Such a name describes the platform; a build does not set it. Projects use
+/// leading underscores too, but not these forms.
+bool isOfPlatform(StringRef Name) {
+  static const Regex Reserved("^(_[^_]|__[^A-Z]|__(CUDA|NV|HIP|ARM|USE|GLIBC|"
+                              "GNU|INTEL|PGI|STDC|SYCL))|^_.*__$");
+  return Reserved.match(Name);
+}
+
 } // namespace
 
 std::vector<std::string>
@@ -42,8 +50,8 @@ macrosToEnable(StringRef Directive, bool ForElse,
        Rest = Rest.drop_front(Parts[0].end() - Rest.begin())) {
     const StringRef Name = Parts[3], Relation = Parts[5], Number = Parts[6];
     const bool Negated = !Parts[1].empty() || Keyword.ends_with("ndef");
-    // Reserved names describe the platform; a build does not set them.
-    if (Negated != ForElse || Name.starts_with('_') || IsDefined(Name) ||
+
+    if (Negated != ForElse || isOfPlatform(Name) || IsDefined(Name) ||
         Name == "and" || Name == "or")
       continue;
     if (Relation.empty())
