@@ -11,11 +11,6 @@ constexpr Int Pair = 2, Small = 8, Round = 64;
 
 bool isAxis(Expr Input) { return Input.symbol().MeasuresData; }
 
-bool isMember(Expr Input) {
-  const Buffer *Holder = Input.symbol().HeldIn;
-  return Holder && Holder->Where == Space::Unknown && !isAxis(Input);
-}
-
 } // namespace
 
 Relations::Relations(Contract &A) : A(A) {
@@ -54,7 +49,7 @@ Relations::Relations(Contract &A) : A(A) {
         if (const ExprSet Sides = operandsIn(Use.Guard, kind::Input);
             Sides.size() == 2 && Sides.contains(Stride.front()))
           Join(Sides);
-  llvm::DenseMap<const Buffer *, Expr> OfTensor;
+
   for (const Expr Input : inputsOf(Used))
     if (isAxis(Input))
       OfTensor.try_emplace(Input.symbol().HeldIn, Input);
@@ -173,7 +168,9 @@ Relation Relations::of(const Access &Use) {
     return Relation::Tied;
   // How the members of two objects relate is settled where they are built.
   const bool HasStranger = llvm::any_of(Driving, [&](Expr Input) {
-    return isMember(Input) && !Own.contains(Input);
+    const Buffer *Holder = Input.symbol().HeldIn;
+    return Holder && Holder->Where == Space::Unknown && !isAxis(Input) &&
+           !OfTensor.contains(Holder) && !Own.contains(Input);
   });
   auto Outgrows = [&](Expr Favoured) {
     return overruns(

@@ -37,6 +37,8 @@ private:
   llvm::DenseMap<Expr, ExprSet> Definitions;
   /// The axes of one array, and whatever a test compares with them.
   llvm::EquivalenceClasses<Expr> Shapes;
+  /// One axis of each tensor.
+  llvm::DenseMap<const Buffer *, Expr> OfTensor;
 };
 
 } // namespace launchlint

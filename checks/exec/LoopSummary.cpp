@@ -49,9 +49,13 @@ public:
     // And one trip is exact, which no summary is.
     if (Fixed > 0 && Fixed <= MaxUnrolledTrips && !M.onDevice() &&
         (Fixed == 1 || M.Mem.scatteredPointers() > ScatteredBefore ||
-         (Fixed <= MostTurns && M.Mem.gatheredPointers() > GatheredBefore) ||
+
          (Fixed <= MostAxes && goesThroughAxes())))
       return unroll(Fixed);
+    // Buffers that take turns.
+    if (!M.onDevice() && M.Mem.gatheredPointers() > GatheredBefore &&
+        Range{1, MostTurns}.contains(mostTrips()))
+      return unroll(mostTrips());
     if (scalesSizes() && unrollToEnd())
       return;
     if (M.Path.Recording)
@@ -148,10 +152,21 @@ private:
 
   void unroll(Int Times) {
     restart();
-    for (Int Trip = 1; Trip < Times; ++Trip)
-      iterate();
-    if (Iteration Final = iterate(); !TestsFirst)
-      M.Path.Now = std::move(Final.Left);
+    std::vector<Jump> Breaks;
+    for (Int Trip = 1; Trip <= Times && !M.Path.dead(); ++Trip) {
+      Iteration It = iterate();
+      llvm::append_range(Breaks, It.Breaks);
+      if (Trip == Times && !TestsFirst)
+        M.Path.Now = std::move(It.Left);
+    }
+    M.Path.resume(std::move(Breaks));
+  }
+
+  /// By the loop's own test, whatever else may leave it; -1 if not known.
+  Int mostTrips() {
+    const llvm::SaveAndRestore ByTest(Steps.Repeats, Last.Tested);
+    const Expr Trips = Last.Tested.is(1) ? Expr() : Steps.countTrips();
+    return Trips.valid() ? Trips.constant().value_or(-1) : -1;
   }
 
   /// As `while (grid.x > 65535) grid.x = (grid.x + 1) / 2, grid.y *= 2;` does.

@@ -28,7 +28,8 @@ Expr raggedOffset(RuleContext &C, const Access &Use) {
       return Other->Target == Use.Target && Other->Bytes < Use.Bytes &&
              contains(Other->Offset, T.Atom);
     });
-    if (!IsTested && HasTail)
+    // A row that ends where the next one starts has no padding.
+    if (!IsTested && (HasTail || contains(Use.Guard, T.Atom)))
       return T.Atom;
   }
   return {};

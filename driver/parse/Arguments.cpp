@@ -123,13 +123,16 @@ std::string filePreamble(const Job &Unit, Side Pass) {
   for (StringRef Macro : Flags.Macros) {
     auto [Name, Value] = Macro.drop_front(2).split('=');
     // An assertion is a condition on the launch, in any build.
-    if (reachesPrelude(Macro) || (Name == "NDEBUG" && !Unit.HeedsNdebug))
+    if (Name == "NDEBUG" && !Unit.HeedsNdebug)
       continue;
-    if (Macro.starts_with("-U"))
-      Out << "#undef " << Name << '\n';
-    else
+    // One that is guessed comes too late for a precompiled prelude.
+    if (Macro.starts_with("-D") &&
+        !(reachesPrelude(Macro) &&
+          is_contained(Flags.Macros, "-U" + Name.str())))
       Out << "#define " << Name << ' ' << (Macro.contains('=') ? Value : "1")
           << '\n';
+    else if (!reachesPrelude(Macro))
+      Out << "#undef " << Name << '\n';
   }
   for (const std::string &Header : Flags.ForcedIncludes)
     Out << "#include \"" << Header << "\"\n";

@@ -163,10 +163,15 @@ const ir::Module *ProjectModules::load(StringRef File, StringRef Word) {
                ? expectedToOptional(decode(Done)).value_or(nullptr)
                : nullptr;
   };
-  // A file that is linted too has likely been lowered with these very guesses.
-  if (!Guessed.empty() && Sources.tree().facts(File).MayLaunch &&
-      lowerWith(*Other, {}).Notes.GuessedMacros == Guessed)
-    Guessed.clear();
+  // A file that is linted too has been lowered with guesses of its own, which
+  // serve unless one of these brings in more of it.
+  if (!Guessed.empty() && Sources.tree().facts(File).MayLaunch) {
+    const LoweredUnit Alone = lowerWith(*Other, {});
+    if (none_of(Guessed, [&](StringRef Flag) {
+          return Alone.Hidden.contains(Flag.drop_front(2).str());
+        }))
+      Guessed.clear();
+  }
   const ir::Module *Loaded = Lower();
   if (Loaded && !hasName(*Loaded, Word)) {
     const auto Hiding = find_if(Done.Hidden, [&](const auto &Entry) {
