@@ -68,6 +68,17 @@ void Preconditions::readHostArithmetic(const Launch &L, Expr When) {
     if (Divided)
       expect(When && Blocks > 1);
   }
+  // A block that is the data's size up to a cap is meant for any size below it.
+  constexpr Int ThreeWarps = 96;
+  if (const Expr Threads = L.Block[0].bare();
+      Threads.op() == Op::Min || Threads.op() == Op::Select) {
+    const unsigned First = Threads.op() == Op::Select ? 1 : 0;
+    for (unsigned Arm = 0; Arm < 2; ++Arm)
+      if (const Expr Size = Threads.operand(First + Arm).bare();
+          Size.op() == Op::Symbol && Size.has(kind::Input) &&
+          Threads.operand(First + 1 - Arm).constant() > ThreeWarps)
+        expect(When && equal(Threads, ThreeWarps));
+  }
   walk(L.numbers(), [&](Expr E) {
     if (E.op() == Op::Select || E.op() == Op::Min || E.op() == Op::Max) {
       const Expr Test =

@@ -36,11 +36,13 @@ bool admits(SiteEffort &Whole, const Function *Kernel, const Dim3 &Block) {
 }
 
 /// Data of no stated type is taken to have the type that the kernel gives it,
-/// unless that is a byte.
-void measureBy(const ir::Type &Element, Buffer &Untyped) {
+/// unless that is a byte. Of the kernels of several branches, the widest
+/// counts.
+void measureBy(const ir::Type &Element, Buffer &Untyped, int64_t &Widest) {
   if (Untyped.Elements.valid() && Untyped.ElementBytes == 0 &&
       Element.Bytes > 1) {
-    Untyped.Bytes = Untyped.Elements * *Element.Bytes;
+    Widest = std::max(Widest, *Element.Bytes);
+    Untyped.Bytes = Untyped.Elements * Widest;
     Untyped.Assumes =
         "the elements of '" + Untyped.Name + "' have the kernel's type";
   }
@@ -340,7 +342,8 @@ void Launcher::describeArguments(Launch &L, const Function &F,
         if (!T.Target)
           continue;
         if (Type->Is == ir::Type::Pointer)
-          measureBy(*Type->Element, M.Mem.object(T.Target->Id));
+          measureBy(*Type->Element, M.Mem.object(T.Target->Id),
+                    WidestElement[T.Target]);
         if (T.Target->Name.empty())
           M.Mem.object(T.Target->Id).Name = Name;
         L.Buffers.push_back(

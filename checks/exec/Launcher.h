@@ -60,6 +60,7 @@ private:
 
   Machine &M;
   const bool FollowsKernels;
+  llvm::DenseMap<const Buffer *, int64_t> WidestElement;
 };
 
 } // namespace launchlint

@@ -87,6 +87,9 @@ struct MemberWrite {
 
 /// A definition, or the declaration of one that is elsewhere.
 struct Function {
+  /// In a symbol, it stands before a number that holds only in one module.
+  static constexpr char OrdinalMark = '\n';
+
   enum Role : uint8_t {
     Plain,
     Method,

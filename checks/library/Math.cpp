@@ -87,11 +87,35 @@ Expr computed(Machine &M, double Result) {
 Expr squareRoot(Machine &M, const Call &C) {
   return computed(M, std::sqrt(constantAt(M, C, 0)));
 }
+/// The whole number that is argument \p I, if it is one that the host computes.
+Expr sizeAt(Machine &M, const Call &C, size_t I) {
+  const Expr X = operand(M, C, I);
+  return X.valid() && isRatio(X) && X.operand(1).is(1) && !M.onDevice()
+             ? X.operand(0)
+             : Expr();
+}
+
+/// Between two powers of two it is a half, which rounds up and down rightly.
+Expr binaryLogarithm(Machine &M, const Call &C) {
+  const Expr Size = sizeAt(M, C, 0);
+  if (!Size.valid() || Size.constant())
+    return computed(M, std::log2(constantAt(M, C, 0)));
+  Expr Floor = 0;
+  for (int Bit = 1; Bit < 32; ++Bit)
+    Floor = Floor + (Size >= Int(1) << Bit);
+  return ratio(Floor * 2 + !equal(apply(Op::BitAnd, Size, Size - 1), 0), 2);
+}
+/// The factor cancels in `log(n) / log(2)`.
 Expr logarithm(Machine &M, const Call &C) {
-  return computed(M, std::log2(constantAt(M, C, 0)));
+  const Expr Binary = binaryLogarithm(M, C);
+  return Binary.valid() ? ratio(Binary.operand(0) * 61, Binary.operand(1) * 88)
+                        : Expr();
 }
 Expr power(Machine &M, const Call &C) {
   const double Base = constantAt(M, C, 0), Exponent = constantAt(M, C, 1);
+  if (const Expr Bits = sizeAt(M, C, 1);
+      Base == 2 && Bits.valid() && !Bits.constant() && Bits.range().Lo >= 0)
+    return ratio(apply(Op::Shl, 1, minimum(Bits, 62)));
   return std::isnan(Base + Exponent) ? Expr()
                                      : computed(M, std::pow(Base, Exponent));
 }
@@ -141,7 +165,9 @@ Expr compute(Machine &M, const Call &C) {
   case Sqrt:
     return squareRoot(M, C);
   case Log2:
-    return logarithm(M, C);
+    return binaryLogarithm(M, C);
+  case Log:
+    return M.onDevice() ? Expr() : logarithm(M, C);
   case Pow:
     return power(M, C);
   case IsNan:

@@ -90,7 +90,10 @@ Linker::Definitions Linker::nearestDefinitions(const ir::Function &F) const {
 }
 
 const ir::Function &Linker::resolve(const ir::Function &F) const {
-  if (F.Symbol.empty() || (F.In->ForHost && F.hasBody()))
+  if (F.Symbol.empty() ||
+      (F.hasBody() &&
+       (F.In->ForHost ||
+        F.Symbol.find(ir::Function::OrdinalMark) != std::string::npos)))
     return F;
   const auto [Entry, Added] = Resolved.try_emplace(&F, &F);
   if (!Added)

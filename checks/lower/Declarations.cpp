@@ -137,6 +137,9 @@ const ir::Function *Declarations::function(const FunctionDecl *F,
   if (!IsLibrary) {
     Lowered.Where = Sources.span(F->getSourceRange());
     Lowered.Symbol = isLambdaCallOperator(F) ? "" : symbolOf(F);
+    if (isAmbiguous(Lowered.Symbol))
+      Lowered.Symbol += ir::Function::OrdinalMark +
+                        std::to_string(Namesakes[Lowered.Symbol]++);
   }
   if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
     describeMethod(Method, Lowered);

@@ -59,6 +59,7 @@ private:
                  ir::Operation>
       Operations;
   llvm::DenseMap<const clang::Decl *, const ir::Variable *> Globals;
+  llvm::StringMap<unsigned> Namesakes;
   std::deque<Due> Queue;
 };
 

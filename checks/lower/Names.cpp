@@ -13,6 +13,8 @@ using namespace clang;
 namespace launchlint {
 namespace {
 
+constexpr const char *UnnamedClass = "@Sa";
+
 /// Cooperative groups live in `__v1`, which is not declared inline.
 bool carriesVersion(const NamespaceDecl *Scope) {
   llvm::StringRef Name = plainName(Scope);
@@ -63,9 +65,14 @@ std::string symbolOf(const Decl *D) {
     return "";
   // That of a nested template can take megabytes.
   constexpr size_t LongestKept = 512;
-  return Symbol.size() <= LongestKept
-             ? Symbol.str().str()
-             : llvm::utohexstr(llvm::xxh3_64bits(Symbol));
+  if (Symbol.size() <= LongestKept)
+    return Symbol.str().str();
+  return llvm::utohexstr(llvm::xxh3_64bits(Symbol)) +
+         (isAmbiguous(Symbol) ? UnnamedClass : "");
+}
+
+bool isAmbiguous(llvm::StringRef Symbol) {
+  return Symbol.contains(UnnamedClass);
 }
 
 bool hasAnnotation(const Decl *D, llvm::StringRef Name) {

@@ -14,6 +14,9 @@ std::string ownName(const clang::NamedDecl *D);
 std::string qualifiedName(const clang::NamedDecl *D);
 /// Clang's USR; empty if it has none.
 std::string symbolOf(const clang::Decl *D);
+/// The lambdas of one function all have one symbol, and so have the instances
+/// of a template for them.
+bool isAmbiguous(llvm::StringRef Symbol);
 
 bool hasAnnotation(const clang::Decl *D, llvm::StringRef Name);
 

@@ -94,8 +94,19 @@ public:
                           llvm::StringRef /*Folder*/, llvm::StringRef /*Rest*/,
                           const Module * /*Suggested*/, bool /*IsImported*/,
                           SrcMgr::CharacteristicKind /*Kind*/) override {
-    if (!File && !isInPrelude(Hash))
-      Facts.MissingHeaders.push_back({Hash, Name.str()});
+    if (File || isInPrelude(Hash))
+      return;
+    Facts.MissingHeaders.push_back({Hash, Name.str()});
+    // Each is taken out, and so read once.
+    if (const auto Template = Facts.HeaderTemplates.extract(Name.str()))
+      if (const OptionalFileEntryRef Source =
+              PP.getFileManager().getOptionalFileRef(Template.mapped())) {
+        // Its own includes are looked up through this record.
+        PP.getHeaderSearchInfo().getFileInfo(*Source);
+        PP.EnterSourceFile(
+            PP.getSourceManager().createFileID(*Source, Hash, SrcMgr::C_User),
+            nullptr, Hash);
+      }
   }
 
   void MacroDefined(const Token &Name, const MacroDirective *Defined) override {

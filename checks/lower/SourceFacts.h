@@ -49,6 +49,8 @@ public:
 
   /// What the user can do about a missing header, by its name.
   std::map<std::string, std::string> Remedies;
+  /// The files to read in the place of missing headers.
+  std::map<std::string, std::string> HeaderTemplates;
   /// Is told of each name after a `.` or a `->`.
   std::function<void(clang::IdentifierInfo &)> NoteMember;
 

@@ -61,7 +61,15 @@ void checkLimit(RuleContext &C) {
   const std::string Message =
       formatv("the launch needs {0} bytes of shared memory; {1}",
               Values.at(Total), Limit);
+  // The arms of a switch often share one size.
+  Span Computed;
+  walk(L.SharedBytes, [&](Expr E) {
+    if (!Computed.valid() && C.spelling(E))
+      Computed = C.spelling(E)->Whole;
+    return !Computed.valid();
+  });
   C.report(L.Syntax.SharedBytes, Message, std::move(*Found), Fault)
+      .causedAt(Computed.valid() ? Computed : L.Syntax.Whole)
       .note(L.Syntax.Whole, Rejected)
       .advise(L.Syntax.Whole,
               Impossible ? "use smaller tiles"

@@ -163,6 +163,8 @@ struct Program {
   std::deque<Object> Objects{1};
   std::deque<Invocation> Invocations;
   std::vector<std::string> Reasons;
+  /// The declarations of locals that no path sets.
+  std::vector<Span> NeverSet;
   unsigned Registers = 2, StackBytes = 0;
 };
 

@@ -179,5 +179,7 @@ inline bool isEmpty(const ir::Class &Class) {
 
 /// The locals of \p Code whose address is used.
 llvm::BitVector localsInMemory(const ir::Body &Code);
+/// It is read and updated, as by `+=`, but nothing could give it a first value.
+bool isNeverSet(const ir::Body &Code, size_t Local);
 
 } // namespace launchlint::simulate

@@ -58,4 +58,23 @@ llvm::BitVector localsInMemory(const ir::Body &Code) {
   return InMemory;
 }
 
+bool isNeverSet(const ir::Body &Code, size_t Local) {
+  auto IsIt = [&](const ir::Node &N) {
+    return N.Is == ir::Code::Local && static_cast<size_t>(N.Value) == Local;
+  };
+  int OtherUses = 0;
+  ir::walk(Code.Root, [&](const ir::Node &N) {
+    OtherUses += IsIt(N) ? 1 : 0;
+    if (llvm::is_contained(
+            {ir::Code::Declare, ir::Code::Load, ir::Code::Update}, N.Is)) {
+      const ir::Node *Whole = &N[0];
+      while (Whole->Is == ir::Code::Member)
+        Whole = &(*Whole)[0];
+      OtherUses -= IsIt(*Whole) ? 1 : 0;
+    }
+    return true;
+  });
+  return OtherUses == 0;
+}
+
 } // namespace launchlint::simulate

@@ -13,7 +13,8 @@ public:
   void misuse(const Fault &Origin, const Thread &By, uint32_t Site,
               Fault::Use How) override {
     // Real data may always take one of the branches that set a local.
-    if ((Origin.Is == Fault::Unset && By.HasGuessed) ||
+    if ((Origin.Is == Fault::Unset && By.HasGuessed &&
+         !llvm::is_contained(In.P.NeverSet, Origin.Own.Where)) ||
         llvm::any_of(Seen,
                      [&](const Fault &Each) { return Each.isLike(Origin); }))
       return;

@@ -134,6 +134,11 @@ void Compiler::declare(const Node &N) {
     return bind(Local, Value, /*MayShare=*/Value.In >= First);
   }
   locate(V.Where, V.Name);
+  if ((!Init.present() || (Init.Is == Code::Construct && Init.Callee &&
+                           Init.Callee->has(ir::Function::IsTrivial) &&
+                           Init.Callee->Parameters.empty())) &&
+      isNeverSet(*Own->Body, Local))
+    P.NeverSet.push_back(V.Where);
   if (isSmall(Type) && !Own->InMemory->test(Local)) {
     Own->Locals[Local] = {.Held = fresh()};
     emit({.Code = Opcode::Unset, .To = Own->Locals[Local]->Held});

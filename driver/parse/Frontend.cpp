@@ -102,6 +102,7 @@ Parse runFrontend(const Job &Unit, const Toolkit &Cuda, Side Pass,
   Parse Result;
   SourceFacts Facts;
   Facts.Remedies = Unit.Remedies;
+  Facts.HeaderTemplates = Unit.HeaderTemplates;
   if (Start)
     Start->Notes.restore(Facts, Result.Inactive);
   LoweringAction Action(Unit, Pass, Start, Facts, Result);

@@ -4,6 +4,7 @@
 #include "project/Toolkit.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -17,6 +18,26 @@ struct ParseState {
   std::string &Refusal;
   bool HidesToolkit;
 };
+
+/// A header's template as C++, with every option off and every value an unknown
+/// name. Each character keeps its place.
+void leaveUnconfigured(std::string &Text) {
+  static const Regex Placeholder(
+      R"(@([A-Za-z0-9_]+)@|\$\{([A-Za-z0-9_]+)\})"
+      // Lines that say nothing without the build are left out.
+      "|^(#[[:blank:]]*define[[:blank:]]+[A-Za-z0-9_]+[[:blank:]]+)?@[A-Za-z0-"
+      "9_]+@[^[:graph:]]?$"
+      "|#[[:blank:]]*cmakedefine.*",
+      Regex::Newline);
+  SmallVector<StringRef> Parts;
+  for (StringRef Rest = Text; Placeholder.match(Rest, &Parts);
+       Rest = StringRef(Text).substr(Parts[0].end() - Text.data())) {
+    const StringRef Name = Parts[1].empty() ? Parts[2] : Parts[1];
+    std::string Blanked = Name.empty() ? "" : " " + Name.str();
+    Blanked.resize(Parts[0].size(), ' ');
+    copy(Blanked, Text.begin() + (Parts[0].data() - Text.data()));
+  }
+}
 
 class TextFile : public vfs::File {
 public:
@@ -36,6 +57,9 @@ public:
       Shared.Refusal = toString(Text.takeError());
       return std::errc::io_error;
     }
+    if (any_of(std::array{".in", ".cmake", ".in.h"},
+               [&](StringRef End) { return StringRef(Path).ends_with(End); }))
+      leaveUnconfigured(*Text);
     return MemoryBuffer::getMemBufferCopy(
         joinLaunchBrackets(*Text).value_or(*Text), Name);
   }

@@ -182,8 +182,12 @@ Expected<Job> Project::jobFor(StringRef File, size_t Build) {
   moveInstalledToSystem(Result.Flags);
   Result.Reads = Tree.followIncludes(File, Result.Flags);
   addPyTorchFlags(Result.Flags);
-  for (const std::string &Header : Result.Reads.Unresolved)
+  for (const std::string &Header : Result.Reads.Unresolved) {
     Result.Remedies[Header] = remedyForMissing(Header, Result.Root, Tree);
+    if (std::string Source = templateOf(Header, Result.Root, Tree);
+        !Source.empty())
+      Result.HeaderTemplates[Header] = std::move(Source);
+  }
   Result.IsHostOnly = kindOf(File) == FileKind::HostSource &&
                       !Tree.facts(File).MayLaunch &&
                       !Tree.facts(File).MayDefineKernel;

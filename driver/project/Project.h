@@ -22,6 +22,8 @@ struct Job {
   IncludeClosure Reads;
   /// What to do about each header that was found nowhere.
   std::map<std::string, std::string> Remedies;
+  /// The files that the build makes some of those from.
+  std::map<std::string, std::string> HeaderTemplates;
   /// Why its compile command cannot be used; empty if it can.
   std::string Failure;
   /// The host's compiler builds it, not nvcc.

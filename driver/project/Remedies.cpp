@@ -28,6 +28,19 @@ std::string absentSubmoduleFor(StringRef Header, StringRef Root,
 
 } // namespace
 
+std::string templateOf(StringRef Header, StringRef Root, SourceTree &Tree) {
+  const StringRef Name = sys::path::filename(Header);
+  for (const StringRef Spelled : {Header, Name})
+    for (const std::string &Source :
+         {Spelled.str() + ".in", Spelled.str() + ".cmake",
+          Spelled.rsplit('.').first.str() + ".in.h"})
+      if (std::string Found =
+              Tree.nearestFile(Source, Root, joinPath(Root, Name));
+          !Found.empty())
+        return Found;
+  return "";
+}
+
 std::string remedyForMissing(StringRef Header, StringRef Root,
                              SourceTree &Tree) {
   if (isPyTorchHeader(Header))
@@ -37,11 +50,11 @@ std::string remedyForMissing(StringRef Header, StringRef Root,
       !Path.empty())
     return "run 'git submodule update --init " + Path + "'";
   const StringRef Name = sys::path::filename(Header);
-  for (const std::string &Source : {Name.str() + ".in", Name.str() + ".cmake",
-                                    sys::path::stem(Name).str() + ".in.h"})
-    if (!Tree.nearestFile(Source, Root, joinPath(Root, Name)).empty())
-      return "the build makes it from '" + Source +
-             "': configure it, and name the build folder with -p";
+  if (const std::string Source = templateOf(Header, Root, Tree);
+      !Source.empty())
+    return "the build makes it from '" + sys::path::filename(Source).str() +
+           "', which was read with nothing set: configure it, and name the "
+           "build folder with -p";
   if (Name.ends_with(".pb.h"))
     return "protoc makes it: build once, and name the build folder with -p";
   return "";

@@ -9,4 +9,8 @@ namespace launchlint {
 std::string remedyForMissing(llvm::StringRef Header, llvm::StringRef Root,
                              SourceTree &Tree);
 
+/// The file that the build makes \p Header from; empty if there is none.
+std::string templateOf(llvm::StringRef Header, llvm::StringRef Root,
+                       SourceTree &Tree);
+
 } // namespace launchlint
