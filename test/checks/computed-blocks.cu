@@ -20,11 +20,11 @@ void okFloorOfLog(float *in, float *out, int n) {
   const int bits = std::log(double(n)) / std::log(2.0);
   total<1><<<1, std::min(1 << bits, 512)>>>(in, out, n);
 }
-__global__ void idle() {}
-void badOnePowerTooMany(int n) {
+__global__ void clear(float *a, int n) { if (threadIdx.x < n) a[threadIdx.x] = 0; }
+void badOnePowerTooMany(float *a, int n) {
   if (n <= 600 || n > 1000) return;
   // CHECK: :[[@LINE+1]]:{{.*}} 2048
-  idle<<<1, (int)pow(2, ceil(log2(n)) + 1)>>>();
+  clear<<<1, (int)pow(2, ceil(log2(n)) + 1)>>>(a, n);
 }
 
 __global__ void gather(const float2 *in, float2 *out) {
