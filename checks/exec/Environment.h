@@ -42,6 +42,7 @@ struct Environment {
   const Library &Known;
   const Architecture &Arch;
   TypeLayout Types;
+  std::optional<Range> Capabilities; ///< As in LintOptions.
   /// What the user wants instead of the constants of these names.
   std::map<std::string, int64_t> Given;
 

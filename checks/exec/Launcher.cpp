@@ -82,6 +82,8 @@ void Launcher::evalLaunch(const Node &N) {
     for (const Node &Argument : Arguments)
       M.Device.escape(M.Eval.eval(Argument), N);
     M.Device.kernel().HasSideEffects = true;
+    if (M.Path.records())
+      M.Device.kernel().Children.push_back({N.Where, M.Path.condition()});
     return;
   }
   auto Sizes = [&](const Node &Part) {

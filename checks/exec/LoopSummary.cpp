@@ -53,7 +53,8 @@ public:
          (Fixed <= MostAxes && goesThroughAxes())))
       return unroll(Fixed);
     // Buffers that take turns.
-    if (!M.onDevice() && M.Mem.gatheredPointers() > GatheredBefore &&
+    if (!M.onDevice() &&
+        (M.Mem.gatheredPointers() > GatheredBefore || exchangesBuffers()) &&
         Range{1, MostTurns}.contains(mostTrips()))
       return unroll(mostTrips());
     if (scalesSizes() && unrollToEnd())
@@ -160,6 +161,16 @@ private:
         M.Path.Now = std::move(It.Left);
     }
     M.Path.resume(std::move(Breaks));
+  }
+
+  bool exchangesBuffers() const {
+    return llvm::any_of(Steps.Changing, [&](const Carried &C) {
+      const Expr Next = C.valueIn(Last.Backedge);
+      return C.Start.Type.Kind == Element::Pointer && Next.valid() &&
+             C.Start.Value.valid() && C.Start.Offset >= 0 &&
+             soleTarget(Next) != soleTarget(C.Start.Value) &&
+             !contains(Next, C.Head);
+    });
   }
 
   /// By the loop's own test, whatever else may leave it; -1 if not known.

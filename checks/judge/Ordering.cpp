@@ -81,10 +81,11 @@ bool Ordering::mayOrder(size_t Earlier, size_t Later, bool BeyondSeen) const {
         !Event.Condition.has(kind::Opaque | kind::Status | kind::Hardware) &&
         (!Event.Stream.valid() || meant(Event.Stream) == Streams.front()))
       continue;
-    const bool WaitsForAll = Event.Does == HostEvent::RunsUnseen ||
-                             Event.Does == HostEvent::Frees ||
-                             (Event.Does == HostEvent::Synchronizes &&
-                              !Event.Stream.valid() && !Event.Marker.valid());
+    const bool WaitsForAll =
+        Event.Does == HostEvent::RunsUnseen ||
+        (Event.Does == HostEvent::Frees && !Event.Stream.valid()) ||
+        (Event.Does == HostEvent::Synchronizes && !Event.Stream.valid() &&
+         !Event.Marker.valid());
     const bool Waits = Event.Does == HostEvent::Synchronizes || Event.Blocks;
     if (WaitsForAll ||
         (Waits && (Follows(Event.Stream) || Holds(Markers, Event.Marker))))

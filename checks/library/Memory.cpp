@@ -76,10 +76,11 @@ Expr release(Machine &M, const Call &C) {
 }
 
 Expr releaseOnDevice(Machine &M, const Call &C) {
-  M.Host.add({.Does = HostEvent::Frees,
-              .Target = soleTarget(C[0]),
-              .MayNotWait = true},
-             C.Site->Where);
+  HostEvent Freeing{
+      .Does = HostEvent::Frees, .Target = soleTarget(C[0]), .MayNotWait = true};
+  if (C.Values.size() > 1)
+    Freeing.Stream = C[1];
+  M.Host.add(std::move(Freeing), C.Site->Where);
   return release(M, C);
 }
 

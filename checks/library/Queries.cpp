@@ -21,6 +21,14 @@ Expr smCount(Machine &M) {
   return Count;
 }
 
+Expr capability(Machine &M) {
+  Expr &Number = M.Unknown.remembered({&M.Env.Capabilities});
+  if (!Number.valid())
+    Number = makeSymbol(
+        {.Name = "compute capability", .Domain = *M.Env.Capabilities});
+  return Number;
+}
+
 struct Property {
   llvm::StringRef Member; ///< Of cudaDeviceProp.
   int Attribute;          ///< The same for the runtime and the driver.
@@ -45,6 +53,9 @@ Expr findProperty(Machine &M, llvm::function_ref<bool(const Property &)> Is) {
       // Code that asks has a second way for the devices that cannot.
       {"pageableMemoryAccess", 88, 0},
       {"sharedMemPerBlockOptin", 97, Arch.OptInKiB * 1024L}};
+  if (const bool IsMajor = Is({"major", 75, 0});
+      M.Env.Capabilities && (IsMajor || Is({"minor", 76, 0})))
+    return IsMajor ? capability(M) / 10 : capability(M) % 10;
   const Property *Found = llvm::find_if(All, Is);
   if (Found == std::end(All))
     return {};
@@ -99,8 +110,16 @@ Expr suggestBlock(Machine &M, const Call &C) {
   return 0;
 }
 
+Expr setLimit(Machine &M, const Call &C) {
+  constexpr int PendingLaunchCount = 4;
+  if (C.Values.size() == 2 && C[0].range().contains(PendingLaunchCount))
+    M.P.PendingLaunchLimit = C[1];
+  return {};
+}
+
 constexpr Row Rows[] = {
     {"cudaGetDeviceProperties", getProperties},
+    {"{cudaDevice,cuCtx}SetLimit", setLimit},
     {"{cuda,cu}DeviceGetAttribute", getAttribute},
     {"{cuda,cu}OccupancyMaxActiveBlocksPerMultiprocessor{,WithFlags}",
      countActiveBlocks},

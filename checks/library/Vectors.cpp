@@ -163,6 +163,12 @@ Expr append(Machine &M, const Call &C, const Vector &Own) {
   return C.resultType().Is == ir::Type::Void ? 0 : Last;
 }
 
+Expr dropLast(Machine &M, const Call &C, const Vector &Own) {
+  const Expr Left = Own.length(C.This) - 1;
+  refill(M, Own, Left, M.Data.pointerAt(C.This), Left);
+  return 0;
+}
+
 Expr clear(Machine & /*M*/, const Call & /*C*/, const Vector &Own) {
   Own.reallocate(0);
   return 0;
@@ -243,7 +249,8 @@ constexpr Row Rows[] = {
     {VECTOR "{push,emplace}_back", on<append>},
     {VECTOR "clear", on<clear>},
     {VECTOR "{reserve,shrink_to_fit}", succeed},
-    {VECTOR "{emplace,insert,erase,pop_back}", on<change>},
+    {VECTOR "pop_back", on<dropLast>},
+    {VECTOR "{emplace,insert,erase}", on<change>},
     {"std::find", find},
     {ITERATOR "operator{[*],->}", dereference},
     {ITERATOR "operator++", increment},

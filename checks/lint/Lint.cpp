@@ -47,6 +47,7 @@ public:
             Options.Rules.Arch ? *Options.Rules.Arch : defaultArchitecture()),
         Results(Own), Entries(Env, Results) {
     Env.Given = Options.Rules.Given;
+    Env.Capabilities = Options.Capabilities;
   }
 
   FileReport run() {

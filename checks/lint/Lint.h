@@ -12,6 +12,9 @@ struct LintOptions {
   std::vector<std::string> ErrorHandlers;
   /// Launches that another variant of the file has dealt with.
   std::set<Location> Settled;
+  /// The devices that run this device code, as 80 to 89; none unless the build
+  /// has other code for others.
+  std::optional<Range> Capabilities;
 };
 
 /// Judges the launches in \p Own. \p Others supplies the rest of the project.

@@ -240,6 +240,12 @@ struct Spelling {
   bool IsCommaList = false; ///< `(32, 8)` where a dim3 is wanted.
 };
 
+/// A launch that a kernel's own threads make.
+struct ChildLaunch {
+  Span Where;
+  Expr Guard;
+};
+
 struct Kernel {
   std::string MangledName;
   Span Where;
@@ -264,6 +270,7 @@ struct Kernel {
   std::vector<Barrier> Barriers;
   std::vector<WarpOperation> WarpOperations;
   std::vector<Collective> Collectives;
+  std::vector<ChildLaunch> Children;
   std::vector<Loop> Loops;
   std::vector<Branch> Branches;
   std::vector<Variable> Variables;

@@ -232,6 +232,8 @@ struct Program {
   bool StartsAtMain = false;
   /// Edges are added to a graph apart from its nodes.
   bool HasOtherEdges = false;
+  /// What cudaDeviceSetLimit has set; none if nothing was seen to.
+  Expr PendingLaunchLimit;
   std::deque<Buffer> Buffers;
   std::deque<Launch> Launches;
   std::vector<Access> HostAccesses;

@@ -42,6 +42,65 @@ void checkResidency(RuleContext &C) {
                                "and loop over the rest in the kernel");
 }
 
+/// Among the first threads of the grid, up to \p Most.
+Int countLaunching(const Launch &L, Expr Guard, const Assignment &Scenario,
+                   Int Most) {
+  const Int Threads =
+      std::min(Scenario.at(volume(L.Grid) * volume(L.Block)), 64 * Most);
+  Int Count = 0;
+  for (Int Rank = 0; Rank < Threads && Count < Most; ++Rank) {
+    Assignment Thread = Scenario.fork();
+    Int Rest = Rank;
+    for (const auto &[Indices, Sizes] :
+         {std::pair(L.ThreadIdx, L.Block), std::pair(L.BlockIdx, L.Grid)})
+      for (unsigned Axis = 0; Axis < 3; ++Axis) {
+        Thread.set(Indices[Axis], Rest % Scenario.at(Sizes[Axis]));
+        Rest /= Scenario.at(Sizes[Axis]);
+      }
+    Count += Thread.holds(Guard) ? 1 : 0;
+  }
+  return Count;
+}
+
+/// Threads launch far faster than their children end, so nearly all are pending
+/// at once.
+void checkPendingLaunches(RuleContext &C, const ChildLaunch &Child) {
+  constexpr Int DefaultLimit = 2048, HighestCounted = 1 << 14;
+  const Expr Set = C.P.PendingLaunchLimit,
+             Limit = Set.valid() ? Set : DefaultLimit;
+  auto Confirm = [&](const Assignment &S) -> std::optional<Assignment> {
+    const Int Most = S[Limit].value_or(HighestCounted) + 1;
+    if (Most > HighestCounted ||
+        countLaunching(C.L, Child.Guard, S, Most) < Most)
+      return std::nullopt;
+    return S.fork();
+  };
+  std::optional<Witness> Found =
+      C.check({.Claim = "its threads' launches fit in the pool of pending ones",
+               .Where = Child.Where,
+               .Fault = volume(C.L.Grid) * volume(C.L.Block) > Limit,
+               .Confirm = Confirm,
+               .Provisos = {{unknownBecause("a thread may launch many times"),
+                             Child.Guard.has(kind::Counter | kind::Opaque)}},
+               .OnlyProof = Set.valid() || C.P.StartsAtMain
+                                ? ""
+                                : "the program may raise the limit elsewhere",
+               .Does = Obligation::Inferred});
+  if (!Found)
+    return;
+  const Int Allowed = Found->Values.at(Limit);
+  const std::string Started = "this launch starts " + C.shape(Found->Values);
+  C.report(Child.Where,
+           formatv("more than {0} threads make this launch, but only {0} "
+                   "launches may be pending; the others fail",
+                   Allowed),
+           std::move(*Found))
+      .note(C.L.Syntax.Whole, Started)
+      .advise(Child.Where,
+              "launch from fewer threads, or raise "
+              "cudaLimitDevRuntimePendingLaunchCount with cudaDeviceSetLimit");
+}
+
 } // namespace
 
 void checkGridLimit(RuleContext &C) {
@@ -72,6 +131,9 @@ void checkGridLimit(RuleContext &C) {
   }
   if (C.L.Cooperative)
     checkResidency(C);
+  if (C.L.Body)
+    for (const ChildLaunch &Child : C.L.Body->Children)
+      checkPendingLaunches(C, Child);
 }
 
 } // namespace launchlint

@@ -1,5 +1,6 @@
 #include "rules/Rules.h"
 
+#include "judge/Ordering.h"
 #include "rules/Unmodelled.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -56,6 +57,42 @@ Expr freedBeforeGraphRuns(const RuleContext &C, const Buffer &Target) {
   return 0;
 }
 
+/// cudaFreeAsync waits only for the work in its own stream.
+void checkEarlyFree(RuleContext &C, const Access &Use) {
+  const Ordering Order(C.P, C.Options.HasPerThreadStreams);
+  const auto Later = llvm::drop_begin(C.P.Events, C.L.Event + 1);
+  const auto Free = llvm::find_if(Later, [&](const HostEvent &Event) {
+    return Event.Does == HostEvent::Frees && Event.Target == Use.Target;
+  });
+  if (Free == Later.end() || !Free->Stream.valid() ||
+      Free->Stream == C.L.Stream || C.L.Syntax.IsGraphNode)
+    return;
+  const size_t Position = Free - C.P.Events.begin();
+  const std::string Name = bufferName(*Use.Target);
+  const bool MayBeOrdered =
+      Order.mayOrder(C.L.Event, Position, /*BeyondSeen=*/true) ||
+      Order.areCoupled(C.L.Stream, Free->Stream);
+  if (std::optional<Witness> Found = C.check(
+          {.Claim = "it has ended before '" + Name + "' is freed",
+           .Where = Free->Where,
+           .Fault = Free->Condition && !Order.hostWaits(C.L.Event, Position),
+           .About = Obligation::Host,
+           .OnlyProof =
+               MayBeOrdered ? "the two streams may wait for each other" : "",
+           .Does = Obligation::Inferred}))
+    C.report(
+         Free->Where,
+         formatv(
+             "'{0}' is freed on another stream while {1} may still be using it",
+             Name, C.kernelName()),
+         std::move(*Found))
+        .note(C.L.Syntax.Whole,
+              "nothing makes that stream wait for this launch")
+        .advise(Free->Where, "free it on the launch's stream, or wait for an "
+                             "event that is recorded after the launch")
+        .forAllInputs();
+}
+
 void checkTransfers(RuleContext &C) {
   for (const HostEvent *Event : ownEvents(C))
     for (const bool IsTarget : {true, false}) {
@@ -88,9 +125,11 @@ void checkHostPointer(RuleContext &C) {
     leaveEscapesOpen(C, "can reach '{0}'", [](const Escape &Each) {
       return Each.Target->isHost() && Each.Touches == Escape::Anywhere;
     });
-  llvm::SmallPtrSet<const Buffer *, 4> Seen;
+  llvm::SmallPtrSet<const Buffer *, 4> Seen, Used;
   for (const Access *Use : C.accesses()) {
     const Buffer &Target = *Use->Target;
+    if (Used.insert(&Target).second)
+      checkEarlyFree(C, *Use);
     const bool IsNull = Target.Where == Space::Null;
     auto Passed = llvm::find_if(
         C.L.Buffers, [&](const BufferState &B) { return B.Target == &Target; });

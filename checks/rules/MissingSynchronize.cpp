@@ -88,6 +88,65 @@ void checkReads(RuleContext &C, const Pending &Work, const Buffer &Target) {
   }
 }
 
+/// Each trip of the launch's loop writes, copies the same bytes, and goes on
+/// with nothing that could make the host wait.
+bool copiesAlikeInLoop(const RuleContext &C, size_t Copy, size_t Write) {
+  const llvm::ArrayRef<HostEvent> Events = C.P.Events;
+  size_t First = C.L.Event;
+  while (First > 0 && Events[First - 1].IsInLoop)
+    --First;
+  return C.L.HostLoop && C.L.HostLoop->Trips.valid() && First <= Write &&
+         isSubset(symbolsOf(C.L.Condition, kind::HostCounter),
+                  symbolsOf(Events[Write].Condition, kind::HostCounter)) &&
+         !Events[Copy].Moves->SourceOffset.has(kind::HostCounter |
+                                               kind::Opaque) &&
+         llvm::none_of(Events.drop_front(First).take_while(
+                           std::mem_fn(&HostEvent::IsInLoop)),
+                       [](const HostEvent &Event) {
+                         return Event.Blocks ||
+                                llvm::is_contained({HostEvent::Synchronizes,
+                                                    HostEvent::RunsUnseen,
+                                                    HostEvent::Frees},
+                                                   Event.Does);
+                       });
+}
+
+/// True if the host is shown to store to bytes that the copy has yet to read.
+bool checkEarlyWrite(RuleContext &C, size_t Position, size_t Later,
+                     Obligation Goal) {
+  const Ordering Order(C.P, C.Options.HasPerThreadStreams);
+  const HostEvent &Copy = C.P.Events[Position];
+  const Access &Write = C.P.HostAccesses[C.P.Events[Later].Index];
+  const Transfer &Moved = *Copy.Moves;
+  // What stands before the copy is the next trip's, if all trips copy alike.
+  const bool IsNextTrip = Later < Position;
+  if (IsNextTrip ? !copiesAlikeInLoop(C, Position, Later)
+                 : Order.mayOrder(Position, Later, /*BeyondSeen=*/true))
+    return false;
+  Goal.Fault = Copy.Condition && Write.Guard &&
+               Moved.SourceOffset <= Write.Offset &&
+               Write.Offset < Moved.SourceOffset + Moved.Bytes &&
+               (IsNextTrip ? C.L.HostLoop->Trips > 1
+                           : !Order.hostWaits(Position, Later));
+  Goal.OnlyProof.clear();
+  Goal.Does = Obligation::Inferred;
+  Ruling Ruled = C.J.rule(Goal);
+  if (!Ruled.Found)
+    return false;
+  C.record(Goal, Ruled);
+  C.report(Write.Where,
+           formatv("the host writes '{0}' while a copy may still be reading it",
+                   accessText(Write)),
+           std::move(*Ruled.Found))
+      .note(Copy.Where,
+            "a copy from pinned memory reads it only when its turn comes")
+      .advise(Write.Where,
+              "wait for the copy first, or give each copy memory of its own")
+      .causedAt(Copy.Where)
+      .forAllInputs();
+  return true;
+}
+
 /// A copy from pinned memory reads its source only when its turn comes.
 void checkSource(RuleContext &C, size_t Position) {
   const HostEvent &Copy = C.P.Events[Position];
@@ -106,18 +165,23 @@ void checkSource(RuleContext &C, size_t Position) {
   if (!Copy.Source || Copy.Source->Where == Space::Unknown)
     Goal.Provisos = {{assuming(
         "the source is not pinned, or is not written again so soon")}};
+  size_t Tried = 0;
   for (const auto [I, Event] : llvm::enumerate(C.P.Events)) {
     const bool Writes = Event.Target == Copy.Source && Copy.Source &&
                         (Event.Does == HostEvent::Overwrites ||
                          (Event.Does == HostEvent::Accesses &&
                           C.P.HostAccesses[Event.Index].writes()));
     // In a loop, what stands before the copy also comes after it.
-    if (Writes && (I > Position || (Copy.IsInLoop && Event.IsInLoop)))
-      Goal.Fault =
-          Goal.Fault ||
-          (Copy.Condition &&
-           (I > Position ? Event.Condition && !Order.hostWaits(Position, I)
-                         : 1));
+    if (!Writes || (I < Position && !(Copy.IsInLoop && Event.IsInLoop)))
+      continue;
+    if (Event.Does == HostEvent::Accesses && Copy.Moves &&
+        Copy.Source->Where == Space::Pinned && ++Tried <= MaxReads &&
+        checkEarlyWrite(C, Position, I, Goal))
+      return;
+    Goal.Fault =
+        Goal.Fault ||
+        (Copy.Condition &&
+         (I > Position ? Event.Condition && !Order.hostWaits(Position, I) : 1));
   }
   C.check(Goal);
 }

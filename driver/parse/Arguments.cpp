@@ -20,13 +20,6 @@ bool reachesPrelude(StringRef Macro) {
       [&](StringRef Prefix) { return Macro.starts_with(Prefix); });
 }
 
-unsigned capabilityOf(StringRef Arch) {
-  unsigned Capability = defaultArchitecture().Capability;
-  Arch = Arch.drop_until(isDigit);
-  Arch.consumeInteger(10, Capability);
-  return Capability;
-}
-
 /// With `a`, code may use what only that architecture has; with `f`, what its
 /// family has.
 std::vector<std::string> deviceMacros(StringRef Arch) {
@@ -43,6 +36,13 @@ std::vector<std::string> deviceMacros(StringRef Arch) {
 }
 
 } // namespace
+
+unsigned capabilityOf(StringRef Arch) {
+  unsigned Capability = defaultArchitecture().Capability;
+  Arch = Arch.drop_until(isDigit);
+  Arch.consumeInteger(10, Capability);
+  return Capability;
+}
 
 bool isC(const Job &Unit) {
   return StringRef(Unit.File).ends_with(".c") && Unit.IsHostOnly;

@@ -24,4 +24,7 @@ std::vector<std::string> folderArguments(const CompileFlags &Flags,
 /// prelude. There they mean the same whether or not it is precompiled.
 std::string filePreamble(const Job &Unit, Side Pass);
 
+/// 90 for "sm_90a".
+unsigned capabilityOf(llvm::StringRef Arch);
+
 } // namespace launchlint

@@ -1,5 +1,8 @@
 #include "run/Variants.h"
 
+#include "parse/Arguments.h"
+
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -25,9 +28,10 @@ public:
     if (!First)
       return {.Failure = toString(First.takeError())};
     Others.GuessedMacros = Own.Notes.GuessedMacros;
-    Report = lint(**First, Others, Options);
-    if (Unit.Reads.TestsArchitecture)
-      readForOtherArchitectures();
+    if (Unit.Reads.TestsArchitecture && !Unit.Flags.OlderArchs.empty())
+      readForEachArchitecture(**First);
+    else
+      Report = lint(**First, Others, Options);
     settle(Report.Launches);
     if ((*First)->ForDevice)
       addLaunchesOf(*(*First)->ForDevice, {});
@@ -53,22 +57,48 @@ private:
             Launch.Column};
   }
 
-  void readForOtherArchitectures() {
-    std::set<uint64_t> Seen{xxh3_64bits(Own.Module)};
-    for (const auto [Position, Arch] : enumerate(Unit.Flags.OlderArchs)) {
+  void readForEachArchitecture(const ir::Module &Newest) {
+    // A device runs the newest code of its own generation that it can.
+    constexpr Int BeyondAll = 1000;
+    struct Code {
+      std::string Arch;
+      const ir::Module *Module;
+      Range Devices;
+    };
+    MapVector<uint64_t, Code> Distinct;
+    Int Next = capabilityOf(Unit.Flags.Arch);
+    Distinct[xxh3_64bits(Own.Module)] = {"", &Newest, {Next, BeyondAll}};
+    std::vector<std::string> Unread;
+    for (const std::string &Arch : reverse(Unit.Flags.OlderArchs)) {
       const SaveAndRestore Older(Others.Arch, Arch);
-      const LoweredUnit Other = Position < MaxOtherArchitectures
-                                    ? Others.lowerWith(Own.Notes.GuessedMacros)
-                                    : LoweredUnit{.Failure = "too many"};
-      const auto Decoded = Other.Failure.empty()
-                               ? expectedToOptional(Others.decode(Other))
-                               : std::nullopt;
-      if (!Decoded)
-        Report.qualify(
-            unknownBecause("the code for " + Arch + " was not read"));
-      else if (Seen.insert(xxh3_64bits(Other.Module)).second)
-        addArchitecture(lint(**Decoded, Others, Options), Arch);
+      const LoweredUnit Other =
+          &Arch - Unit.Flags.OlderArchs.data() < MaxOtherArchitectures
+              ? Others.lowerWith(Own.Notes.GuessedMacros)
+              : LoweredUnit{.Failure = "too many"};
+      const Int First = capabilityOf(Arch),
+                Last = std::clamp(std::exchange(Next, First) - 1, First,
+                                  First / 10 * 10 + 9);
+      if (const auto Decoded = Other.Failure.empty()
+                                   ? expectedToOptional(Others.decode(Other))
+                                   : std::nullopt)
+        Distinct
+            .try_emplace(xxh3_64bits(Other.Module),
+                         Code{Arch, *Decoded, {First, Last}})
+            .first->second.Devices.Lo = First;
+      else
+        Unread.push_back(Arch);
     }
+    for (const Code &Each : make_second_range(Distinct)) {
+      const SaveAndRestore Older(Others.Arch, Each.Arch);
+      const SaveAndRestore Devices(Options.Capabilities,
+                                   std::optional(Each.Devices));
+      if (Each.Module == &Newest)
+        Report = lint(Newest, Others, Options);
+      else
+        addArchitecture(lint(*Each.Module, Others, Options), Each.Arch);
+    }
+    for (const std::string &Arch : Unread)
+      Report.qualify(unknownBecause("the code for " + Arch + " was not read"));
   }
 
   void addArchitecture(FileReport More, const std::string &Arch) {

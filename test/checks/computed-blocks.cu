@@ -14,7 +14,7 @@ template <int Version> __global__ void total(const float *in, float *out, int n)
   }
   if (threadIdx.x == 0) *out = parts[0];
 }
-// CHECK: :[[@LINE+1]]:{{.*}} is not a power of two
+// CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} is not a power of two
 void badCapped(float *in, float *out, int n) { total<0><<<1, std::min(n, 512)>>>(in, out, n); }
 void okFloorOfLog(float *in, float *out, int n) {
   const int bits = std::log(double(n)) / std::log(2.0);
@@ -23,7 +23,7 @@ void okFloorOfLog(float *in, float *out, int n) {
 __global__ void clear(float *a, int n) { if (threadIdx.x < n) a[threadIdx.x] = 0; }
 void badOnePowerTooMany(float *a, int n) {
   if (n <= 600 || n > 1000) return;
-  // CHECK: :[[@LINE+1]]:{{.*}} 2048
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: the block can be 2048
   clear<<<1, (int)pow(2, ceil(log2(n)) + 1)>>>(a, n);
 }
 
@@ -31,7 +31,7 @@ __global__ void gather(const float2 *in, float2 *out) {
   if (in[0].x == 0) out[1] = in[1];
   float2 sum;
   for (int i = 0; i < 4; ++i) sum.x += in[i].x;
-  // CHECK: 'sum' is used before it is set
+  // CHECK: warning: 'sum' is used before it is set
   out[0].x = sum.x;
 }
 void badNeverSet(float2 *in, float2 *out) { gather<<<1, 1>>>(in, out); }
