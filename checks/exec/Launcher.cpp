@@ -278,6 +278,7 @@ void Launcher::addLaunch(const Launch &Configured, const PointerTarget &Kernel,
         allOf(llvm::ArrayRef(Now.Path).take_front(Each->Inherited)));
   }
   Origin.Kernel = F;
+  L.IsOneOfSeveral = Kernel.When.has(kind::Opaque);
   if (F) {
     F = &Linker::forDevice(*F);
     Origin.DeviceCode = F;

@@ -308,6 +308,22 @@ bool isStatedToBePadded(const Access &Use, const Contract &A) {
   return Is;
 }
 
+/// The kernel is told how many tiles there are, and strides by that number. So
+/// each row holds whole tiles.
+bool isLaidOutInTiles(const Access &Use, const Contract &A) {
+  return !Use.Offset.has(kind::GridDim) &&
+         llvm::any_of(std::array{0U, 1U, 2U}, [&](unsigned Axis) {
+           return A.axis(Axis) && A.axis(Axis)->RoundsUp &&
+                  A.axis(Axis)->Quotient.has(kind::Input) &&
+                  Use.Offset.has(kind::blockIdx(Axis)) &&
+                  llvm::any_of(linearize(Use.Offset, kind::Varying, {}).Terms,
+                               [&](const Term &T) {
+                                 return contains(T.Coefficient,
+                                                 A.axis(Axis)->Quotient.bare());
+                               });
+         });
+}
+
 bool isLinearInBlocks(const Access &Use, const Assignment &S) {
   return llvm::all_of(
       linearize(Use.Offset, kind::Varying, S).Terms, [](const Term &T) {
@@ -400,7 +416,7 @@ Expr passesExtents(const Access &Use, Contract &A) {
 std::optional<Overrun> findPastExtents(const Access &Use, Contract &A,
                                        const Assignment &Scenario) {
   if (!Use.Offset.has(kind::BlockIdx) || guardsAnotherSize(Use, A) ||
-      isStatedToBePadded(Use, A))
+      isStatedToBePadded(Use, A) || isLaidOutInTiles(Use, A))
     return std::nullopt;
   if (isLinearInBlocks(Use, Scenario))
     return findAlongAxes(Use, A, Scenario);

@@ -118,6 +118,8 @@ struct Launch {
   /// It may have any attribute, such as a cluster or being cooperative.
   bool HasUnreadAttributes = false;
   bool FromDevice = false; ///< Made by a kernel.
+  /// Which of several kernels it starts was not followed.
+  bool IsOneOfSeveral = false;
   Dim3 ThreadIdx, BlockIdx;
   std::vector<Argument> Arguments;
   /// None unless the arguments come in an array whose entries are all known.

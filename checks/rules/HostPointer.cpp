@@ -154,10 +154,11 @@ void checkHostPointer(RuleContext &C) {
                           IsNull ? accessText(*Use) : bufferName(Target)),
          .Fault = Unusable && Use->Guard,
          .Provisos = std::move(Provisos),
-         .OnlyProof = IsNull && dependsOnSwitch(Use->Guard)
-                          ? "it is null unless a switch that the caller sets "
-                            "keeps it unused"
-                          : "",
+         .OnlyProof =
+             IsNull && (dependsOnSwitch(Use->Guard) || C.L.IsOneOfSeveral)
+                 ? "it is null unless a switch that the caller sets "
+                   "keeps it unused"
+                 : "",
          .RestsOn = Unusable + switchesIn(Use->Guard)});
     if (!Found)
       continue;

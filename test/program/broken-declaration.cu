@@ -12,7 +12,7 @@ template <class T> void start() {
 void run() { start<float>(); idle<<<1, 32>>>(); }
 
 // A broken expression after a launch is not taken for its check.
-// RUN: %exits 1 launchlint %s | grep "launch of 'unchecked' is not checked"
+// RUN: %exits 1 launchlint --no-fold %s | grep "launch of 'unchecked' is not checked"
 __global__ void unchecked() {}
 int afterwards(Missing tensor) { unchecked<<<1, 32>>>(); return tensor.kind() == 1; }
 

@@ -67,4 +67,18 @@ void badEventTooEarly(float *frame, cudaStream_t stream, float *seen) {
     seen[turn] = pinned[turn % 2][0];
   }
 }
-// CHECK: 5 launches in 1 file: 5 analysed
+
+__global__ void clearTiles(float *rows, int count, int tiles) {
+  for (int row = 0; row < count; ++row) rows[(row * tiles + blockIdx.x) * 32 + threadIdx.x] = 0;
+}
+void okWholeTiles(float *rows, int count, int n) {
+  const int tiles = (n + 31) / 32;
+  clearTiles<<<tiles, 32>>>(rows, count, tiles);
+}
+
+template <bool Stores> __global__ void optional(long *result) { if (Stores) *result = 1; }
+struct Table { void (*kernels[2])(long *); };
+void fill(Table &table) { table.kernels[0] = optional<false>, table.kernels[1] = optional<true>; }
+static void dispatch(const Table &table, long *result) { table.kernels[result ? 1 : 0]<<<1, 1>>>(result); }
+void okNoResult(const Table &table) { dispatch(table, nullptr); }
+// CHECK: 7 launches in 1 file: 7 analysed
