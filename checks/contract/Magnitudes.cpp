@@ -72,6 +72,7 @@ std::vector<Assignment> Contract::shownScenarios(Expr Value) {
       Shown.push_back(withoutUnknownSizes(*Defaults));
   }
   llvm::DenseMap<Expr, Int> Limits;
+  Expr NotEmpty = 1;
   for (const Expr Size : Sizes) {
     Int Limit = boundWhere(Size, Reached, {}).Hi;
     // A limit on a value with a default is one on what is typed.
@@ -84,12 +85,14 @@ std::vector<Assignment> Contract::shownScenarios(Expr Value) {
     if (Limit > LargestOrdinary || (Limit == Size.range().Hi && Limit > 1))
       return Shown;
     Limits[Size] = Limit;
+    NotEmpty = NotEmpty && (Limit < 2 || Size > 0);
   }
   for (int Try = 0; Try < TriesToFit && !Limits.empty(); ++Try) {
-    const std::optional<Assignment> Largest = reach(Reached, [&](Expr Sym) {
-      return Choice{
-          {}, Limits.lookup_or(Sym, Full.front().lookup(Sym).value_or(0))};
-    });
+    const std::optional<Assignment> Largest =
+        reach(Reached && NotEmpty, [&](Expr Sym) {
+          return Choice{
+              {}, Limits.lookup_or(Sym, Full.front().lookup(Sym).value_or(0))};
+        });
     if (!Largest)
       break;
     if (footprint(L, *Largest) < DeviceBytes) {

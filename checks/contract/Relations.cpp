@@ -153,10 +153,17 @@ Relation Relations::of(const Access &Use) {
   const ExprSet Own = defining(inputsOf(Target.Bytes));
   if (Target.isGlobal())
     Driving.set_subtract(A.configuration());
-  // An axis that the index takes no notice of may have a fixed length.
+  // An axis that the index takes no notice of may have a fixed length, and one
+  // that only picks a grid may have a few.
+  ExprList Computed(A.launch().Grid.begin(), A.launch().Grid.end());
+  llvm::append_values(Computed, Use.Offset, volume(A.launch().Block));
+  ExprSet Picking = defining(inputsOf(Computed));
+  Picking.set_subtract(defining(operandsIn(Computed, kind::Input)));
+  Picking.set_subtract(inputsOf(Use.Guard));
   const bool HasSpareAxis = llvm::any_of(
       defining(operandsIn(Target.Bytes, kind::Input)), [&](Expr Input) {
-        return Target.OfTensor && isAxis(Input) && !Driving.contains(Input);
+        return Target.OfTensor && isAxis(Input) &&
+               (!Driving.contains(Input) || Picking.contains(Input));
       });
   if ((isSubset(Driving, Own) && Driving.empty() == Own.empty() &&
        !HasSpareAxis) ||
@@ -178,6 +185,7 @@ Relation Relations::of(const Access &Use) {
         [&](Expr Input) { return Input == Favoured ? LargestSide : Small; }, 2);
   };
   if (Target.isGlobal() && !Own.empty() && !HasStranger &&
+      !(HasSpareAxis && intersects(Picking, Own)) &&
       (isTiedByShape(Use, Own, Driving) ||
        ((!Target.OfTensor || Target.IsMadeHere) && isSubset(Own, Driving) &&
         llvm::all_of(Own, Outgrows))))

@@ -325,6 +325,7 @@ Expr Calls::run(const Call &C) {
   const unsigned FirstObject = M.Mem.objectCount();
   const unsigned JumpsBefore = Path.Jumps, AbortsBefore = Path.Aborts;
   const ExprList PathBefore = Path.Now.Path;
+  const size_t LaunchesBefore = M.P.Launches.size();
   if (Path.Recording && !F.Error.empty())
     M.Device.noteGap("the kernel has a parse error: " + F.Error);
 
@@ -343,6 +344,9 @@ Expr Calls::run(const Call &C) {
   }
   const Expr Result = Path.resume(std::move(Callee.Exits));
   Frames.pop_back();
+  if (M.P.Launches.size() > LaunchesBefore && F.Result->isInteger() &&
+      Result.valid())
+    M.P.Returned.push_back(Result);
 
   // Every path that entered has come back, however its conditions now read.
   if (Path.Aborts == AbortsBefore &&

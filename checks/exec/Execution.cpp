@@ -27,8 +27,15 @@ ExprSet symbolsIn(const Launch &L) {
     for (const Field &Part : Passed.Fields)
       if (Part.Type == Element::Pointer)
         Roots.push_back(Part.Value);
+  const bool ChoosesBuffer = llvm::any_of(Roots, [](Expr Root) {
+    return Root.op() == Op::Select && Root.node()->IsPointer;
+  });
   for (const BufferState &State : L.Buffers)
     Roots.push_back(State.Target->Bytes);
+  // The flag that has chosen a buffer may choose the kernel too.
+  for (const Expr Flag : ChoosesBuffer ? inputsOf(L.Condition) : ExprSet())
+    if (Flag.range().Hi == 1)
+      Roots.push_back(Flag);
   return symbolsOf(Roots, Unsettled);
 }
 

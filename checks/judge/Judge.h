@@ -43,6 +43,8 @@ public:
   Ruling rule(const Obligation &Goal);
   /// For an overflow, which needs scenarios of its own.
   Ruling ruleOnOverflow(const Obligation &Goal);
+  Ruling overflowed(const Obligation &Goal, Assignment Values,
+                    bool IsExpected) const;
   /// For a path of the host, which any input at all may take.
   Ruling ruleOnPath(const Obligation &Goal);
 
@@ -71,8 +73,6 @@ private:
   Ruling ruleOnConfiguration(const Obligation &Goal);
   bool isExpected(const Obligation &Goal, bool AtOrdinarySize);
   Ruling violated(const Obligation &Goal, Assignment Values, Expr Fault) const;
-  Ruling overflowed(const Obligation &Goal, Assignment Values,
-                    bool IsExpected) const;
   Ruling unexpected(const Obligation &Goal, Assignment Values,
                     Expr Precondition) const;
   std::optional<Assignment> confirm(const Obligation &Goal,

@@ -264,6 +264,14 @@ private:
       return {Seen};
     if (Seen.Is == Fault::Unwritten && Seen.IsGuessed && hasUnfollowedCount())
       return {Seen};
+    // Real arguments may name each element of a local array once.
+    if (Seen.Is == Fault::Unset &&
+        llvm::any_of(L.Body->Accesses, [&](const Access &Use) {
+          return Use.writes() && Use.Target->Where == Space::Local &&
+                 Use.Target->Name == Seen.Name &&
+                 !operandsIn(Use.Offset, kind::Input | kind::Opaque).empty();
+        }))
+      return {Seen};
     std::optional<Assignment> Values = Tried.holds(preconditions())
                                            ? Tried.fork()
                                            : Given.scenario(Chosen, Keeping);

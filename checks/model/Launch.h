@@ -236,6 +236,8 @@ struct Program {
   bool HasOtherEdges = false;
   /// What cudaDeviceSetLimit has set; none if nothing was seen to.
   Expr PendingLaunchLimit;
+  /// The integers that the host's functions return after they have launched.
+  std::vector<Expr> Returned;
   std::deque<Buffer> Buffers;
   std::deque<Launch> Launches;
   std::vector<Access> HostAccesses;

@@ -1,5 +1,7 @@
 #include "rules/Rules.h"
 
+#include "rules/Fixes.h"
+
 namespace launchlint {
 
 namespace {
@@ -46,6 +48,7 @@ void checkEmptyLaunch(RuleContext &C) {
     C.report(Where,
              formatv("the {0} {1} empty", What, Definite ? "is" : "can be"),
              std::move(*Found), Fault)
+        .causedAt(declarationOf(Where, C.L.Syntax))
         .note(C.L.Syntax.Whole, Rejected)
         .advise(Where,
                 "skip the launch when there is no work, and round the size up");

@@ -181,4 +181,16 @@ Fix changeBlockSize(const RuleContext &C, Int Threads,
   return Changed;
 }
 
+Span declarationOf(const Span &Sizes, const LaunchSyntax &In) {
+  if (!Sizes.Exact || !isName(Sizes.text()) || !In.Function.covers(Sizes))
+    return Sizes.valid() ? Sizes : In.Whole;
+  const size_t At = In.Function.text()
+                        .take_front(Sizes.Begin - In.Function.Begin)
+                        .rfind("dim3 " + Sizes.text().str());
+  if (At == llvm::StringRef::npos)
+    return Sizes;
+  const unsigned Begin = In.Function.Begin + At;
+  return {Sizes.File, Begin, Begin + 1};
+}
+
 } // namespace launchlint

@@ -52,4 +52,8 @@ Fix changeBlockSize(const RuleContext &C, Int Threads,
 /// build.
 bool includes(const Span &InFile, const std::string &Header);
 
+/// Where the launcher declares the dim3 that \p Sizes names, which other
+/// launches may share; or else \p Sizes itself.
+Span declarationOf(const Span &Sizes, const LaunchSyntax &In);
+
 } // namespace launchlint

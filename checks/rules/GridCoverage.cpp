@@ -83,6 +83,16 @@ bool mayFinishElsewhere(const RuleContext &C, Expr Quotient) {
   return false;
 }
 
+/// The launcher rounds down, and returns how much it has done or left.
+bool leavesTailToCaller(const RuleContext &C, unsigned Along) {
+  const std::optional<GridAxis> &Axis = C.A.axis(Along);
+  return Axis && !Axis->RoundsUp && Axis->Quotient.has(kind::Input) &&
+         llvm::any_of(C.P.Returned, [&](Expr Result) {
+           return Result.op() != Op::Select && !Result.has(kind::Status) &&
+                  contains(Result, Axis->Quotient.bare());
+         });
+}
+
 Fix roundUp(RuleContext &C, const Shortfall &Missed) {
   const std::optional<GridAxis> &Axis = C.A.axis(Missed.Axis);
   if (Missed.Why == Shortfall::VectorTail)
@@ -171,7 +181,7 @@ void checkGridCoverage(RuleContext &C) {
   const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
   if (!Missed || Missed->Found.Sureness == Certainty::Extreme)
     checkUnscaledIndex(C);
-  if (!Missed || isWarmUp(C))
+  if (!Missed || isWarmUp(C) || leavesTailToCaller(C, Missed->Axis))
     return;
   const Access &Use = *Missed->Use;
   const Assignment &Values = Missed->Found.Values;

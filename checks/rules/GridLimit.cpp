@@ -1,6 +1,7 @@
 #include "rules/Rules.h"
 
 #include "model/Occupancy.h"
+#include "rules/Fixes.h"
 
 namespace launchlint {
 namespace {
@@ -123,6 +124,7 @@ void checkGridLimit(RuleContext &C) {
                 Found->Sureness == Certainty::Definite ? "is" : "can be",
                 Found->Values.at(Blocks), MaxGridDim[Axis]);
     C.report(C.L.Syntax.Grid, Message, std::move(*Found), Fault)
+        .causedAt(declarationOf(C.L.Syntax.Grid, C.L.Syntax))
         .note(C.L.Syntax.Whole, Rejected)
         .advise(C.L.Syntax.Grid,
                 Axis == 0 ? "cap the grid and loop over the rest in the kernel"

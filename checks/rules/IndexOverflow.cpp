@@ -68,6 +68,48 @@ std::optional<Witness> findWrap(RuleContext &C, Obligation Goal, Expr Size) {
   return std::move(Ruled.Found);
 }
 
+bool isProductOfSizes(Expr Step) {
+  constexpr Kinds Growing =
+      kind::Input | kind::BlockIdx | kind::Opaque | kind::Counter;
+  const Expr Product = Step.operand(0);
+  return Product.op() == Op::Mul && Product.has(kind::Varying | kind::Opaque) &&
+         Product.operand(0).has(Growing) && Product.operand(1).has(Growing);
+}
+
+/// The usual huge inputs are large in every size or in one, and hold no data. A
+/// product needs just its own factors to be large, wherever they come from.
+std::optional<Witness> findWrapOfProduct(RuleContext &C, const Obligation &Goal,
+                                         const Access &Use, Expr Step) {
+  constexpr Int LargestFactor = 1 << 24, WorkToFind = 200'000;
+  const Expr Product = Step.operand(0);
+  ExprList Tests = conjuncts(Use.Guard);
+  llvm::erase_if(Tests, [&](Expr Test) {
+    return !isSubset(symbolsOf(Test, kind::Opaque),
+                     symbolsOf(Product, kind::Opaque)) &&
+           !Test.has(kind::Counter);
+  });
+  Expr Wanted = C.A.reached() && C.A.legal() && C.A.started() && allOf(Tests) &&
+                Product > Step.node()->Type.range().Hi &&
+                Product * Use.Bytes < DeviceBytes;
+  for (const Expr Factor : {Product.operand(0), Product.operand(1)})
+    Wanted = Wanted && within(Factor, {1, LargestFactor});
+  if (llvm::any_of(symbolsOf(Product, kind::Opaque), [&](Expr Part) {
+        return !Part.symbol().IsData && !C.A.isOfHost(Part);
+      }))
+    return std::nullopt;
+  Budget Work{WorkToFind};
+  std::optional<Assignment> Values =
+      solve(Wanted, {}, Work, [](Expr Sym) {
+        return Choice{{Sym.has(kind::Input) ? 1 : 0, LargestFactor},
+                      Sym.has(kind::Varying) ? 0 : 1 << 12};
+      }).Witness;
+  if (!Values || footprint(C.L, *Values) >= DeviceBytes)
+    return std::nullopt;
+  Ruling Ruled = C.J.overflowed(Goal, std::move(*Values), /*IsExpected=*/false);
+  C.record(Goal, Ruled);
+  return std::move(Ruled.Found);
+}
+
 void checkStoredSizes(RuleContext &C) {
   for (const NarrowedSize &Stored : C.L.NarrowedSizes) {
     const Expr Fault =
@@ -134,6 +176,8 @@ void checkSizes(RuleContext &C) {
 
 /// The steps that were reported.
 ExprSet checkIndices(RuleContext &C) {
+  constexpr size_t MaxProducts = 6;
+  ExprSet Products;
   llvm::SmallMapVector<Expr, Span, 2> Reported;
   for (const Access *Use : C.accesses()) {
     const ExprList Steps =
@@ -166,6 +210,12 @@ ExprSet checkIndices(RuleContext &C) {
                        Meant < DeviceBytes;
     std::optional<Witness> Found = findWrap(
         C, {.Claim = Claim, .Where = Use->Where, .Fault = Fault}, Use->Offset);
+    for (const Expr Each : Steps)
+      if (C.Options.Strict && !Found && isProductOfSizes(Each) &&
+          Products.size() < MaxProducts && Products.insert(Each))
+        Found = findWrapOfProduct(
+            C, {.Claim = Claim, .Where = Use->Where, .Fault = Fault}, *Use,
+            Each);
     const auto [Step, Where] =
         Found ? firstWrap(C, Steps, Found->Values) : std::pair<Expr, Span>();
     if (!Step.valid())

@@ -89,6 +89,14 @@ std::optional<WrongStride> findInPair(RuleContext &C, const Access &Use,
   const Expr Bytes = Use.Target->Bytes;
   const Expr Guard =
       withoutDataTests(Use.Guard, Inner.Value, A.scenarios().front());
+  // An index that steps over whole rows is no column.
+  if (Ratio.constant() &&
+      llvm::any_of(linearize(Inner.Value, kind::Counter, {}).Terms,
+                   [&](const Term &T) {
+                     return T.Coefficient.constant() > Ratio.constant() &&
+                            (T.Coefficient % Ratio).is(0);
+                   }))
+    return std::nullopt;
   // A branch for the upper columns alone may well shift them down.
   if (C.J.rulesOut(Guard && Inner.Value < Ratio))
     return std::nullopt;

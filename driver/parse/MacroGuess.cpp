@@ -21,6 +21,17 @@ wordsByMacro(ArrayRef<DisabledBlock> Disabled) {
   return Hidden;
 }
 
+/// \p Name, a part of \p Text, follows a word or a `*` and ends a declarator.
+bool seemsDeclared(StringRef Name, StringRef Text) {
+  const StringRef Before = Text.take_front(Name.begin() - Text.begin())
+                               .rtrim(" \t*&>"),
+                  After = Text.drop_front(Name.end() - Text.begin()).ltrim();
+  return Before.ends_with("define") ||
+         (!Before.empty() && (isAlnum(Before.back()) || Before.back() == '_') &&
+          !Before.ends_with("return") && !After.empty() &&
+          StringRef(";=[({:").contains(After.front()));
+}
+
 /// Such a name describes the platform; a build does not set it. Projects use
 /// leading underscores too, but not these forms.
 bool isOfPlatform(StringRef Name) {
@@ -68,13 +79,21 @@ std::string missingMacro(const std::set<std::string> &Undeclared,
                          ArrayRef<DisabledBlock> Disabled) {
   if (Undeclared.empty())
     return "";
-  std::pair<ptrdiff_t, StringRef> Best;
+  // Many blocks may use a name, so those that seem to declare it come first.
+  std::map<StringRef, std::set<StringRef>> Declared;
+  for (const DisabledBlock &Block : Disabled)
+    forEachWord(Block.Text, [&](const Word &Each) {
+      if (Undeclared.contains(Each.Text.str()) &&
+          seemsDeclared(Each.Text, Block.Text))
+        Declared[Block.Macro].insert(Each.Text);
+    });
+  std::tuple<size_t, ptrdiff_t, ptrdiff_t, StringRef> Best;
   for (const auto &[Macro, Words] : wordsByMacro(Disabled))
     if (const ptrdiff_t Count = count_if(
-            Undeclared, [&](StringRef Name) { return Words.contains(Name); });
-        Count > Best.first)
-      Best = {Count, Macro};
-  return Best.second.str();
+            Undeclared, [&](StringRef Name) { return Words.contains(Name); }))
+      Best = std::max(
+          Best, {Declared[Macro].size(), Count, -std::ssize(Words), Macro});
+  return std::get<StringRef>(Best).str();
 }
 
 std::string macroForLaunches(ArrayRef<DisabledBlock> Disabled) {
