@@ -325,9 +325,9 @@ private:
       Values->set(L.ThreadIdx[Axis], Thread[Axis]);
       Values->set(L.BlockIdx[Axis], (*Own.Own.Block)[Axis]);
     }
-    // Memory that nobody has written often holds zeros, and poison may be
-    // stored where nothing reads it.
-    Shown->Found = Own.IsGuessed || (Own.Is >= Fault::Unwritten &&
+    // Memory that nobody has written often holds zeros, and poison or a
+    // partial total may be stored where nothing reads it.
+    Shown->Found = Own.IsGuessed || (Own.Is >= Fault::UnsharedTotal &&
                                      Own.Is != Fault::FailedAssertion)
                        ? Judge::suspect(std::move(*Values))
                        : J.observe(std::move(*Values), RestsOn);

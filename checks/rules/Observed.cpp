@@ -33,6 +33,8 @@ llvm::StringRef checkOf(const Fault &Seen) {
   case Fault::NeverComes:
   case Fault::AbsentLane:
     return "cuda-warp-mask";
+  case Fault::UnsharedTotal:
+    return "cuda-reduction-block-size";
   case Fault::MissingLane:
     return "cuda-partial-warp";
   case Fault::Unwritten:

@@ -88,6 +88,16 @@ public:
                   "let every lane of the mask make the call, or take the mask "
                   "from '__ballot_sync' before the branch")
           .causedAt(Seen.Condition);
+    case Fault::UnsharedTotal:
+      return report(formatv("only the first warp has the block's total, but "
+                            "every warp computes {0} as if it had",
+                            access()),
+                    formatv("stores a result without the other warps' share, "
+                            "and {0} one with it",
+                            thread(Seen.Other.Thread)))
+          .advise(Seen.Own.Where,
+                  "let one thread put the total in shared memory, and all read "
+                  "it after a '__syncthreads();'");
     case Fault::AbsentLane:
     case Fault::MissingLane:
       return absentLane();

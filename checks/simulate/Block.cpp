@@ -17,8 +17,8 @@ Observers observersOf(Scene &In) {
   if (In.All.clusterSize() > 1)
     All.push_back(observeClusters(In));
   // Poison comes last, as it asks which memory has races.
-  for (const auto Make :
-       {observeRaces, observeBarriers, observeLanes, observePoison})
+  for (const auto Make : {observeRaces, observeBarriers, observeLanes,
+                          observeTotals, observePoison})
     All.push_back(Make(In));
   return All;
 }

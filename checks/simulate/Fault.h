@@ -34,6 +34,8 @@ struct Fault {
     OutsideMask,
     BadWidth,
     NeverComes, ///< Where a lane of the mask waits instead.
+    /// A store without the block's total, and the first warp's with it.
+    UnsharedTotal,
     // Poison: where it arises, and where it is used.
     Unwritten,
     Unset,

@@ -84,7 +84,7 @@ Value Memory::invent(Allocation &From, Value Address, Format As,
   }
   const int64_t Offset = offsetAt(Address.Bits);
   const bool IsOwn =
-      Address.Marked >= mark::Own && Address.Marked <= mark::Data;
+      Address.Marked >= mark::Own && Address.Marked <= mark::OfBlock;
   const uint64_t Position = std::abs(Offset - *From.FirstRead) / As.size();
   Value Made{simulate::makeUp(Kind, From.Holds,
                               From.UsedAs == IndexUse::Keys ? Position / 2
@@ -118,7 +118,7 @@ bool Memory::admitRead(const Thread &By, Access Made, Allocation &From) {
   if (!From.FirstRead) {
     From.FirstRead = Offset;
     From.FirstReader = {Made.Site, By.Rank};
-    From.Holds = Marked == mark::Data && By.Control == mark::Invented
+    From.Holds = mark::isData(Marked) && By.Control == mark::Invented
                      ? Contents::Lists
                  : Marked >= mark::Own         ? Contents::Elements
                  : From.Where == Space::Buffer ? Contents::Lengths

@@ -73,8 +73,14 @@ Mark markOfOrder(Value A, Value B) {
              : reduced(Most.Marked);
 }
 
+/// A made-up factor or epsilon leaves a block's total what it is.
+Mark markOfReals(Value A, Value B) {
+  const auto [Least, Most] = std::minmax(A.Marked, B.Marked);
+  return Least == mark::OfBlock && Most == mark::Invented ? Least : Most;
+}
+
 Mark controlOf(Mark Condition, bool Counts) {
-  if (Condition == mark::Data)
+  if (mark::isData(Condition))
     return Counts ? mark::Invented : mark::Steered;
   return Condition == mark::Counted ? Mark{mark::Invented} : Condition;
 }
@@ -198,7 +204,7 @@ void Block::resume(Thread &T) {
     break
 #define REAL(Name)                                                             \
   case Opcode::Name:                                                           \
-    R[I.To] = {onReals(Opcode::Name, I, A.Bits, B.Bits), Both};                \
+    R[I.To] = {onReals(Opcode::Name, I, A.Bits, B.Bits), markOfReals(A, B)};   \
     break
       INTEGER(Add, Both);
       INTEGER(Sub, Both);

@@ -136,7 +136,7 @@ void Memory::misuse(Mark Poisoned, const Thread &By, uint32_t Site,
 
 Value Memory::makeUp(Value Seed, Format As) const {
   constexpr uint64_t Positions = 1024;
-  const bool IsOwn = Seed.Marked >= mark::Own && Seed.Marked <= mark::Data;
+  const bool IsOwn = Seed.Marked >= mark::Own && Seed.Marked <= mark::OfBlock;
   return {simulate::makeUp(Kind,
                            IsOwn ? Contents::Elements : Contents::Settings,
                            Seed.Bits % Positions, Seed.Bits, As),
@@ -304,9 +304,12 @@ Value Memory::load(Thread &By, const Access &Made, Format As, uint8_t Flags) {
 }
 
 void Memory::store(Thread &By, Access Made, Value Stored) {
+  if (Stored.Marked == mark::OfWarp && isShared(spaceAt(Made.Address.Bits)))
+    Stored.Marked = mark::Handed;
   std::array<Mark, sizeof Stored.Bits> Marks;
   Marks.fill(Stored.Marked);
   Made.Writes = true;
+  Made.Stored = Stored.Marked;
   if (Stored.Marked >= mark::Poison && isSparse(spaceAt(Made.Address.Bits)))
     misuse(Stored.Marked, By, Made.Site, Fault::InResult);
   writeBytes(By, Made,

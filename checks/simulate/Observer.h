@@ -19,7 +19,8 @@ struct Access {
   bool IsInLibrary = false;
   bool HasBlockScope = false;
   bool IsGlobal = false;
-  bool Changes = true; ///< A write that leaves other bytes than it found.
+  bool Changes = true;       ///< A write that leaves other bytes than it found.
+  Mark Stored = mark::Known; ///< That of the number, if one is written.
 };
 
 /// Lanes at a shuffle, a vote or a warp's barrier.
@@ -107,6 +108,7 @@ std::unique_ptr<Observer> observeRaces(Scene &In);
 std::unique_ptr<Observer> observeBarriers(Scene &In);
 std::unique_ptr<Observer> observeClusters(Scene &In);
 std::unique_ptr<Observer> observeLanes(Scene &In);
+std::unique_ptr<Observer> observeTotals(Scene &In);
 std::unique_ptr<Observer> observePoison(Scene &In);
 
 } // namespace launchlint::simulate

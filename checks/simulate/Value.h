@@ -16,6 +16,10 @@ enum : Mark {
   Wrapped, ///< Cut to 32 bits, which has changed it.
   Steered, ///< Made-up data has decided a branch on the way to it.
   Data,    ///< From made-up data, of which each thread reads its own.
+  // Such data on its way through a reduction.
+  OfWarp,  ///< It has been through a shuffle,
+  Handed,  ///< then through shared memory,
+  OfBlock, ///< and then through a shuffle again.
   /// Set where an invented value has decided the way, as the counter of a loop
   /// up to a made-up length is.
   Counted,
@@ -26,6 +30,10 @@ enum : Mark {
   /// This and all above it are poison. Each names one origin.
   Poison,
 };
+
+constexpr bool isData(Mark Marked) {
+  return Marked >= Data && Marked <= OfBlock;
+}
 } // namespace mark
 
 struct Value {

@@ -21,6 +21,12 @@ bool needsMask(const O &Does) {
 
 bool has(uint32_t Lanes, uint64_t Lane) { return (Lanes >> Lane & 1) != 0; }
 
+Mark afterShuffle(Mark Marked) {
+  return Marked == mark::Data     ? Mark{mark::OfWarp}
+         : Marked == mark::Handed ? Mark{mark::OfBlock}
+                                  : Marked;
+}
+
 template <typename Test>
 uint32_t lanesWhere(llvm::ArrayRef<Thread> Warp, Test Holds) {
   uint32_t Lanes = 0;
@@ -202,7 +208,7 @@ Value Block::shuffle(const Thread &T, uint32_t Lanes) {
   const unsigned Rank = T.warp() * WarpSize + From;
   if (has(Lanes, From)) {
     const Value Taken = Threads[Rank][awaited(Threads[Rank]).Arguments[1].Held];
-    return {Taken.Bits, std::max(Taken.Marked, By.Marked)};
+    return {Taken.Bits, std::max(afterShuffle(Taken.Marked), By.Marked)};
   }
   if (By.Marked > mark::Steered || Made.Does.has(O::Unmasked))
     return {0, std::max<Mark>(By.Marked, mark::Invented)};

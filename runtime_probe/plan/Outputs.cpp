@@ -117,6 +117,9 @@ Experiment Planner::wrongLayout() {
 }
 
 Experiment Planner::brokenReduction() {
+  if (Found.Witness.get("simulated"))
+    return noExperiment("no input is lost, and no block size serves as a "
+                        "control");
   return lostThreads(llvm::bit_floor<uint64_t>(AsWritten.Config.Block[0]));
 }
 
