@@ -24,11 +24,17 @@ std::string headline(const Overrun &Past, const std::optional<Fix> &Guard) {
                    Past.Dimension->Bound);
   if (Past.BeforeStart)
     return formatv("{0} before the start of '{1}'", Subject, Name);
+  const Int Bytes = Past.Allocated ? Past.Values.at(Past.Extent) : 0;
   const std::string Place =
-      Past.Allocated ? formatv("past the end of '{0}', which has {1} elements",
-                               Name, Past.Values.at(Past.Extent) / Use.Bytes)
-                           .str()
-                     : "past the size that the grid was computed from";
+      !Past.Allocated ? "past the size that the grid was computed from"
+      : Bytes > 0 && Bytes < Use.Bytes
+          ? formatv("past the end of '{0}', which has only {1} of an element's "
+                    "{2} bytes",
+                    Name, Bytes, Use.Bytes)
+                .str()
+          : formatv("past the end of '{0}', which has {1} elements", Name,
+                    Bytes / Use.Bytes)
+                .str();
   if (Past.Neighbour)
     return formatv("{0} {1}: the last element has no such neighbour", Subject,
                    Place);

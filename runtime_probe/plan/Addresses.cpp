@@ -177,6 +177,9 @@ Experiment Planner::hostPointer() {
     OnDevice.Regions.push_back(
         {.Name = "null", .Bytes = static_cast<int64_t>(Now.reach(Target).Hi)});
   }
+  if (Plan.BlindSpot.empty() && !Why.Use->writes() && !Target.isHost())
+    Plan.BlindSpot = "the compiler leaves out a read whose value these "
+                     "arguments do not use";
   Plan.Controls.push_back({"with device memory instead", std::move(OnDevice)});
   return Plan;
 }

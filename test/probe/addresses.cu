@@ -90,6 +90,18 @@ void null() {
   check();
 }
 
+__global__ void byMode(int *v, const int *offsets, int mode) {
+  const int offset = offsets[threadIdx.x];
+  v[threadIdx.x] = mode == 7 ? offset : 0;
+}
+
+void nullThatIsNotUsed(int *v) {
+  // PLAN: [[#@LINE+2]]:3: note: experiment: fault {{.*}} the null pointer
+  // GPU: [[#@LINE+1]]:3: {{confirmed|inconclusive}} on
+  byMode<<<1, 32>>>(v, nullptr, 3);
+  check();
+}
+
 void freed() {
   int *v;
   cudaMalloc(&v, 128);
