@@ -374,7 +374,7 @@ private:
     if (C.Exchanged.valid())
       return exchanged(C, Iteration);
     if (C.Rule)
-      return C.holding(C.at(Iteration));
+      return C.holding(Steps.valueAt(C, Iteration));
     if (const Expr Kept = lastAssigned(C, Iteration); Kept.valid())
       return C.holding(Kept);
     return C.holding(C.Within ? makeOpaque(Int64.range()) : unknownLike(C));

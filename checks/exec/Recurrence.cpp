@@ -243,11 +243,24 @@ Expr Recurrence::newCounter(Kinds Kind, Kinds Implied) const {
   return makeSymbol({.Kind = Kind, .Domain = {0, Limit}}, Implied);
 }
 
+/// As a hash or a sequence number does, while the loop goes on.
+bool Recurrence::mayWrap(const Carried &C) const {
+  const IntType Type = C.Rule->Type;
+  return Type.Bits < (Type.Signed ? 32 : 64) && !contains(Repeats, C.Head);
+}
+
+Expr Recurrence::valueAt(const Carried &C, Expr Iteration) const {
+  return mayWrap(C) ? wrap(C.Rule->Type, C.at(Iteration)) : C.at(Iteration);
+}
+
+/// A variable that has no say in a loop whose trips are counted does not cut it
+/// short.
 Expr Recurrence::staysInType(Expr Iteration) const {
   Expr Fits = 1;
   for (const Carried &C : Changing)
     if (C.Rule && C.Rule->Type.Bits < 64 && !C.Rule->Step.is(0) &&
-        !(C.at(Iteration).has(kind::Opaque) && !contains(Repeats, C.Head)))
+        (contains(Repeats, C.Head) ||
+         !(mayWrap(C) || Trips.valid() || C.at(Iteration).has(kind::Opaque))))
       Fits = Fits && within(C.at(Iteration), C.Rule->Type.range());
   return Fits.has(kind::Opaque) ? equal(Iteration, 0) || Fits : Fits;
 }

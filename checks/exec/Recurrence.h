@@ -46,6 +46,9 @@ public:
   bool endsExactly() const { return !MayStepPast; }
   /// Holds if all iterations before this one went round again.
   Expr reaches(Expr Iteration) const;
+  /// The variable at the top of that iteration. It needs a rule.
+  Expr valueAt(const Carried &C, Expr Iteration) const;
+  /// Holds while no variable overflows that must not.
   Expr staysInType(Expr Iteration) const;
   Expr newCounter(Kinds Kind, Kinds Implied = 0) const;
 
@@ -55,6 +58,7 @@ public:
   Expr Trips;
 
 private:
+  bool mayWrap(const Carried &C) const;
   Expr tripsWhile(Expr Test) const;
   bool hasClosedForm(Expr Value) const;
 

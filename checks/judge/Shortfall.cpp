@@ -108,12 +108,29 @@ private:
     });
   }
 
+  /// The grid covers the work, and the guard lets reads go on into its border.
+  bool mayReadHalo(const UpperBound &Bound, unsigned Axis) const {
+    const std::optional<GridAxis> &Divided = A.axis(Axis);
+    if (Use.writes() || !Divided || !Divided->RoundsUp)
+      return false;
+    const Linear Border = linearize(Bound.Written - Divided->Extent,
+                                    kind::Input | kind::Opaque, {});
+    return Border.Terms.empty() && S.holds(Border.Constant > 0) &&
+           llvm::any_of(L.Body->Accesses, [&](const Access &Other) {
+             return Other.writes() &&
+                    llvm::any_of(
+                        upperBounds(Other.Guard), [&](const UpperBound &Own) {
+                          return A.alwaysEqual(Own.Written, Divided->Extent);
+                        });
+           });
+  }
+
   std::optional<Shortfall> oneMore(Kinds Index, unsigned Axis, Chooser Choose) {
     const bool Blocks = Index == kind::BlockIdx;
     const Expr Size = (Blocks ? L.Grid : L.Block)[Axis];
     const Expr Stepped = (Blocks ? L.BlockIdx : L.ThreadIdx)[Axis];
     const std::optional<UpperBound> Bound = limitOn(Stepped, Axis, Use, A, S);
-    if (!Bound || !S[Size] ||
+    if (!Bound || !S[Size] || mayReadHalo(*Bound, Axis) ||
         S.holds(othersTakeOver(Stepped, Size, *Bound, L, S)))
       return std::nullopt;
     Substitution Next;

@@ -80,6 +80,25 @@ const VarDecl *indexVariable(const clang::Expr *E, const SourceMap &Sources) {
              : nullptr;
 }
 
+/// The result of `typeid(T) == typeid(float)` or of its `!=`, by which a
+/// template chooses its way.
+std::optional<bool> compareTypes(const clang::Expr *E, ASTContext &Context) {
+  const auto *Test = dyn_cast<CXXOperatorCallExpr>(E);
+  if (!Test || (Test->getOperator() != OO_EqualEqual &&
+                Test->getOperator() != OO_ExclaimEqual))
+    return std::nullopt;
+  std::array<QualType, 2> Types;
+  for (auto [Type, Side] : llvm::zip(Types, Test->arguments())) {
+    const auto *Asked = dyn_cast<CXXTypeidExpr>(Side->IgnoreParenImpCasts());
+    if (!Asked || Asked->isPotentiallyEvaluated())
+      return std::nullopt;
+    Type = Asked->isTypeOperand() ? Asked->getTypeOperand(Context)
+                                  : Asked->getExprOperand()->getType();
+  }
+  return ASTContext::hasSameUnqualifiedType(Types[0], Types[1]) ==
+         (Test->getOperator() == OO_EqualEqual);
+}
+
 } // namespace
 
 Node ExpressionLowering::lower(const clang::Expr *E) {
@@ -121,6 +140,8 @@ Node ExpressionLowering::defaulted(const clang::Expr *Inner) {
 Node ExpressionLowering::lowerValid(const clang::Expr *E) {
   if (const auto *Cast = dyn_cast<CastExpr>(E))
     return cast(Cast);
+  if (const std::optional<bool> Holds = compareTypes(E, In.Context))
+    return withValue(In.node(Code::Integer, E), *Holds);
   if (const auto *Call = dyn_cast<CallExpr>(E))
     return In.Calls->call(Call);
   if (const auto *Binary = dyn_cast<BinaryOperator>(E))

@@ -293,6 +293,7 @@ bool checkPartsOfLoop(RuleContext &C, const Access &Use,
   const Buffer &Target = *Use.Target;
   if (Use.Does != Access::Write || !Use.Offset.has(kind::HostCounter) ||
       !C.L.HostLoop || !Target.Bytes.valid() || !Scenario[Target.Bytes] ||
+      !C.J.relations().areTied(Target.Bytes, Use.Offset + Use.Guard) ||
       llvm::any_of(C.L.Body->Accesses, [&](const Access &Each) {
         return Each.Target == &Target && &Each != &Use;
       }))
@@ -307,8 +308,14 @@ bool checkPartsOfLoop(RuleContext &C, const Access &Use,
     return false;
   OtherThread Later(C.A, kind::Varying | kind::HostCounter);
   const Expr Writes = C.L.Condition && C.A.started() && Use.Guard;
+  // Launches that start at one place reuse the buffer.
+  Substitution AtZero;
+  for (const Expr Index : symbolsOf(Use.Offset, kind::Varying))
+    AtZero.replace(Index, 0);
+  const Expr Start = AtZero(Use.Offset);
   const Expr Fault = Writes && Later(Writes) && Later(Trip) > Trip &&
-                     equal(Use.Offset, Later(Use.Offset));
+                     equal(Use.Offset, Later(Use.Offset)) &&
+                     !equal(Start, Later(Start));
   std::optional<Assignment> Both = solve(Fault, Inputs, C.A.budget()).Witness;
   if (!Both ||
       !isImpossible(Writes && Use.Offset + Use.Bytes >= Target.Bytes, Inputs,
