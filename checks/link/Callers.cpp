@@ -132,8 +132,12 @@ private:
     if (!Above)
       return Made;
     const auto [Asked, Most] = *Above;
+    // A header's many templates over one launch often have a file each.
+    const bool IsOneOfMany =
+        F.has(Function::IsTrial) && isInHeader(F) &&
+        FirstTrial.try_emplace(At.Site, &F).first->second != &F;
     Made.HasOtherCallers =
-        otherFilesCanName(F) && !Link.loadUsers(F, Most.Files);
+        otherFilesCanName(F) && (IsOneOfMany || !Link.loadUsers(F, Most.Files));
     const std::vector<CallGraph::Caller> Others = callersElsewhere(F);
     Made.HasOtherCallers |= Others.size() > Most.Callers;
     if (Made.HasOtherCallers)
@@ -154,6 +158,7 @@ private:
   CallerTrials &Trials;
   std::multimap<unsigned, Step> Pending;
   std::map<const Function *, std::map<unsigned, Inquiry>> Explored;
+  std::map<unsigned, const Function *> FirstTrial;
 };
 
 } // namespace

@@ -286,7 +286,7 @@ bool Linker::mayHaveOtherUsers(const ir::Function &F) const {
 bool Linker::loadMentions(llvm::StringRef Word, size_t Limit) {
   std::vector<Mention> Users = usersOf(Word);
   llvm::erase_if(Users, [&](const Mention &Each) {
-    return llvm::binary_search(own().Sources, Each.File);
+    return !Each.MayUse || llvm::binary_search(own().Sources, Each.File);
   });
   // The sources often bring the headers along.
   std::ranges::sort(Users, {}, [](const Mention &Each) {

@@ -13,6 +13,8 @@ struct Mention {
   /// Somewhere outside all function bodies, as the name of a definition is.
   bool AtTopLevel = false;
   bool MayDefineMain = false;
+  /// False if the file only declares or defines functions of that name.
+  bool MayUse = true;
 };
 
 class ModuleSource {

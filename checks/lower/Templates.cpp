@@ -74,9 +74,19 @@ llvm::StringRef calledName(const Stmt *S) {
                                      : "";
 }
 
+llvm::DenseSet<const FunctionDecl *>
+instantiatedPatterns(const Definitions &Defined) {
+  llvm::DenseSet<const FunctionDecl *> Instantiated;
+  for (const FunctionDecl *F : Defined.Functions)
+    if (const FunctionDecl *From = F->getTemplateInstantiationPattern())
+      Instantiated.insert(From);
+  return Instantiated;
+}
+
 } // namespace
 
 Templates::Templates(const Definitions &Defined) {
+  const auto Instantiated = instantiatedPatterns(Defined);
   for (const FunctionDecl *F : Defined.Patterns) {
     Pattern &Own = Patterns[F];
     forEachNode(F->getBody(), [&](const Stmt *Node, const Stmt * /*Parent*/) {
@@ -90,6 +100,7 @@ Templates::Templates(const Definitions &Defined) {
           Own.Launches.push_back(At);
     });
     Own.ReachesLaunch = !Own.Launches.empty();
+    Own.ReachesUnseenLaunch = Own.ReachesLaunch && !Instantiated.contains(F);
   }
   for (bool Grew = true; Grew;) {
     Grew = false;
@@ -97,8 +108,10 @@ Templates::Templates(const Definitions &Defined) {
       for (const FunctionDecl *Used : Caller.Uses)
         if (auto *Callee = Patterns.find(Used); Callee != Patterns.end()) {
           Callee->second.HasCaller = true;
-          Grew |= Callee->second.ReachesLaunch && !Caller.ReachesLaunch;
-          Caller.ReachesLaunch |= Callee->second.ReachesLaunch;
+          for (const auto Reaches :
+               {&Pattern::ReachesLaunch, &Pattern::ReachesUnseenLaunch})
+            Grew |= Callee->second.*Reaches &&
+                    !std::exchange(Caller.*Reaches, true);
         }
   }
 }
@@ -108,6 +121,8 @@ std::vector<const FunctionDecl *> Templates::instantiateUnused(Sema &S) const {
   for (const auto &[F, Info] : Patterns)
     if (FunctionTemplateDecl *Template = F->getDescribedFunctionTemplate();
         Template && Info.ReachesLaunch && !Info.HasCaller &&
+        (Info.ReachesUnseenLaunch ||
+         S.getSourceManager().isInMainFile(F->getLocation())) &&
         Template->specializations().empty() &&
         !F->getDeclContext()->isDependentContext())
       Unused.push_back(Template);
@@ -127,10 +142,7 @@ bool Templates::holdsLaunch(SourceLocation At) const {
 std::vector<ir::Template>
 Templates::withoutInstances(const Definitions &Defined,
                             SourceMap &Sources) const {
-  llvm::DenseSet<const FunctionDecl *> Instantiated;
-  for (const FunctionDecl *F : Defined.Functions)
-    if (const FunctionDecl *From = F->getTemplateInstantiationPattern())
-      Instantiated.insert(From);
+  const auto Instantiated = instantiatedPatterns(Defined);
   std::vector<ir::Template> Left;
   for (const auto &[F, Info] : Patterns)
     if (!Instantiated.contains(F) && !Info.Names.empty())

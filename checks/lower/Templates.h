@@ -18,7 +18,8 @@ public:
   explicit Templates(const Definitions &Defined);
 
   /// Instantiates those that lead to a launch and that nothing uses, and gives
-  /// the instances.
+  /// the instances. A header's are left to the files that use them, if this
+  /// file has instances of their launches.
   std::vector<const clang::FunctionDecl *>
   instantiateUnused(clang::Sema &S) const;
   bool holdsLaunch(clang::SourceLocation At) const;
@@ -32,6 +33,7 @@ private:
     llvm::SetVector<llvm::StringRef> Names;
     llvm::SmallVector<clang::SourceLocation, 1> Launches;
     bool HasCaller = false, ReachesLaunch = false;
+    bool ReachesUnseenLaunch = false; ///< One that has no instance.
   };
 
   llvm::MapVector<const clang::FunctionDecl *, Pattern> Patterns;

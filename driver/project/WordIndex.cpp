@@ -30,17 +30,18 @@ const WordIndex::Indexed &WordIndex::indexed(const std::string &File) {
   Known.IsHeader = kindOf(File) == FileKind::Header;
   const std::string Text =
       expectedToOptional(readSource(File, Unsaved)).value_or("");
-  DenseSet<uint64_t> Words, TopLevel;
+  DenseSet<uint64_t> Declared, Used, TopLevel;
   forEachWord(Text, [&](const Word &Each) {
     const uint64_t Hash = xxh3_64bits(Each.Text);
-    Words.insert(Hash);
+    (Each.IsDeclared ? Declared : Used).insert(Hash);
     // A source's macro may well expand to a definition.
     if (Each.AtTopLevel || !Each.InMacro.empty())
       TopLevel.insert(Hash);
     if (Known.IsHeader && !Each.InMacro.empty())
       Known.MacroWords.emplace_back(Hash, Each.InMacro);
   });
-  Known.Words = sorted(Words);
+  Known.Declared = sorted(Declared);
+  Known.Used = sorted(Used);
   Known.TopLevel = sorted(TopLevel);
   sort(Known.MacroWords);
   return Known;
@@ -132,10 +133,11 @@ std::vector<Mention> WordIndex::mentionsOf(StringRef Word, StringRef Folder) {
   const uint64_t Hash = xxh3_64bits(Word);
   std::vector<Mention> Found;
   for (const Indexed *Each : sourcesIn(Folder))
-    if (binary_search(Each->Words, Hash))
+    if (const bool Uses = binary_search(Each->Used, Hash);
+        Uses || binary_search(Each->Declared, Hash))
       Found.push_back(
           {Each->File, Each->IsHeader, binary_search(Each->TopLevel, Hash),
-           !Each->IsHeader && Tree.facts(Each->File).MayDefineMain});
+           !Each->IsHeader && Tree.facts(Each->File).MayDefineMain, Uses});
   return Found;
 }
 

@@ -41,7 +41,7 @@ private:
     std::string File;
     bool IsHeader = false;
     /// Sorted hashes.
-    std::vector<uint64_t> Words, TopLevel;
+    std::vector<uint64_t> Declared, Used, TopLevel;
     std::vector<std::pair<uint64_t, std::string>> MacroWords;
   };
 

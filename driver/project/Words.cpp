@@ -46,7 +46,10 @@ private:
     }
     if (InDirective && ++WordsInDirective == 1)
       return directive(Text);
-    Visit({Text, Depth == 0 && !InDirective, Macro});
+    const bool AtTopLevel = Depth == 0 && !InDirective;
+    Visit({Text, AtTopLevel, Macro, AtTopLevel && AfterVoid});
+    Instantiates |= Text == "template" && !Rest.ltrim().starts_with("<");
+    AfterVoid = Text == "void" && !Instantiates;
     if (InDirective && Defines && WordsInDirective == 2)
       Macro = Text;
     OpensScope |=
@@ -77,6 +80,7 @@ private:
   }
 
   void punctuation(char C) {
+    AfterVoid &= isSpace(C);
     if (C == '/' && Rest.starts_with("/")) {
       comment(Rest.find('\n'));
     } else if (C == '/' && Rest.consume_front("*")) {
@@ -95,7 +99,7 @@ private:
     } else if (!InDirective && StringRef("{};(").contains(C)) {
       Depth += C == '{' && !OpensScope ? 1 : 0;
       Depth -= C == '}' && Depth > 0 ? 1 : 0;
-      OpensScope = false;
+      OpensScope = Instantiates = false;
     }
   }
 
@@ -105,6 +109,7 @@ private:
   unsigned Depth = 0, WordsInDirective = 0;
   SmallVector<unsigned> DepthsAtIf;
   bool InDirective = false, Defines = false, OpensScope = false;
+  bool AfterVoid = false, Instantiates = false;
 };
 
 } // namespace

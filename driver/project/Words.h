@@ -14,6 +14,8 @@ struct Word {
   bool AtTopLevel = false;
   /// The macro whose definition it is part of, if any.
   llvm::StringRef InMacro;
+  /// It follows `void`, and not in an explicit instantiation.
+  bool IsDeclared = false;
 };
 
 void forEachWord(llvm::StringRef Text,

@@ -42,7 +42,7 @@ std::vector<Mention> ProjectModules::mentionsOf(StringRef Word, Reach Among) {
   std::string Answer;
   for (const Mention &Each : Found)
     Answer += Each.File + (Each.AtTopLevel ? " +" : " -") +
-              (Each.MayDefineMain ? "+ " : "- ");
+              (Each.MayDefineMain ? "+" : "-") + (Each.MayUse ? "+ " : "- ");
   note(Among == Reach::Own ? OwnMentions : AllMentions, Word, Answer);
   return Found;
 }

@@ -30,6 +30,15 @@ TEST(Words, OnlyBodiesAreBelowTheTopLevel) {
             ":A ^f ^g :x ^y ");
 }
 
+TEST(Words, ADeclarationIsNoUse) {
+  std::string Declared;
+  forEachWord(
+      "void a(); template <> void b<int>() { void c(); }"
+      "template void d<int>(); void (*e)() = f; void\ng();",
+      [&](const Word &Each) { Declared += Each.IsDeclared ? Each.Text : ""; });
+  EXPECT_EQ(Declared, "abg");
+}
+
 TEST(Words, AMacroGoesOnAfterABackslash) {
   EXPECT_EQ(words("#define M a \\\r\n  b\r\nc"), ":M M:a M:b ^c ");
 }
