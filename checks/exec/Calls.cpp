@@ -84,9 +84,9 @@ Expr Calls::call(const ir::Node &N, Expr Into) {
 }
 
 /// Calls what \p Find makes of each thing that \p Pointer may point to.
-Expr Calls::callEach(
-    const Call &C, Expr Pointer,
-    llvm::function_ref<const Function *(const Buffer *)> Find) {
+Expr Calls::callEach(const Call &C, Expr Pointer,
+                     llvm::function_ref<const Function *(const Buffer *)> Find,
+                     bool GuessesClass) {
   auto Targets = targetsOf(Pointer);
   // A table has null where there is nothing to call.
   if (llvm::any_of(Targets, [](const PointerTarget &T) { return T.Target; }))
@@ -97,6 +97,8 @@ Expr Calls::callEach(
     auto CallThis = [&] {
       Call Direct = C;
       Direct.Callee = Find(Targets[I].Target);
+      if (GuessesClass)
+        Direct.This = objectOfClass(C.This, Direct.Callee->Owner);
       const Expr Result = dispatch(std::move(Direct));
       return Result.valid() ? Result : M.Data.unknownFor(*C.Site);
     };
@@ -124,6 +126,24 @@ Expr Calls::callVirtual(const Call &C) {
   return callAnyOverrider(C);
 }
 
+/// What one class keeps at an offset says nothing of another. So the first that
+/// is tried gets the object, and each other a stand-in.
+Expr Calls::objectOfClass(Expr This, const ir::Type *Class) {
+  const Buffer *Object = soleTarget(This);
+  if (!Object || Object->Where != Space::Unknown)
+    return This;
+  const void *Definition = Class ? Class->Definition : nullptr;
+  Expr &Own = M.Unknown.remembered({Object, Definition});
+  if (!Own.valid())
+    Own = std::exchange(M.Unknown.remembered({Object, &Undecided}), 1).valid()
+              ? M.Mem.create(Object->Name, Space::Unknown, Content::Opaque).Base
+              : This;
+  if (soleTarget(Own) == Object)
+    return This;
+  M.Data.forget(This);
+  return Own;
+}
+
 /// The object's class is not known, so each overrider that launches may be it.
 Expr Calls::callAnyOverrider(const Call &C) {
   CallGraph &Graph = M.Env.Graph;
@@ -148,9 +168,10 @@ Expr Calls::callAnyOverrider(const Call &C) {
   if (!Choice.valid())
     return M.Unknown.call(C);
   Undecided.push_back(C.Callee);
-  const Expr Result = callEach(C, Choice, [&](const Buffer *Target) {
-    return M.Statics.functionAt(Target);
-  });
+  const Expr Result = callEach(
+      C, Choice,
+      [&](const Buffer *Target) { return M.Statics.functionAt(Target); },
+      /*GuessesClass=*/true);
   Undecided.pop_back();
   return Result;
 }

@@ -39,7 +39,9 @@ public:
 private:
   Meaning meaningOf(const Call &C);
   Expr callEach(const Call &C, Expr Pointer,
-                llvm::function_ref<const ir::Function *(const Buffer *)> Find);
+                llvm::function_ref<const ir::Function *(const Buffer *)> Find,
+                bool GuessesClass = false);
+  Expr objectOfClass(Expr This, const ir::Type *Class);
   Expr callVirtual(const Call &C);
   Expr callAnyOverrider(const Call &C);
   Expr copy(const Call &C);

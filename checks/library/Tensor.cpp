@@ -49,7 +49,11 @@ Expr callOnTensor(Machine &M, const Call &C,
     Rest.Object = &Rest.Arguments.consume_front();
     Rest.Values.erase(Rest.Values.begin());
   }
-  const std::string Name = Rest.Object ? Rest.Object->shortText() : "";
+  std::string Name = Rest.Object ? Rest.Object->shortText() : "";
+  // In a macro, only the variable has a name.
+  if (const Buffer *Variable = soleTarget(Rest.This);
+      Name.empty() && Variable && Variable->Base == Rest.This)
+    Name = Variable->Name;
   const Tensor Own(M, Rest.This, Name.empty() ? "tensor" : Name);
   return Own.isModelled() ? Method(M, Rest, Own) : Expr();
 }

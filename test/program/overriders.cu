@@ -17,3 +17,23 @@ void onHost(Stage &stage) {
   stage.apply(values.data(), 32);
 }
 void badOnDevice(Stage &stage, float *a) { stage.apply(a, 2048); }
+
+// Two classes keep different things at one offset.
+struct Step {
+  virtual void run() {}
+};
+struct Listing : Step {
+  std::vector<float> onHost;
+  float *onDevice;
+  void run() override { cudaMemcpy(onDevice, onHost.data(), 4, cudaMemcpyHostToDevice), halve<<<1, 32>>>(onDevice); }
+};
+struct Plain : Step {
+  float *onDevice;
+  void run() override { halve<<<1, 64>>>(onDevice); }
+};
+struct Later : Step {
+  std::vector<float> onHost;
+  float *onDevice;
+  void run() override { cudaMemcpy(onDevice, onHost.data(), 4, cudaMemcpyHostToDevice), halve<<<1, 96>>>(onDevice); }
+};
+void okAnyClass(Step &step) { step.run(); }
