@@ -386,8 +386,12 @@ private:
     // With a trip count, the condition on the path already says all.
     const Expr Test = Steps.Repeats.op() == Op::Not ? Steps.Repeats.operand(0)
                                                     : Steps.Repeats;
-    const bool Implied =
-        Steps.Trips.valid() && TestsFirst && Test.op() == Op::Less;
+    bool Implied = Steps.Trips.valid() && TestsFirst && Test.op() == Op::Less;
+    // But `i + 3 < n` holds again once the sum has wrapped.
+    walk(Test, [&](Expr Part) {
+      Implied &= Part.op() != Op::Wrap || !Steps.isFresh(Part);
+      return Implied;
+    });
     Expr Valid =
         Steps.Trips.valid() ? Counter < Steps.Trips : Steps.reaches(Counter);
     constrain(Counter, Steps.staysInType(Counter) && (Implied ? 1 : Valid));

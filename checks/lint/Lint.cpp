@@ -248,8 +248,10 @@ private:
   /// Keeps what a function's callers may prevent from counting as evidence.
   void allowForCallers(const Ancestor::Inquiry &About, EntryReason Why,
                        Launch &L, const LaunchOrigin &Origin) {
-    L.CallersUnknown =
-        Why == EntryReason::UnknownValues || Why == EntryReason::Unreached;
+    L.CallersUnknown = Why == EntryReason::UnknownValues ||
+                       Why == EntryReason::Unreached ||
+                       (Why == EntryReason::OtherCallers &&
+                        !About.Callers.empty() && !Origin.HandedIn.empty());
     if (Why != EntryReason::NoCallers && Link.isProgram())
       L.Expects = Why == EntryReason::Unreached && !AnyCutShort
                       ? Expectation::NoInput

@@ -2,6 +2,7 @@
 // RUN: %exits 1 launchlint --checks=-cuda-unchecked-launch %s 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='{{ (error|warning): }}'
 // RUN: launchlint inspect %s | not grep -e 'contradicts its proof' -e "proved: 'far.* stays within"
+// RUN: launchlint inspect --strict %s | grep "proved: the counter 'i' fits its type (line $(grep -n 'i [+]= 4' %s | cut -d: -f1))"
 
 __global__ void stamp(unsigned char *far) {
   unsigned char tag = 0;
@@ -34,4 +35,14 @@ void okRing() {
   cudaMalloc(&out, 4 * 32000), cudaMalloc(&ring, 4 * 256), cudaMemset(ring, 0, 4 * 256);
   persist<<<10, 32>>>(out, ring);
 }
-// CHECK: 3 analysed, 0 partial, 0 skipped
+
+__global__ void unrolled(const float *in, float *out, int rows, int columns) {
+  const int start = threadIdx.y * 16, span = min(rows, start + 16) - start;
+  float sum = 0;
+  int i = 0;
+  for (; i < span % 4; ++i) sum += in[int64_t(start + i) * columns + threadIdx.x];
+  for (; i + 3 < span; i += 4) sum += in[int64_t(start + i) * columns + threadIdx.x];
+  out[threadIdx.y * 32 + threadIdx.x] = sum;
+}
+void okUnrolled(float *in, float *out, int rows) { unrolled<<<1, dim3(32, 8)>>>(in, out, rows, 32); }
+// CHECK: 4 analysed, 0 partial, 0 skipped
