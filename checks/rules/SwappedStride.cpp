@@ -313,9 +313,13 @@ bool checkPartsOfLoop(RuleContext &C, const Access &Use,
   for (const Expr Index : symbolsOf(Use.Offset, kind::Varying))
     AtZero.replace(Index, 0);
   const Expr Start = AtZero(Use.Offset);
-  const Expr Fault = Writes && Later(Writes) && Later(Trip) > Trip &&
-                     equal(Use.Offset, Later(Use.Offset)) &&
-                     !equal(Start, Later(Start));
+  Expr Fault = Writes && Later(Writes) && Later(Trip) > Trip &&
+               equal(Use.Offset, Later(Use.Offset)) &&
+               !equal(Start, Later(Start));
+  // Another trip of an outer loop has other sizes, or another buffer.
+  for (const Expr Outer : symbolsOf({Writes, Use.Offset}, kind::HostCounter))
+    if (Outer != Trip)
+      Fault = Fault && equal(Outer, Later(Outer));
   std::optional<Assignment> Both = solve(Fault, Inputs, C.A.budget()).Witness;
   if (!Both ||
       !isImpossible(Writes && Use.Offset + Use.Bytes >= Target.Bytes, Inputs,

@@ -61,7 +61,8 @@ bool fitsIn(ArrayRef<TemplateArgument> Arguments, int &Left) {
             ? dyn_cast_or_null<ClassTemplateSpecializationDecl>(
                   Each.getAsType().getNonReferenceType()->getAsCXXRecordDecl())
             : nullptr;
-    return --Left >= 0 &&
+    --Left;
+    return Left >= 0 &&
            (!Instance || fitsIn(Instance->getTemplateArgs().asArray(), Left));
   });
 }

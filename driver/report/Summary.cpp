@@ -151,6 +151,7 @@ std::string describeTotals(const Results &Run) {
     if (!Row.Unused.empty())
       ++Unused[Row.Unused];
   std::vector<std::string> Kinds;
+  Kinds.reserve(Unused.size());
   for (const auto &[Why, Count] : Unused)
     Kinds.push_back(formatv("{0} {1}", Count, Why));
   return formatv(

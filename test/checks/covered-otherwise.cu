@@ -18,4 +18,12 @@ void okPyramid() {
   cudaMalloc(&scratch, 4096 * sizeof(float));
   for (int step = 1; step < 20; ++step) level<<<3, 32>>>(scratch, 32 * step);
 }
-// CHECK: 3 analysed, 0 partial, 0 skipped
+
+void okEachSize() {
+  for (int rows = 1; rows <= 20; ++rows) {
+    float *all;
+    cudaMalloc(&all, 20 * rows * 64 * sizeof(float));
+    for (int part = 0; part < 20; ++part) level<<<rows, 32>>>(all + part * rows * 64, 64);
+  }
+}
+// CHECK: 4 analysed, 0 partial, 0 skipped
