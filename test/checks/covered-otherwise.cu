@@ -19,11 +19,13 @@ void okPyramid() {
   for (int step = 1; step < 20; ++step) level<<<3, 32>>>(scratch, 32 * step);
 }
 
+static void slices(int rows, int depth) {
+  float *all;
+  cudaMalloc(&all, depth * rows * 64 * sizeof(float));
+  for (int part = 0; part < depth; ++part) level<<<rows, 32>>>(all + part * rows * 64, 64);
+}
 void okEachSize() {
-  for (int rows = 1; rows <= 20; ++rows) {
-    float *all;
-    cudaMalloc(&all, 20 * rows * 64 * sizeof(float));
-    for (int part = 0; part < 20; ++part) level<<<rows, 32>>>(all + part * rows * 64, 64);
-  }
+  for (int rows = 1; rows <= 5; ++rows)
+    for (int depth = 1; depth <= 3; ++depth) slices(20 * rows, depth);
 }
 // CHECK: 4 analysed, 0 partial, 0 skipped
