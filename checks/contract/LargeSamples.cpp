@@ -56,8 +56,8 @@ Expr Contract::fitsImage() const {
 
 /// With \p Only, that size alone is large; without, all are large together.
 std::optional<Assignment> Contract::hugeScenario(double Elements, Expr Only) {
-  const Int Large =
-      Only.valid() ? static_cast<Int>(Elements) : sideFor(Elements);
+  const Int Large = Only.valid() ? static_cast<Int>(std::min(Elements, 0x1p62))
+                                 : sideFor(Elements);
   return reach(Reached && withoutWraps(L.Condition) && legal() && fitsImage() &&
                    countsUpward(L.Grid),
                [&](Expr Sym) {

@@ -40,7 +40,7 @@ std::optional<int64_t> constantOf(const clang::Expr *E,
       E->containsErrors() || !E->EvaluateAsInt(Folded, Context) ||
       (Context.getDiagnostics().hasErrorOccurred() && usesLostConstant(E)))
     return std::nullopt;
-  return Folded.Val.getInt().extOrTrunc(64).getExtValue();
+  return Folded.Val.getInt().extOrTrunc(64).getSExtValue();
 }
 
 ir::Storage storageOf(const VarDecl *V) {

@@ -317,7 +317,7 @@ Node ExpressionLowering::constantOrUnknown(const clang::Expr *E) {
       E->getType()->isIntegralOrEnumerationType() &&
       E->EvaluateAsInt(Constant, In.Context))
     return withValue(In.node(Code::Integer, E),
-                     Constant.Val.getInt().extOrTrunc(64).getExtValue());
+                     Constant.Val.getInt().extOrTrunc(64).getSExtValue());
   if (isa<UnaryExprOrTypeTraitExpr, CXXTypeidExpr, CXXNoexceptExpr>(E))
     return In.node(Code::Unknown, E);
   return In.Calls->unknown(E);
@@ -334,7 +334,7 @@ Node ExpressionLowering::reference(const DeclRefExpr *E) {
   const ValueDecl *D = E->getDecl();
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
     return withValue(In.node(Code::Integer, E),
-                     Enumerator->getInitVal().extOrTrunc(64).getExtValue());
+                     Enumerator->getInitVal().extOrTrunc(64).getSExtValue());
   if (const auto *F = dyn_cast<FunctionDecl>(D)) {
     Node Address = In.node(Code::FunctionAddress, E);
     Address.Callee = In.Named.function(F);
@@ -369,7 +369,7 @@ Node ExpressionLowering::member(const MemberExpr *E) {
                    operands(builtinIndex(V, Field->getFieldIndex())));
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
     return withValue(In.node(Code::Integer, E),
-                     Enumerator->getInitVal().extOrTrunc(64).getExtValue());
+                     Enumerator->getInitVal().extOrTrunc(64).getSExtValue());
   if (!Field && !isa<VarDecl>(D))
     return In.node(Code::Unknown, E);
   Node Part = Field ? In.member(lower(E->getBase()), Field) : In.variable(D);

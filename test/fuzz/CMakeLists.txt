@@ -1,5 +1,7 @@
 foreach(library launchlint-gate launchlint-ir launchlint-project)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+  # Clang refuses headers that were precompiled with other sanitizers.
+  set_target_properties(${library} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endforeach()
 add_executable(launchlint-fuzz EXCLUDE_FROM_ALL FuzzParsers.cpp)
 target_link_libraries(launchlint-fuzz PRIVATE launchlint-gate)
