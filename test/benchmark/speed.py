@@ -120,6 +120,29 @@ def edit_extension(mmcv: Path, linter: Path, torch: Path) -> None:
     print_row("one edited PyTorch file", median([edit(file, linter) for _ in range(3)]), tidy)
 
 
+def first_diagnostics(file: Path, linter: Path) -> float:
+    """From an empty cache, the seconds until an editor that opens the file gets an answer."""
+    shutil.rmtree(os.environ["LAUNCHLINT_CACHE"], ignore_errors=True)
+    document = {"uri": file.as_uri(), "languageId": "cuda", "version": 1, "text": file.read_text()}
+    messages: list[dict[str, object]] = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+    ]
+    start = time.perf_counter()
+    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen([linter, "lsp"], 0, stdin=pipe, stdout=pipe, stderr=quiet) as server:
+        assert server.stdin and server.stdout
+        for message in messages:
+            body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+            server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        while answer := server.stdout.read(1 << 16):
+            if b"publishDiagnostics" in answer:
+                break
+        seconds = time.perf_counter() - start
+        server.stdin.close()
+    return seconds
+
+
 def tidy_library(root: Path, files: Sequence[Path], torch: Path | None) -> float:
     """The CPU time for all, from a sample. The files that only hold callers are left out."""
     folders = sorted({path.parent for path in root.rglob("*.*h") if "include" in path.parts})
@@ -168,6 +191,10 @@ def report(
         compare(checkout("cuda-samples"), linter)
         if torch:
             edit_extension(checkout("mmcv"), linter, torch)
+        if torch and release:
+            file = checkout("mmcv") / PYTORCH_FILE
+            ours, theirs = (first_diagnostics(file, each) for each in (linter, release))
+            print(f"first diagnostics: {ours:.1f} s, and {theirs:.1f} s with the release")
         print("| library | wall | CPU | clang-tidy's CPU | kernel edit | caller edit | release's |")
         for each in LIBRARIES:
             library(checkout(each), linter, torch, release)
