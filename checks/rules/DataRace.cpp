@@ -13,6 +13,10 @@ namespace {
 
 constexpr size_t MaxPairs = 6, MaxRepeats = 16, MaxFailedSearches = 2;
 
+constexpr size_t MaxFormulas = 20'000;
+constexpr const char *TooManyPairs =
+    "the kernel has too many pairs of accesses to try them all";
+
 /// A pointer that each thread reads from memory may differ among them.
 bool isOneForAll(const Launch &L, const Buffer &Target) {
   return Target.isGlobal() &&
@@ -112,10 +116,14 @@ public:
              std::tie(A.Suspicion, B.Write, B.Own);
     });
     std::set<Location> Racy;
-    for (const Pair &Each : Pairs)
+    for (const Pair &Each : llvm::ArrayRef(Pairs).take_front(MaxFormulas))
       if (const Location Where = locate(Each.Write->Where);
           !Racy.contains(Where) && examine(*Each.Own, *Each.Write))
         Racy.insert(Where);
+    llvm::SmallPtrSet<const Access *, 8> Open;
+    for (size_t I = MaxFormulas; I < Pairs.size(); ++I)
+      if (const Access *Write = Pairs[I].Write; Open.insert(Write).second)
+        C.leaveOpen(claimFor(*Write), Write->Where, TooManyPairs);
   }
 
 private:
@@ -245,8 +253,7 @@ private:
     // try.
     const auto [Known, IsNew] = Tried.try_emplace(
         {Race(Trust::Nothing), Fault, unsigned{*Harmless != '\0'}},
-        Ruling::unknown(
-            "the kernel has too many pairs of accesses to try them all"));
+        Ruling::unknown(TooManyPairs));
     Ruling Ruled = Known->second;
     // Whether a race that is known matters here depends on this pair's values.
     if (IsNew ? Fault.is(0) || ++Searches <= MaxPairs
