@@ -68,6 +68,16 @@ std::optional<CacheEntry> readEntry(StringRef Path) {
 
 } // namespace
 
+EntryLock::EntryLock(StringRef Path) {
+  if (!Path.empty() && !sys::fs::openFileForWrite(Path + ".lock", Descriptor))
+    std::ignore = sys::fs::lockFile(Descriptor);
+}
+
+EntryLock::~EntryLock() {
+  if (Descriptor >= 0)
+    std::ignore = sys::fs::closeFile(Descriptor);
+}
+
 Cache::Cache(bool Wanted, const Overrides &Unsaved)
     : Unsaved(Unsaved), Folder(Wanted ? lastingFolder() : ""),
       Build(buildIdentity()) {

@@ -21,6 +21,18 @@ struct CacheEntry {
   static llvm::Expected<CacheEntry> unpack(llvm::StringRef Bytes);
 };
 
+/// Waits until no other process is making the entry at \p Path. Where it cannot
+/// be had, the work is merely done twice.
+class EntryLock {
+public:
+  explicit EntryLock(llvm::StringRef Path);
+  EntryLock(const EntryLock &) = delete;
+  ~EntryLock();
+
+private:
+  int Descriptor = -1;
+};
+
 class Cache {
 public:
   /// In $LAUNCHLINT_CACHE, or else the user's cache folder. If that is not

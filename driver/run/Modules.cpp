@@ -37,11 +37,16 @@ Expected<CacheEntry> Modules::lower(const Job &Unit, bool IsLinked) {
 }
 
 LoweredUnit Modules::get(const Job &Unit, bool IsLinked) {
-  std::optional<CacheEntry> Entry =
-      Stored.load(Stored.pathFor(keyOf(Unit), Unit.Root), Unit.Root);
-  if (!Entry)
-    if (Error E = lower(Unit, IsLinked).moveInto(Entry))
-      return {.Failure = toString(std::move(E))};
+  const std::string Path = Stored.pathFor(keyOf(Unit), Unit.Root);
+  std::optional<CacheEntry> Entry = Stored.load(Path, Unit.Root);
+  if (!Entry) {
+    // Workers often need the same caller at the same time.
+    const EntryLock Turn(Path);
+    Entry = Stored.load(Path, Unit.Root);
+    if (!Entry)
+      if (Error E = lower(Unit, IsLinked).moveInto(Entry))
+        return {.Failure = toString(std::move(E))};
+  }
   Expected<LoweredUnit> Lowered = unpack(Entry->Contents, Entry->Moved);
   if (!Lowered)
     return {.Failure = toString(Lowered.takeError())};

@@ -61,9 +61,8 @@ void Preludes::extend(const Prelude &Layers) {
     return;
   const std::string Entry = entryFor(Layers[Done], Before);
   // Whoever else needs it now would only build it a second time.
-  int Lock = -1;
-  if (sys::fs::openFileForWrite(Entry + ".lock", Lock) ||
-      sys::fs::lockFile(Lock) || find(Layers).Files.size() > Done)
+  const EntryLock Turn(Entry);
+  if (Entry.empty() || find(Layers).Files.size() > Done)
     return;
   const std::string Draft = Entry + ".pch";
   const Parse Built =
