@@ -383,15 +383,7 @@ private:
   void record() {
     Counter =
         Steps.newCounter(M.onDevice() ? kind::Counter : kind::HostCounter);
-    // With a trip count, the condition on the path already says all.
-    const Expr Test = Steps.Repeats.op() == Op::Not ? Steps.Repeats.operand(0)
-                                                    : Steps.Repeats;
-    bool Implied = Steps.Trips.valid() && TestsFirst && Test.op() == Op::Less;
-    // But `i + 3 < n` holds again once the sum has wrapped.
-    walk(Test, [&](Expr Part) {
-      Implied &= Part.op() != Op::Wrap || !Steps.isFresh(Part);
-      return Implied;
-    });
+    const bool Implied = Steps.testBoundsTrips();
     Expr Valid =
         Steps.Trips.valid() ? Counter < Steps.Trips : Steps.reaches(Counter);
     constrain(Counter, Steps.staysInType(Counter) && (Implied ? 1 : Valid));

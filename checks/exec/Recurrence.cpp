@@ -243,6 +243,17 @@ Expr Recurrence::newCounter(Kinds Kind, Kinds Implied) const {
   return makeSymbol({.Kind = Kind, .Domain = {0, Limit}}, Implied);
 }
 
+bool Recurrence::testBoundsTrips() const {
+  const Expr Test = Repeats.op() == Op::Not ? Repeats.operand(0) : Repeats;
+  bool Does = Trips.valid() && TestsFirst && Test.op() == Op::Less;
+  // `i + 3 < n` holds again once the sum has wrapped.
+  walk(Test, [&](Expr Part) {
+    Does &= Part.op() != Op::Wrap || !isFresh(Part);
+    return Does;
+  });
+  return Does;
+}
+
 /// As a hash or a sequence number does, while the loop goes on.
 bool Recurrence::mayWrap(const Carried &C) const {
   const IntType Type = C.Rule->Type;

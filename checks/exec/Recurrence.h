@@ -46,6 +46,9 @@ public:
   bool endsExactly() const { return !MayStepPast; }
   /// Holds if all iterations before this one went round again.
   Expr reaches(Expr Iteration) const;
+  /// The loop's test holds in no iteration beyond its trips, so the condition
+  /// on the path already says all.
+  bool testBoundsTrips() const;
   /// The variable at the top of that iteration. It needs a rule.
   Expr valueAt(const Carried &C, Expr Iteration) const;
   /// Holds while no variable overflows that must not.

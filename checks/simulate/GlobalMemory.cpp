@@ -83,8 +83,7 @@ Value Memory::invent(Allocation &From, Value Address, Format As,
     return {Pointer, std::max<Mark>(Address.Marked, mark::Chosen)};
   }
   const int64_t Offset = offsetAt(Address.Bits);
-  const bool IsOwn =
-      Address.Marked >= mark::Own && Address.Marked <= mark::OfBlock;
+  const bool IsOwn = mark::isOwn(Address.Marked);
   const uint64_t Position = std::abs(Offset - *From.FirstRead) / As.size();
   Value Made{simulate::makeUp(Kind, From.Holds,
                               From.UsedAs == IndexUse::Keys ? Position / 2

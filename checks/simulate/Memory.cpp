@@ -136,7 +136,7 @@ void Memory::misuse(Mark Poisoned, const Thread &By, uint32_t Site,
 
 Value Memory::makeUp(Value Seed, Format As) const {
   constexpr uint64_t Positions = 1024;
-  const bool IsOwn = Seed.Marked >= mark::Own && Seed.Marked <= mark::OfBlock;
+  const bool IsOwn = mark::isOwn(Seed.Marked);
   return {simulate::makeUp(Kind,
                            IsOwn ? Contents::Elements : Contents::Settings,
                            Seed.Bits % Positions, Seed.Bits, As),

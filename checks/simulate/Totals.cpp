@@ -18,12 +18,15 @@ public:
     Stores &Own = Seen[{Made.Site, objectAt(Made.Address.Bits)}];
     const bool IsFirst = By.warp() == 0;
     if (Made.Stored > mark::Invented ||
-        IsFirst != (Made.Stored == mark::OfBlock))
+        IsFirst != (Made.Stored == mark::OfBlock)) {
       Own.IsOtherwise = true;
-    else if (IsFirst)
+    } else if (IsFirst) {
       Own.LanesWith |= 1U << By.lane();
-    else if (Own.WarpsWithout |= 1U << By.warp(); !Own.Lacking)
-      Own.Lacking = {By.Rank, Made};
+    } else {
+      Own.WarpsWithout |= 1U << By.warp();
+      if (!Own.Lacking)
+        Own.Lacking = {By.Rank, Made};
+    }
   }
 
   /// One thread may rightly add the total to its element, and the last warp of

@@ -34,6 +34,8 @@ enum : Mark {
 constexpr bool isData(Mark Marked) {
   return Marked >= Data && Marked <= OfBlock;
 }
+/// It differs from thread to thread, and no made-up length has a say in it.
+constexpr bool isOwn(Mark Marked) { return Marked >= Own && Marked <= OfBlock; }
 } // namespace mark
 
 struct Value {

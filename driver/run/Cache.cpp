@@ -70,7 +70,7 @@ std::optional<CacheEntry> readEntry(StringRef Path) {
 
 EntryLock::EntryLock(StringRef Path) {
   if (!Path.empty() && !sys::fs::openFileForWrite(Path + ".lock", Descriptor))
-    std::ignore = sys::fs::lockFile(Descriptor);
+    IsHeld = !sys::fs::lockFile(Descriptor);
 }
 
 EntryLock::~EntryLock() {

@@ -21,16 +21,18 @@ struct CacheEntry {
   static llvm::Expected<CacheEntry> unpack(llvm::StringRef Bytes);
 };
 
-/// Waits until no other process is making the entry at \p Path. Where it cannot
-/// be had, the work is merely done twice.
+/// Waits until no other process is making the entry at \p Path.
 class EntryLock {
 public:
   explicit EntryLock(llvm::StringRef Path);
   EntryLock(const EntryLock &) = delete;
   ~EntryLock();
 
+  bool isHeld() const { return IsHeld; }
+
 private:
   int Descriptor = -1;
+  bool IsHeld = false;
 };
 
 class Cache {

@@ -62,7 +62,7 @@ void Preludes::extend(const Prelude &Layers) {
   const std::string Entry = entryFor(Layers[Done], Before);
   // Whoever else needs it now would only build it a second time.
   const EntryLock Turn(Entry);
-  if (Entry.empty() || find(Layers).Files.size() > Done)
+  if (!Turn.isHeld() || find(Layers).Files.size() > Done)
     return;
   const std::string Draft = Entry + ".pch";
   const Parse Built =

@@ -168,6 +168,9 @@ Experiment Planner::hostPointer() {
       Plan.BlindSpot = "freed memory may stay mapped";
   } else {
     Plan = start(Method::Fault, "the null pointer");
+    if (!Why.Use->writes())
+      Plan.BlindSpot = "the compiler leaves out a read whose value these "
+                       "arguments do not use";
     for (auto [Parameter, Arg] : llvm::enumerate(L.Arguments))
       for (const Field &Part : Arg.Fields)
         for (Scalar &S : OnDevice.Scalars)
@@ -177,9 +180,6 @@ Experiment Planner::hostPointer() {
     OnDevice.Regions.push_back(
         {.Name = "null", .Bytes = static_cast<int64_t>(Now.reach(Target).Hi)});
   }
-  if (Plan.BlindSpot.empty() && !Why.Use->writes() && !Target.isHost())
-    Plan.BlindSpot = "the compiler leaves out a read whose value these "
-                     "arguments do not use";
   Plan.Controls.push_back({"with device memory instead", std::move(OnDevice)});
   return Plan;
 }

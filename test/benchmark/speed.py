@@ -6,6 +6,7 @@ import resource
 import shutil
 import statistics
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import time
@@ -15,6 +16,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import scaling
+
+sys.path.append(str(Path(__file__).parent.parent / "lsp"))
+from client import Client
 
 JOBS = os.cpu_count() or 1
 EDITED_FILES, TIDIED_FILES = 9, 5
@@ -123,23 +127,12 @@ def edit_extension(mmcv: Path, linter: Path, torch: Path) -> None:
 def first_diagnostics(file: Path, linter: Path) -> float:
     """From an empty cache, the seconds until an editor that opens the file gets an answer."""
     shutil.rmtree(os.environ["LAUNCHLINT_CACHE"], ignore_errors=True)
-    document = {"uri": file.as_uri(), "languageId": "cuda", "version": 1, "text": file.read_text()}
-    messages: list[dict[str, object]] = [
-        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
-        {"method": "textDocument/didOpen", "params": {"textDocument": document}},
-    ]
     start = time.perf_counter()
-    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
-    with subprocess.Popen([linter, "lsp"], 0, stdin=pipe, stdout=pipe, stderr=quiet) as server:
-        assert server.stdin and server.stdout
-        for message in messages:
-            body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-            server.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-        while answer := server.stdout.read(1 << 16):
-            if b"publishDiagnostics" in answer:
-                break
-        seconds = time.perf_counter() - start
-        server.stdin.close()
+    editor = Client([str(linter), "lsp"])
+    editor.open(file, file.read_text())
+    editor.next_diagnostics(file)
+    seconds = time.perf_counter() - start
+    editor.stop()
     return seconds
 
 

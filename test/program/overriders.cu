@@ -1,6 +1,6 @@
 // A virtual call on an object of unknown class may go to any overrider, unless
 // its arguments show that another is meant.
-// RUN: %exits 1 launchlint --checks=-cuda-unchecked-launch %s | FileCheck %s --implicit-check-not='{{ (error|warning): }}'
+// RUN: %exits 1 launchlint --checks=-cuda-unchecked-launch %s 2>&1 | FileCheck %s --implicit-check-not='{{ (error|warning): }}'
 #include <vector>
 
 __global__ void halve(float *a) { a[threadIdx.x] /= 2; }
@@ -37,3 +37,4 @@ struct Later : Step {
   void run() override { cudaMemcpy(onDevice, onHost.data(), 4, cudaMemcpyHostToDevice), halve<<<1, 96>>>(onDevice); }
 };
 void okAnyClass(Step &step) { step.run(); }
+// CHECK: 4 analysed, 0 partial, 0 skipped

@@ -1,6 +1,8 @@
 // A block's total that only its first warp holds.
 // RUN: %exits 1 launchlint --no-fold --checks=-cuda-unchecked-launch %s 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not='{{ (error|warning): }}'
+// RUN: launchlint inspect --format=json %s > %t.json && %python %S/reports.py all-finish %t.json
+// RUN: %exits 1 launchlint probe --dry-run --checks=-*,cuda-reduction-block-size %s | grep 'no block size serves as a control'
 #define T threadIdx.x
 #define LANE (T % 32)
 
