@@ -200,10 +200,16 @@ void Preconditions::readDivisions() {
   if (L.Body)
     for (const Access &Use : L.Body->Accesses)
       Used.insert(Used.end(), {Use.Offset, Use.Guard, Use.Target->Bytes});
+  ExprSet Smears;
   walk(Used, [&](Expr E) {
+    // `n | n >> 1` divides nothing: it is a step towards a power of two.
+    if (E.op() == Op::BitOr && E.operand(1).bare().op() == Op::Shr &&
+        E.operand(1).bare().operand(0).bare() == E.operand(0).bare())
+      Smears.insert(E.operand(1).bare());
     if (E.op() == Op::Div)
       supposeVectors(E.operand(0), E.operand(1));
-    else if (E.op() == Op::Shr && E.operand(1).constant())
+    else if (E.op() == Op::Shr && E.operand(1).constant() &&
+             !Smears.contains(E))
       supposeVectors(E.operand(0), *apply(Op::Shl, 1, E.operand(1)).constant());
     return E.has(kind::Input);
   });

@@ -64,7 +64,7 @@ void RunInputs::classifyIndices() {
     });
   };
   for (const auto [Position, Use] : llvm::enumerate(All)) {
-    const ExprSet Data = symbolsOf(Use.Offset, kind::Opaque);
+    const ExprSet Data = operandsIn(Use.Offset, kind::Opaque);
     if (Data.size() != 1 || !Data.front().symbol().IsData ||
         Data.front().symbol().Sources.empty())
       continue;
@@ -126,6 +126,31 @@ std::optional<Assignment> RunInputs::scenario(Sizing Wanted, Expr Keeping) {
                    : Modes.lookup_or(Sym, Wanted.Size);
       },
       Keeping);
+}
+
+std::optional<Assignment>
+RunInputs::scenarioGrownTo(Sizing Wanted, Expr Keeping, Expr Needed) {
+  std::optional<Assignment> Values = scenario(Wanted, Keeping);
+  if (!Values || Values->holds(Needed))
+    return Values;
+  // The first factor of a size is mostly the outermost, which changes least of
+  // what one block does. And a search by ranges is lost in bit tricks.
+  ExprList Inputs = inputsOf(Needed).takeVector();
+  llvm::sort(Inputs,
+             [](Expr X, Expr Y) { return X.node()->Id < Y.node()->Id; });
+  for (const Expr Input : Inputs)
+    for (Int Size = 2 * Wanted.Size; Size <= INT32_MAX; Size *= 2) {
+      Assignment Grown = Values->fork();
+      Grown.set(Input, Size);
+      if (!Grown.holds(Needed))
+        continue;
+      if (std::optional<Assignment> Found =
+              scenario(Wanted, Keeping && equal(Input, Size) && Needed))
+        return Found;
+      break;
+    }
+  Values = scenario(Wanted, Keeping && Needed);
+  return Values && Values->holds(Needed) ? std::move(Values) : std::nullopt;
 }
 
 /// About how many steps the first block takes.

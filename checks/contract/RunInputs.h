@@ -28,6 +28,9 @@ public:
   bool areFree() const { return HasInputs; }
   bool setBlock() const { return !OfBlock.empty(); }
   std::optional<Assignment> scenario(Sizing Wanted, Expr Keeping = 1);
+  /// One that also meets \p Needed, which may take one size to be far larger.
+  std::optional<Assignment> scenarioGrownTo(Sizing Wanted, Expr Keeping,
+                                            Expr Needed);
   /// Lowers \p Chosen until the first block takes few steps.
   std::optional<Assignment> cheapScenario(Sizing &Chosen);
   /// With the lengths and contents that the project shows.

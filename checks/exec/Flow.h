@@ -11,7 +11,7 @@ namespace launchlint {
 struct Jump {
   State From;
   Expr Value = {};                 ///< Of a return.
-  const ir::Node *Where = nullptr; ///< The return or the goto.
+  const ir::Node *Where = nullptr; ///< The statement that jumps.
 
   bool isGoto() const { return Where && Where->Is == ir::Code::Goto; }
 };

@@ -409,8 +409,10 @@ private:
     const unsigned CostBefore = M.Path.Cost;
     restart();
     enter([&](const Carried &C) { return headOf(C, Counter); });
-    if (M.onDevice())
+    if (M.onDevice()) {
       M.Device.Counters.push_back(Counter);
+      Found.Leftovers = leftovers();
+    }
     Recorded = iterate();
     const Int Times = Steps.Trips.valid()
                           ? Steps.Trips.constant().value_or(AssumedTrips)
@@ -430,17 +432,21 @@ private:
                         ? 0
                         : allOf(llvm::ArrayRef(Recorded->Backedge.Path)
                                     .drop_front(Entry.Path.size()));
-    for (const Jump &Exit : llvm::drop_begin(Own.Exits, FirstExit))
-      if (Exit.Where && !Exit.isGoto() &&
-          Exit.From.Path.size() > Entry.Path.size())
-        Found.Returns.push_back(
-            {allOf(Exit.From.Path), Exit.From.Path.back(), Exit.Where->Where});
-    for (const Carried &C : Steps.Changing)
-      if (const Expr Step = Steps.drift(C, Last.Backedge, Counter);
-          Step.valid())
-        Found.Drifts.push_back(
-            {M.Mem.object(C.Start.Object).Name, C.Within, Step});
+    for (const Jump &Exit : llvm::concat<const Jump>(
+             llvm::ArrayRef(Own.Exits).drop_front(FirstExit), Recorded->Breaks))
+      if (Exit.Where && Exit.From.Path.size() > Entry.Path.size())
+        Found.Exits.push_back({Exit.From.Path.back(), Exit.Where->Where});
     M.Device.kernel().Loops.push_back(std::move(Found));
+  }
+
+  std::vector<Leftover> leftovers() const {
+    std::vector<Leftover> All;
+    for (const Carried &C : Steps.Changing)
+      if (const Expr Value = C.valueIn(M.Path.Now);
+          !C.Rule && C.Start.Offset >= 0 && Value.valid())
+        All.push_back({M.Mem.object(C.Start.Object).Name, Value, C.Within,
+                       Steps.drift(C, Last.Backedge, Counter)});
+    return All;
   }
 
   /// How many iterations ran, as a value or as a symbol that is defined by it.

@@ -218,7 +218,8 @@ void Statements::execBreak(const Node &N) {
   for (Breakable *Outer : llvm::reverse(M.frame().Enclosing))
     if (Breaks || Outer->IsLoop) {
       M.Invoke.unwind(Outer->Cleanups);
-      return M.Path.jump(Breaks ? Outer->Breaks : Outer->Continues, {});
+      return M.Path.jump(Breaks ? Outer->Breaks : Outer->Continues,
+                         {.From = {}, .Where = &N});
     }
 }
 

@@ -108,7 +108,14 @@ Expr storeDifferently(const Kernel &K, const Access &Own, const Access &Theirs,
   const Access *From = sourceOf(K, Own), *TheirsFrom = sourceOf(K, Theirs);
   if (!From || !TheirsFrom)
     return 0;
-  return From->Guard && Other(TheirsFrom->Guard) &&
+  // Both threads go through the whole of a loop that has ended before the
+  // store.
+  Expr InStep = 1;
+  for (const Loop &Each : K.Loops)
+    if (From == TheirsFrom && Each.holds(K.positionOf(*From)) &&
+        !Each.holds(K.positionOf(Own)))
+      InStep = InStep && equal(Each.Counter, Other(Each.Counter));
+  return InStep && From->Guard && Other(TheirsFrom->Guard) &&
          (From->Target != TheirsFrom->Target
               ? 1
               : !equal(From->Offset, Other(TheirsFrom->Offset)));
@@ -142,9 +149,7 @@ bool isBlockWideData(const Kernel &K, Expr Sym) {
 
 bool waitsInLoop(const Kernel &K) {
   return llvm::any_of(K.Loops, [&](const Loop &Each) {
-    const auto Inside =
-        llvm::ArrayRef(K.Accesses)
-            .slice(Each.FirstAccess, Each.EndAccess - Each.FirstAccess);
+    const llvm::ArrayRef<Access> Inside = K.accessesIn(Each);
     return Each.Repeats.has(kind::Opaque) &&
            llvm::any_of(Inside, [&](const Access &Use) {
              return ((Use.Atomic || Use.Volatile) && Use.Value.valid() &&

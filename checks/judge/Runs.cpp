@@ -2,6 +2,7 @@
 
 #include "contract/Contents.h"
 #include "contract/RunInputs.h"
+#include "judge/Comparisons.h"
 #include "judge/Reshaping.h"
 #include "model/Bytes.h"
 #include "model/Linear.h"
@@ -20,11 +21,32 @@ constexpr int64_t StepsForFurtherRuns = 600'000;
 constexpr int64_t StepsPerTrial = 40'000;
 constexpr unsigned MaxContextsOfShape = 3;
 
+/// The test of the grid that an atomic stands under, or 1. Launchers often
+/// share the work among blocks only when there is much of it.
+Expr gridTestOfAtomics(const Launch &L) {
+  for (const Access &Use : L.Body->Accesses)
+    if (Use.Atomic && Use.Target->isGlobal())
+      for (const Expr Test : conjuncts(Use.Guard))
+        if (Test.has(kind::GridDim) && !Test.has(kind::Varying | kind::Opaque))
+          return Test;
+  return 1;
+}
+
+/// Blocks that count themselves off with an atomic need company.
+Expr companyForAtomics(const Launch &L) {
+  return llvm::any_of(L.Body->Accesses,
+                      [](const Access &Use) {
+                        return Use.Atomic && Use.Target->isGlobal();
+                      })
+             ? volume(L.Grid) > 1 && gridTestOfAtomics(L)
+             : 1;
+}
+
 class Runner {
 public:
   Runner(const Program &P, Contract &A, Judge &J, const Simulation &With)
       : P(P), A(A), L(A.launch()), J(J), With(With), Given(P, A, J.relations()),
-        HasInputs(Given.areFree()) {
+        HasInputs(Given.areFree()), Company(companyForAtomics(L)) {
     for (const Expr Each : L.numbers())
       RestsOn = RestsOn + Each;
   }
@@ -49,31 +71,41 @@ public:
     }
     if (MayFallShort && Values && WasWhole)
       findShortfall(Chosen, *Values);
-    Chosen.IsUneven = false;
-    if (HasInputs && Results.Tally.Finished > 0 && mayRunMore(With))
-      if (const std::optional<Assignment> Even = withSeveralBlocks(Chosen);
+    // One size must then be large, so the others are to be small.
+    const bool MissesAtomics = Values && !Values->holds(gridTestOfAtomics(L));
+    const Sizing Round{MissesAtomics ? std::min(Chosen.Size, RunSizes[1])
+                                     : Chosen.Size};
+    if (HasInputs && Results.Tally.Finished > 0 &&
+        (mayRunMore(With) || MissesAtomics))
+      if (const std::optional<Assignment> Even = withSeveralBlocks(Round);
           Even && (!Values || llvm::any_of(L.numbers(), [&](Expr Each) {
             return (*Even)[Each] != (*Values)[Each];
           })))
-        explore(Chosen, *Even, stepsLeft(), /*MayRetry=*/true);
+        explore(Round, *Even, stepsLeft(), /*MayRetry=*/true);
     Chosen.IsUneven = HasInputs;
     if (Values && Results.Tally.Finished > 0 && mayRunMore(With) &&
         dataDecidesBarriers())
       exploreMixed(Chosen, *Values);
+    if (!L.Cluster)
+      compareTraces();
     return std::move(Results);
   }
 
-  bool isFlawless(const Assignment &Values) {
+  bool isFlawless(const Assignment &Values, bool OfRace) {
     Shape Block{};
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       Block[Axis] = Values.at(L.BlockIdx[Axis]);
     return Values.holds(A.legal()) &&
-           llvm::all_of(std::array{Filling::Orderly, Filling::Mixed},
-                        [&](Filling Data) {
-                          simulate::Trial Wanted = trialOf(Values, Data);
-                          Wanted.First = Block;
-                          return runAgain(Wanted).IsFlawless;
-                        });
+           llvm::all_of(
+               std::array{Filling::Orderly, Filling::Mixed}, [&](Filling Data) {
+                 simulate::Trial Wanted = trialOf(Values, Data);
+                 Wanted.First = Block;
+                 const simulate::Run Made = runAgain(Wanted);
+                 return Made.Stopped.empty() &&
+                        (OfRace ? llvm::all_of(Made.Faults,
+                                               std::mem_fn(&Fault::isPoison))
+                                : Made.Faults.empty() && !Made.IsInDoubt);
+               });
   }
 
   static bool mayRunMore(const Simulation &With) {
@@ -87,15 +119,10 @@ private:
            With.Effort.Steps;
   }
 
-  /// Blocks that count themselves off with atomics need company.
   std::optional<Assignment> withSeveralBlocks(Sizing Chosen, Expr Keeping = 1) {
-    const bool HasAtomics =
-        llvm::any_of(L.Body->Accesses, [](const Access &Use) {
-          return Use.Atomic && Use.Target->isGlobal();
-        });
     std::optional<Assignment> Values =
-        HasAtomics ? Given.scenario(Chosen, Keeping && volume(L.Grid) > 1)
-                   : std::nullopt;
+        Company.is(1) ? std::nullopt
+                      : Given.scenarioGrownTo(Chosen, Keeping, Company);
     return Values ? Values : Given.scenario(Chosen, Keeping);
   }
 
@@ -107,7 +134,7 @@ private:
 
   simulate::Run runAgain(const simulate::Trial &Wanted) {
     if (With.Effort.StepsToConfirm > StepsToConfirm)
-      return {};
+      return {.Stopped = "the launch has used up its steps"};
     simulate::Run Made = With.Engine.run(
         With.Kernel, Wanted,
         StepsPerLaunch * (With.IsInspected ? InspectedFactor : 1));
@@ -119,6 +146,36 @@ private:
     if (!Keeping.valid())
       Keeping = HasInputs && !With.HasGivenSizes ? J.evidentPreconditions() : 1;
     return Keeping;
+  }
+
+  void compareTraces() {
+    auto Keeps = [&] { return preconditions(); };
+    bool HasRun = false;
+    auto Trace = [&](simulate::Trial Wanted) {
+      HasRun = true;
+      for (Region &Each : Wanted.Launch.Regions) {
+        Each.IsStated = false;
+        Each.UnwrittenFrom.reset();
+      }
+      simulate::Run Made = runAgain(Wanted);
+      return Made.Stopped.empty() ? std::move(Made.Traced) : simulate::Traces();
+    };
+    const Comparison Changing{A, Given, Keeps, Trace, Results.Faults};
+    // The other instances of a kernel, and its other callers, show the same.
+    auto Once = [&](int64_t Key, auto Compare) {
+      HasRun = false;
+      if (!With.Effort.Compared.contains(Key))
+        Compare(Changing);
+      if (HasRun)
+        With.Effort.Compared.insert(Key);
+    };
+    for (const Loop &Each : L.Body->Loops)
+      Once(Each.Where.Begin,
+           [&](const Comparison &By) { compareTrips(By, Each); });
+    Once(-1, compareEnds);
+    Once(-2, compareStrides);
+    if (HasRepeatedStores)
+      Once(-3, compareShares);
   }
 
   /// Other launches, or separate inputs, may be meant to do the rest.
@@ -155,6 +212,7 @@ private:
     const simulate::Run Made =
         With.Engine.run(With.Kernel, trialOf(Values, Filling::Orderly), Steps);
     WasWhole = Made.IsWhole;
+    HasRepeatedStores |= Made.HasRepeatedStores;
     With.Effort.Steps += Made.Steps + StepsPerTrial;
     const bool IsWhole = Made.Stopped.empty(),
                IsRetried = Made.IsOutOfSteps && MayRetry;
@@ -272,9 +330,10 @@ private:
                  !operandsIn(Use.Offset, kind::Input | kind::Opaque).empty();
         }))
       return {Seen};
-    std::optional<Assignment> Values = Tried.holds(preconditions())
-                                           ? Tried.fork()
-                                           : Given.scenario(Chosen, Keeping);
+    std::optional<Assignment> Values =
+        Tried.holds(preconditions()) ? Tried.fork()
+        : Tried.holds(Company)       ? withSeveralBlocks(Chosen, Keeping)
+                                     : Given.scenario(Chosen, Keeping);
     const bool IsGlobalRace = Seen.IsGlobal && (Seen.Is == Fault::Race ||
                                                 Seen.Is == Fault::EarlySignal);
     std::optional<Observed> Shown =
@@ -319,12 +378,7 @@ private:
           return {Seen};
 
     const Fault &Own = Shown->Seen;
-    const Shape Thread =
-        Given.describe(*Values).Config.Block.indexOf(Own.Own.Thread);
-    for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      Values->set(L.ThreadIdx[Axis], Thread[Axis]);
-      Values->set(L.BlockIdx[Axis], (*Own.Own.Block)[Axis]);
-    }
+    Values = withThread(L, std::move(*Values), *Own.Own.Block, Own.Own.Thread);
     // Memory that nobody has written often holds zeros, and poison or a
     // partial total may be stored where nothing reads it.
     Shown->Found = Own.IsGuessed || (Own.Is >= Fault::UnsharedTotal &&
@@ -341,13 +395,26 @@ private:
   const Simulation &With;
   RunInputs Given;
   const bool HasInputs;
+  const Expr Company;
   bool WasWhole = false; ///< The last run.
-
+  bool HasRepeatedStores = false;
   Expr RestsOn = 0, Keeping;
   RunResults Results;
 };
 
 } // namespace
+
+Assignment withThread(const Launch &L, Assignment Values, const Shape &Block,
+                      unsigned Rank) {
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const auto Side =
+        static_cast<unsigned>(std::max<Int>(Values.at(L.Block[Axis]), 1));
+    Values.set(L.ThreadIdx[Axis], Rank % Side);
+    Values.set(L.BlockIdx[Axis], Block[Axis]);
+    Rank /= Side;
+  }
+  return Values;
+}
 
 RunResults runLaunch(const Program &P, Contract &A, Judge &J,
                      const Simulation &With, bool MayFallShort) {
@@ -357,8 +424,9 @@ RunResults runLaunch(const Program &P, Contract &A, Judge &J,
 }
 
 bool runsFlawlessly(const Program &P, Contract &A, Judge &J,
-                    const Simulation &With, const Assignment &Values) {
-  return Runner(P, A, J, With).isFlawless(Values);
+                    const Simulation &With, const Assignment &Values,
+                    bool OfRace) {
+  return Runner(P, A, J, With).isFlawless(Values, OfRace);
 }
 
 } // namespace launchlint

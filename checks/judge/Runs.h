@@ -5,12 +5,16 @@
 #include "judge/Judge.h"
 #include "simulate/Simulator.h"
 
+#include <set>
+
 namespace launchlint {
 
 /// What the runs of one launch have taken, over all its calling contexts.
 struct RunEffort {
   int64_t Steps = 0, StepsToConfirm = 0;
   std::map<std::pair<const ir::Function *, Shape>, unsigned> Contexts;
+  /// The comparisons that have been made; for one of trips, the loop's offset.
+  std::set<int64_t> Compared;
 };
 
 struct Simulation {
@@ -31,6 +35,9 @@ struct Observed {
   std::optional<Witness> Found = {};
   std::vector<std::vector<Poke>> Data = {};
   const Buffer *Target = nullptr; ///< If it is in a region.
+  // What a comparison of traces has changed.
+  const Loop *In = nullptr;
+  Expr Size = {}, WrongSize = {};
 };
 
 struct RunResults {
@@ -38,12 +45,18 @@ struct RunResults {
   std::vector<Observed> Faults;
 };
 
+/// \p Values, with the indices of the thread that has this rank.
+Assignment withThread(const Launch &L, Assignment Values, const Shape &Block,
+                      unsigned Rank);
+
 /// With \p MayFallShort it also looks for output that no thread writes.
 RunResults runLaunch(const Program &P, Contract &A, Judge &J,
                      const Simulation &With, bool MayFallShort);
 
-/// Whether runs with these values end, and show nothing amiss.
+/// Whether runs with these values end, and show nothing amiss. \p OfRace lets
+/// poison pass, which has no bearing on whether two threads meet.
 bool runsFlawlessly(const Program &P, Contract &A, Judge &J,
-                    const Simulation &With, const Assignment &Values);
+                    const Simulation &With, const Assignment &Values,
+                    bool OfRace);
 
 } // namespace launchlint

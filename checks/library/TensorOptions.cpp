@@ -101,8 +101,19 @@ Expr type(Machine &M, const Call &C, const Tensor &Own) {
 Expr device(Machine &M, const Call &C, const Tensor &Own) {
   return giveNumber(M, C, Own.options().Device);
 }
-Expr elementSize(Machine & /*M*/, const Call & /*C*/, const Tensor &Own) {
-  return Own.elementBytes() > 0 ? Expr(Own.elementBytes()) : Expr();
+Expr elementSize(Machine &M, const Call & /*C*/, const Tensor &Own) {
+  if (Own.elementBytes() > 0)
+    return Own.elementBytes();
+  Expr &Bytes = M.Unknown.remembered({&TypeNumber, Own.options().Type.node()});
+  if (!Bytes.valid()) {
+    Bytes = makeSymbol(
+        {.Kind = kind::Input, .Name = "element_size()", .Domain = {1, 16}});
+    constrain(Bytes, equal(apply(Op::BitAnd, Bytes, Bytes - 1), 0));
+  }
+  return Bytes;
+}
+Expr allBytes(Machine &M, const Call &C, const Tensor &Own) {
+  return Own.elements() * elementSize(M, C, Own);
 }
 
 /// The type of argument \p I, or `Unset` if it is none.
@@ -139,6 +150,7 @@ constexpr Row Rows[] = {
     {TENSOR "{scalar_type,dtype}", on<type>},
     {TENSOR "device", on<device>},
     {TENSOR "{element_size,itemsize}", on<elementSize>},
+    {TENSOR "nbytes", on<allBytes>},
     {"c10::{typeMetaToScalarType,scalarTypeToTypeMeta}", convertType},
     {"caffe2::TypeMeta::toScalarType", convertType},
     {"{c10,caffe2}::operator{==,!=}", compareTypes},

@@ -229,7 +229,7 @@ Node StatementLowering::lower(const Stmt *S, bool InBlock) {
                          InPlace ? nullptr : Return->getRetValue())));
   }
   case Stmt::BreakStmtClass:
-    return {.Is = Code::Break};
+    return statement(Code::Break, S, {});
   case Stmt::ContinueStmtClass:
     return {.Is = Code::Continue};
   case Stmt::GotoStmtClass: {

@@ -186,17 +186,19 @@ struct Induction {
   IntType Type;
 };
 
-/// A `return` within a loop.
+/// A `return` or a `break` within a loop.
 struct LoopExit {
-  Expr Guard, Test; ///< The whole path to it, and the last part of that.
+  Expr Test; ///< The last on the way to it.
   Span Where;
 };
 
-/// A pointer that each iteration moves on by a different amount.
-struct Drift {
+/// A variable that one iteration leaves to the next, by no fixed rule.
+struct Leftover {
   std::string Name;
-  const Buffer *Target = nullptr;
-  Expr Step; ///< In bytes, in terms of the loop's counter.
+  Expr Value;                     ///< At the start of an iteration.
+  const Buffer *Target = nullptr; ///< If it is a pointer.
+  /// How many bytes an iteration moves it on, if that is known.
+  Expr Step;
 };
 
 struct Loop {
@@ -207,8 +209,8 @@ struct Loop {
   std::vector<Induction> Inductions;
   size_t FirstAccess = 0, EndAccess = 0;
   Span Where;
-  std::vector<LoopExit> Returns;
-  std::vector<Drift> Drifts;
+  std::vector<LoopExit> Exits;
+  std::vector<Leftover> Leftovers;
 
   bool holds(size_t Access) const {
     return FirstAccess <= Access && Access < EndAccess;
@@ -295,6 +297,10 @@ struct Kernel {
     return std::ranges::count(UnknownWaits, false, &UnknownWait::IsInWarp) > 0;
   }
 
+  llvm::ArrayRef<Access> accessesIn(const Loop &Each) const {
+    return llvm::ArrayRef(Accesses).slice(Each.FirstAccess,
+                                          Each.EndAccess - Each.FirstAccess);
+  }
   size_t positionOf(const Access &Use) const { return &Use - Accesses.data(); }
 };
 

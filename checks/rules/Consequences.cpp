@@ -134,6 +134,12 @@ std::vector<const Access *> placedInGrid(RuleContext &C) {
   return Placed;
 }
 
+void traceConsequencesOf(RuleContext &C, const Diagnosis &Cause) {
+  for (Diagnosis &D : C.diagnoses())
+    if (!D.Found.FollowsFrom && followsFrom(C, D, Cause))
+      D.Found.FollowsFrom = {Cause.Found.Where, Cause.Found.Check};
+}
+
 void traceConsequences(RuleContext &C) {
   for (Diagnosis &D : C.diagnoses()) {
     const Diagnosis *Root = nullptr;

@@ -7,6 +7,7 @@
 
 namespace launchlint {
 
+class Diagnosis;
 class RuleContext;
 
 /// What a fault makes go wrong.
@@ -39,5 +40,7 @@ std::vector<const Access *> placedInGrid(RuleContext &C);
 
 /// Sets Finding::FollowsFrom.
 void traceConsequences(RuleContext &C);
+/// The same for a cause that has been found since.
+void traceConsequencesOf(RuleContext &C, const Diagnosis &Cause);
 
 } // namespace launchlint

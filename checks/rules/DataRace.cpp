@@ -52,6 +52,14 @@ Expr atAnyStride(const RuleContext &C, const Access &Own, const Access &Theirs,
   return Still;
 }
 
+/// Vectors that overlap because they are misaligned trap before they race.
+Expr isAligned(const Access &Use) {
+  return Use.Offset.has(kind::Opaque) ||
+                 powerOfTwoIn(Use.Offset) >= Use.Alignment
+             ? 1
+             : equal(Use.Offset % Use.Alignment, 0);
+}
+
 /// As in `if (i == 0) *sum = 0;` before the threads add to it.
 bool resets(const Access &Write, const Access &Update) {
   return (Update.Atomic || undoesMark(Update, Write)) &&
@@ -234,7 +242,8 @@ private:
         Write.Guard.has(kind::Opaque) && storeAlike(Write, Write);
     const Expr Matters =
         Own.reads() ? !IsMarking : storeDifferently(*L.Body, Own, Write, Other);
-    const Expr Shown = Fault && Matters && atAnyStride(C, Own, Write, Meet);
+    const Expr Shown = Fault && Matters && atAnyStride(C, Own, Write, Meet) &&
+                       isAligned(Own) && Other(isAligned(Write));
     auto Confirm = [&](const Assignment &S) { return findPair(S, Own, Shown); };
     const char *Harmless = whyHarmless(Own, Write);
     const Obligation Goal{

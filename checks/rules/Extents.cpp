@@ -2,6 +2,7 @@
 // that it gets to the end. Several checks diagnose what breaks them.
 #include "contract/Siblings.h"
 #include "judge/Coverage.h"
+#include "judge/GridStride.h"
 #include "model/Pointer.h"
 #include "rules/RuleContext.h"
 
@@ -183,6 +184,11 @@ std::optional<Shown<Shortfall>> RuleContext::ruleOnCoverage() {
                         "find more to do"),
          Extra.PassesGuard},
         {assuming("the work ends where the launch does"), Extra.HasNoEnd}};
+    for (const Loop &Each : L.Body->Loops)
+      if (contains(Use->Offset, Each.Counter) && earlyExit(Each))
+        Goal.Provisos.push_back(
+            {unknownBecause("a thread may leave the loop with trips to go"),
+             hasSecondTrip(Each)});
     if (Use->writes() && Use->Offset.has(kind::HostCounter))
       Goal.Provisos.push_back(
           {unknownBecause("how the launches of the host's loop share the work "

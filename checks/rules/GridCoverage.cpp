@@ -176,11 +176,7 @@ bool isWarmUp(const RuleContext &C) {
 } // namespace
 
 void checkGridCoverage(RuleContext &C) {
-  if (C.L.Body)
-    checkReturnInLoop(C);
   const std::optional<Shown<Shortfall>> &Missed = C.shortfall();
-  if (!Missed || Missed->Found.Sureness == Certainty::Extreme)
-    checkUnscaledIndex(C);
   if (!Missed || isWarmUp(C) || leavesTailToCaller(C, Missed->Axis))
     return;
   const Access &Use = *Missed->Use;

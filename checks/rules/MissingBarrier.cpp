@@ -317,7 +317,6 @@ void checkMissingBarrier(RuleContext &C) {
   Pairs.run(/*Reads=*/true, MaxPairs);
   const SideBudget Own(C.A);
   Pairs.run(/*Reads=*/false, MaxPairsOfWrites);
-  checkEarlyTicket(C);
 }
 
 } // namespace launchlint

@@ -185,7 +185,6 @@ void checkMissingBoundsCheck(RuleContext &C) {
   for (const Span &Lost : C.L.Body->LostAccesses)
     C.leaveOpen("the access stays within its buffer", Lost,
                 "its address is not followed");
-  checkPointerDrift(C);
   std::map<Remedy, const Shown<Overrun> *> Reported;
   llvm::SmallVector<const Shown<Overrun> *> All;
   for (const Access *Use : C.accesses()) {
@@ -209,10 +208,8 @@ void checkMissingBoundsCheck(RuleContext &C) {
 
   if (llvm::none_of(All, [](const Overrun *Past) {
         return Past->Use->Target->isGlobal();
-      })) {
+      }))
     checkSurfaces(C);
-    checkForgottenGuard(C);
-  }
 }
 
 } // namespace launchlint

@@ -19,7 +19,14 @@ llvm::StringRef checkOf(const Fault &Seen) {
   case Fault::Wrapped:
     return "cuda-index-overflow";
   case Fault::NeverWritten:
+  case Fault::GivenUp:
+  case Fault::Overlaid:
     return "cuda-grid-coverage";
+  case Fault::Drifted:
+  case Fault::Unguarded:
+    return "cuda-missing-bounds-check";
+  case Fault::OtherStride:
+    return "cuda-swapped-stride";
   case Fault::EarlySignal:
   case Fault::PeerHasEnded:
   case Fault::InFlight:
@@ -54,7 +61,8 @@ bool isFault(const Diagnosis &D) {
 
 /// A check has found the same by reasoning, and knows more of its cause.
 bool isReported(const Diagnosis &D, const Fault &Seen) {
-  if (!isFault(D) || D.Found.Check != checkOf(Seen))
+  if (!isFault(D) || D.Found.Check != checkOf(Seen) ||
+      Seen.Is == Fault::GivenUp || Seen.Is == Fault::Drifted)
     return false;
   if (Seen.Is == Fault::Race && (D.Found.Where == locate(Seen.Own.Where) ||
                                  D.Found.Where == locate(Seen.Other.Where)))
@@ -88,7 +96,8 @@ bool explains(const Diagnosis &Cause, const Fault &Seen) {
           Is == Effects::SharedSize || Is == Effects::SplitBarrier ||
           (Is == Effects::Overrun &&
            !(Cause.Why.Use && Cause.Why.Use->Target->isGlobal())) ||
-          (Seen.IsGlobal && Is != Effects::Nothing) ||
+          (Seen.IsGlobal && Seen.Is != Fault::EarlySignal &&
+           Is != Effects::Nothing) ||
           (Seen.IsGlobal && Seen.Is == Fault::Unwritten &&
            Cause.Found.Check == "cuda-transfer-size") ||
           (Seen.Is >= Fault::Unwritten && Seen.Is != Fault::Unset &&
@@ -127,16 +136,6 @@ void recordOutcome(RuleContext &C, const Observed &Shown, bool IsReported) {
         {Check.str(), "no run shows a fault here", Line, Verdict::Violated});
 }
 
-const Access *accessAt(const Kernel &K, const simulate::Step &Made) {
-  const Access *Found = nullptr;
-  for (const Access &Each : K.Accesses)
-    if (Each.Where.covers(Made.Where) && Made.Where.covers(Each.Where) &&
-        (!Found ||
-         (Each.writes() == Made.Writes && Found->writes() != Made.Writes)))
-      Found = &Each;
-  return Found;
-}
-
 /// The probe instruments the places that the model has for the same code.
 void attachEvidence(RuleContext &C, Diagnosis &D, const Observed &Shown) {
   const Kernel &K = *C.L.Body;
@@ -173,12 +172,23 @@ void attachEvidence(RuleContext &C, Diagnosis &D, const Observed &Shown) {
 
 } // namespace
 
+const Access *accessAt(const Kernel &K, const simulate::Step &Made) {
+  const Access *Found = nullptr;
+  for (const Access &Each : K.Accesses)
+    if (Each.Where.covers(Made.Where) && Made.Where.covers(Each.Where) &&
+        (!Found ||
+         (Each.writes() == Made.Writes && Found->writes() != Made.Writes)))
+      Found = &Each;
+  return Found;
+}
+
 void withdrawUnseen(RuleContext &C, const Simulation &With) {
   const llvm::SaveAndRestore Own(C.A.budget(), Budget());
   llvm::StringSet<> Doubted;
   std::erase_if(C.diagnoses(), [&](const Diagnosis &D) {
     const bool IsUnseen =
-        D.NeedsRun && runsFlawlessly(C.P, C.A, C.J, With, D.Why.Values);
+        D.NeedsRun && runsFlawlessly(C.P, C.A, C.J, With, D.Why.Values,
+                                     /*OfRace=*/D.Why.Theirs != nullptr);
     if (IsUnseen)
       Doubted.insert(D.Found.Check);
     return IsUnseen;
@@ -211,7 +221,10 @@ void reportRuns(RuleContext &C, const RunResults &Results) {
     Diagnosis &D = explain(C, Shown);
     D.Found.Check = checkOf(Seen);
     attachEvidence(C, D, Shown);
-    Added.emplace_back(&D, &Seen);
+    if (Seen.isOfTraces())
+      traceConsequencesOf(C, D);
+    else
+      Added.emplace_back(&D, &Seen);
   }
   for (const auto [D, Seen] : Added)
     for (const Diagnosis &Cause : C.diagnoses())

@@ -57,6 +57,12 @@ public:
           .advise(Seen.Own.Where, "keep it in 64 bits");
     case Fault::NeverWritten:
       return neverWritten();
+    case Fault::GivenUp:
+    case Fault::Drifted:
+    case Fault::Overlaid:
+    case Fault::Unguarded:
+    case Fault::OtherStride:
+      llvm_unreachable("explainTraces has these");
     case Fault::OtherBarrier:
     case Fault::OtherTrip:
     case Fault::LeftEarly:
@@ -403,7 +409,8 @@ private:
 } // namespace
 
 Diagnosis &explain(RuleContext &C, const Observed &Shown) {
-  return Explanation(C, Shown).make();
+  return Shown.Seen.isOfTraces() ? explainTraces(C, Shown)
+                                 : Explanation(C, Shown).make();
 }
 
 } // namespace launchlint

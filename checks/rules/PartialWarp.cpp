@@ -1,6 +1,6 @@
 #include "rules/Rules.h"
 
-#include "contract/OtherThread.h"
+#include "judge/Conflicts.h"
 #include "rules/Fixes.h"
 
 namespace launchlint {
@@ -8,6 +8,32 @@ namespace launchlint {
 namespace {
 
 constexpr int FewBlocks = 8;
+
+/// Whether it matters to \p Use that \p Warps leaves the last one out. A read
+/// that the count turns away loses nothing if no thread has written there.
+bool missesLastWarp(RuleContext &C, const Assignment &Values, const Access &Use,
+                    Expr Warps) {
+  if (contains(Use.Offset, Warps))
+    return true;
+  if (!contains(Use.Guard, Warps))
+    return false;
+  const Kernel &K = *C.L.Body;
+  if (Use.writes() || !Use.Target->isShared() || K.escapes(Use.Target) ||
+      Use.Guard.has(kind::Counter))
+    return true;
+  Substitution OneMore;
+  OneMore.replace(Warps, Warps + 1);
+  OtherThread Writer(C.A, kind::ThreadIdx | kind::Counter);
+  const Expr IsTurnedAway = C.A.started() && OneMore(Use.Guard) && !Use.Guard;
+  return llvm::any_of(llvm::ArrayRef(K.Accesses).take_front(K.positionOf(Use)),
+                      [&](const Access &Write) {
+                        return Write.Target == Use.Target && Write.writes() &&
+                               !isImpossible(IsTurnedAway && Writer.started() &&
+                                                 Writer(Write.Guard) &&
+                                                 overlap(Use, Write, Writer),
+                                             Values, C.A.budget());
+                      });
+}
 
 /// A place where the kernel takes its last warp to be full; none if there is
 /// none.
@@ -32,7 +58,10 @@ Span assumesFullWarps(RuleContext &C, const Assignment &Values) {
     const bool ByWarp = (E.op() == Op::Div && E.operand(1).is(WarpSize)) ||
                         (E.op() == Op::Shr && E.operand(1).is(5));
     if (ByWarp && E.has(kind::BlockDim) && !E.has(kind::Varying) &&
-        Values[E.operand(0)] == Threads && C.spelling(E))
+        Values[E.operand(0)] == Threads && C.spelling(E) &&
+        llvm::any_of(K.Accesses, [&](const Access &Use) {
+          return missesLastWarp(C, Values, Use, E);
+        }))
       CountsWarps = C.spelling(E)->Whole;
     return E.has(kind::BlockDim);
   });

@@ -372,7 +372,6 @@ void checkSwappedStride(RuleContext &C) {
          checkCountFromData(C, *Use, Roomy) ||
          checkPartsOfLoop(C, *Use, Roomy)))
       Misplaced.insert(Use->Target);
-  checkTwoStrides(C, Misplaced);
   checkSilentTranspose(C, Misplaced);
 }
 

@@ -14,6 +14,10 @@ constexpr int64_t StepsPerThread = 4;
 
 Observers observersOf(Scene &In) {
   Observers All;
+  if (In.All.Traced) {
+    All.push_back(observeAddresses(In));
+    return All;
+  }
   if (In.All.clusterSize() > 1)
     All.push_back(observeClusters(In));
   // Poison comes last, as it asks which memory has races.

@@ -26,6 +26,12 @@ struct Fault {
     Misaligned,
     Wrapped,      ///< The conversion, and the access at that index.
     NeverWritten, ///< The store that a launch of another shape makes there.
+    // What the traces of several runs show when they are compared.
+    GivenUp,     ///< The store that a grid with one trip a thread makes there.
+    Drifted,     ///< The access, which such a grid keeps away from there.
+    Overlaid,    ///< A store, and another thread's to the same element.
+    Unguarded,   ///< The access, and one to the same elements that a size ends.
+    OtherStride, ///< The access, and one that steps by the buffer's own stride.
     // A barrier that is reached, and what another thread does instead.
     OtherBarrier,
     OtherTrip, ///< It comes in another trip of a loop.
@@ -71,6 +77,8 @@ struct Fault {
   /// Made-up data has had a say in it.
   bool IsGuessed = false;
 
+  bool isOfTraces() const { return Is >= GivenUp && Is <= OtherStride; }
+  bool isPoison() const { return Is >= Unwritten && Is <= NotTheHolder; }
   bool isOfBarrier() const { return Is >= OtherBarrier && Is <= LeftEarly; }
   bool isOfWaiting() const {
     return isOfBarrier() || Is == NeverComes || Is == AbsentLane;

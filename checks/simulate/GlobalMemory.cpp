@@ -129,7 +129,7 @@ bool Memory::admitRead(const Thread &By, Access Made, Allocation &From) {
     From.Holds = Contents::Lists;
   }
   Made.IsGlobal = true;
-  if (From.IsWatched)
+  if (From.IsWatched || In.All.Traced)
     for (const auto &Each : Watching)
       Each->access(By, Made);
   return true;
@@ -201,7 +201,7 @@ void Memory::writeGlobal(Thread &By, Access Made, Allocation &Target,
       Own->Marks[At] = std::min<Mark>(From.Marks[Done], mark::Invented);
     }
   }
-  if (Target.IsWatched)
+  if (Target.IsWatched || In.All.Traced)
     for (const auto &Each : Watching)
       Each->access(By, Made);
   if (Global.PageStore.size() > MaxPages)

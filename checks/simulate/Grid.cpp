@@ -29,10 +29,13 @@ public:
                                   1)
               : 1;
     Whole.Global.Log = Wanted.KeepsData ? &Log : nullptr;
+    Whole.Seen.Traced = Wanted.Traced.empty() ? nullptr : &Result.Traced;
+    Whole.Seen.GivenReads = Wanted.GivenReads;
   }
 
   Run run() {
-    start(Wanted.First ? rankOf(*Wanted.First) : 0);
+    start(rankOf(Wanted.Traced.empty() ? Wanted.First.value_or(Shape())
+                                       : Wanted.Traced.front()));
     while (Result.Stopped.empty() && advance())
       ;
     Result.IsWhole = Result.Stopped.empty() && Wanted.KnowsGrid &&
@@ -44,8 +47,8 @@ public:
       return Each.Is == Fault::Unwritten && Each.IsGlobal &&
              (!Result.IsWhole || Whole.Seen.Contested.contains(Each.Object));
     });
-    Result.IsFlawless = Result.Stopped.empty() && Result.Faults.empty() &&
-                        !Whole.Seen.IsInDoubt;
+    Result.IsInDoubt = Whole.Seen.IsInDoubt;
+    Result.HasRepeatedStores = Whole.Seen.HasRepeatedStores;
     Result.IsOutOfSteps = Result.Stopped == OutOfSteps;
     Result.Steps = MaxSteps - Whole.StepsLeft;
     for (const std::map<int64_t, Poke> &Each : Log)
@@ -80,6 +83,12 @@ private:
   /// A small grid runs whole. Of a large one, the last cluster has the tail and
   /// the second is a neighbour.
   bool startNext() {
+    if (!Wanted.Traced.empty()) {
+      for (const Shape &Each : Wanted.Traced)
+        if (!Started.contains(rankOf(Each)))
+          return start(rankOf(Each)), true;
+      return false;
+    }
     const int64_t Left = Clusters.volume() - std::ssize(Started),
                   Used = MaxSteps - Whole.StepsLeft,
                   Each = Used / std::ssize(Started);

@@ -152,6 +152,9 @@ bool Block::access(Thread &T, const Instruction &I) {
     Data.store(T, Made, T[{I.A}]);
   else
     T.Own.Registers[I.To] = Data.load(T, Made, I.As, I.Flags);
+  for (const auto &[Where, Bits] : Whole.Seen.GivenReads)
+    if (!Made.Writes && Where == P.Sites[I.Site].Where)
+      T.Own.Registers[I.To].Bits = Bits;
   if (Made.IsVolatile)
     signal(T, Made, !Made.Writes, /*IsOrdered=*/false);
   if (Made.IsVolatile && !Made.Writes)
@@ -183,6 +186,7 @@ void Block::resume(Thread &T) {
   fit(T);
   const Instruction *Start = P.Code.data(), *Next = Start + T.Next;
   Value *R = T.Own.Registers.data();
+  const bool HasGivenReads = !Whole.Seen.GivenReads.empty();
   // Steps are counted at each jump.
   const Instruction *Counted = Next;
   auto JumpTo = [&](uint32_t Target) {
@@ -286,7 +290,7 @@ void Block::resume(Thread &T) {
       const unsigned Bytes = I.As.size();
       const std::optional<size_t> At =
           (Bytes == 4 || Bytes == 8) && B.Marked < mark::Steered &&
-                  (I.Flags & Instruction::MayBeUnset) == 0
+                  (I.Flags & Instruction::MayBeUnset) == 0 && !HasGivenReads
               ? Data.localAt(B.Bits, Bytes)
               : std::nullopt;
       if (At && I.Code == Opcode::Load) {

@@ -12,8 +12,10 @@ constexpr unsigned WindowBits = 20;
 /// More than any device gives a block.
 constexpr int64_t MaxDenseBytes = 256 << 10;
 constexpr size_t MaxOrigins = 20'000;
-/// What poison holds: a large positive number in every format.
-constexpr uint8_t Garbage = 0x4b;
+
+/// What poison holds: a large positive number in every format, and seldom the
+/// same at two places.
+uint8_t garbageAt(uint64_t Address) { return 0x48 | (mix(Address, 0) & 7); }
 
 bool isSparse(Space Where) {
   return Where == Space::Variable || Where == Space::Buffer;
@@ -244,7 +246,8 @@ void Memory::readBytes(Thread &By, const Access &Made,
                        [&] { return In.faultAt(Fault::Unwritten, By, Made); });
     In.All.IsInDoubt |= Unwritten == mark::Invented && isShared(From->Where);
     Into.Marks[I] = Unwritten;
-    Into.Bits[I] = Unwritten == mark::Invented ? 0 : Garbage;
+    Into.Bits[I] =
+        Unwritten == mark::Invented ? 0 : garbageAt(Address.Bits + I);
   }
 }
 

@@ -5,6 +5,7 @@
 #include "simulate/Fault.h"
 #include "simulate/HappensBefore.h"
 #include "simulate/Thread.h"
+#include "simulate/Trace.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include <map>
@@ -49,6 +50,12 @@ struct Stage {
   /// read where made-up data may be the reason, or a missing lane's value was
   /// stored.
   bool IsInDoubt = false;
+  /// Two threads have stored to one global word, with nothing to order them.
+  bool HasRepeatedStores = false;
+  /// If set, the run looks for no fault, and records its accesses here.
+  Traces *Traced = nullptr;
+  /// What the reads at these places get instead of made-up data.
+  llvm::ArrayRef<std::pair<Span, int64_t>> GivenReads = {};
 
   unsigned clusterSize() const {
     return Launch.Cluster ? Launch.Cluster->volume() : 1;
@@ -104,6 +111,7 @@ protected:
   Scene &In;
 };
 
+std::unique_ptr<Observer> observeAddresses(Scene &In);
 std::unique_ptr<Observer> observeRaces(Scene &In);
 std::unique_ptr<Observer> observeBarriers(Scene &In);
 std::unique_ptr<Observer> observeClusters(Scene &In);

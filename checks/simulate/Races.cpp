@@ -288,6 +288,8 @@ private:
          (Cell.Write.Thread != Now.Thread || Cell.Write.Block != Now.Block));
     Now.IsFirstWrite = Cell.Write.Site == 0;
     const bool IsAfterWrite = isBehind(Cell.Write, Now);
+    In.All.HasRepeatedStores |=
+        Made.IsGlobal && !Made.IsAtomic && !IsAfterWrite;
     if (!Made.Changes && !Made.IsAtomic) {
       if (IsAfterWrite)
         return;

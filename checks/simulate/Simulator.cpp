@@ -36,6 +36,9 @@ Simulator::~Simulator() = default;
 
 Run Simulator::run(const ir::Function &Kernel, const Trial &Wanted,
                    int64_t MaxSteps) {
+  // Traces are too large to keep.
+  if (!Wanted.Traced.empty())
+    return runGrid(codeOf(Kernel), Wanted, MaxSteps, Spare);
   const auto [Known, IsNew] = Done.try_emplace({&Kernel, keyOf(Wanted)});
   if (!IsNew &&
       (!Known->second.IsOutOfSteps || Known->second.Steps >= MaxSteps)) {
@@ -43,12 +46,16 @@ Run Simulator::run(const ir::Function &Kernel, const Trial &Wanted,
     Again.Steps = 0;
     return Again;
   }
+  return Known->second = runGrid(codeOf(Kernel), Wanted, MaxSteps, Spare);
+}
+
+Compiler &Simulator::codeOf(const ir::Function &Kernel) {
   if (std::exchange(Compiled, &Kernel) != &Kernel) {
     Code = std::make_unique<Compiler>(Link, Kernel);
     // Large contexts would stay large for the kernels that follow.
     Spare.clear();
   }
-  return Known->second = runGrid(*Code, Wanted, MaxSteps, Spare);
+  return *Code;
 }
 
 } // namespace launchlint::simulate

@@ -6,6 +6,7 @@
 #include "simulate/Fault.h"
 #include "simulate/MadeUp.h"
 #include "simulate/Thread.h"
+#include "simulate/Trace.h"
 
 #include <map>
 
@@ -26,6 +27,10 @@ struct Trial {
   std::optional<Shape> First = {};
   /// All blocks are run if that takes no more.
   int64_t StepsForWholeGrid = 150'000;
+  /// If there are any, only these blocks are run, for their traces alone.
+  std::vector<Shape> Traced = {};
+  /// In such a run, what the reads at these places get.
+  std::vector<std::pair<Span, int64_t>> GivenReads = {};
 };
 
 /// What was written to a region. Nothing if made-up data had a say in that.
@@ -40,13 +45,14 @@ struct Run {
   std::string Stopped;
   bool IsOutOfSteps = false;
   bool IsWhole = false; ///< Every block was run to its end.
-                        /// It has ended, and nothing was seen or let pass that
-                        /// may be a fault.
-  bool IsFlawless = false;
+  /// A value was let pass that may be poison.
+  bool IsInDoubt = false;
+  bool HasRepeatedStores = false; ///< By different threads, to one global word.
   int64_t Steps = 0;
   /// For each region of the launch.
   std::vector<std::vector<Poke>> Data;
   std::vector<Output> Outputs;
+  Traces Traced;
 };
 
 class Simulator {
@@ -60,6 +66,8 @@ public:
   Run run(const ir::Function &Kernel, const Trial &Wanted, int64_t MaxSteps);
 
 private:
+  Compiler &codeOf(const ir::Function &Kernel);
+
   const Linker &Link;
   /// Only the last kernel's code is kept.
   const ir::Function *Compiled = nullptr;

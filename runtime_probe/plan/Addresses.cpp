@@ -35,7 +35,9 @@ Experiment Planner::drift() {
   if (Trips < 2 || Trips > MostTrips)
     return noExperiment("the number of trips is not known");
   Experiment Plan = start(Method::Fault, "unmapped pages after the buffers");
-  for (const Drift &Moved : Each.Drifts) {
+  for (const Leftover &Moved : Each.Leftovers) {
+    if (!Moved.Step.valid())
+      continue;
     const std::optional<int64_t> Position = Now.regionOf(Moved.Target);
     const Int Most = boundWhere(Moved.Step, Entered, Now.values()).Hi;
     if (!Position || Most <= 0 || Most > UINT32_MAX)
@@ -46,6 +48,10 @@ Experiment Planner::drift() {
         llvm::alignTo(static_cast<uint64_t>(Most + Most / 4 + Margin), Margin));
     R.GuardBytes = R.Bytes * static_cast<int64_t>(Trips);
   }
+  if (!llvm::is_contained(
+          llvm::map_range(Plan.Subject.Regions, std::mem_fn(&Region::Place)),
+          Placement::GuardAfter))
+    return noExperiment("how far a trip moves is not known");
   Replay Once = Plan.Subject;
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if ((L.Body->Reads & kind::gridDim(Axis)) != 0)

@@ -76,4 +76,12 @@ __global__ void rotate(float *a) {
   a[X] = next;
 }
 void okBarrier(float *a) { rotate<<<4, 64>>>(a); }
+
+// Shares that are no whole vectors overlap, but such an access traps first.
+__global__ void copyShares(char *to, const char *from, size_t bytes) {
+  size_t share = (bytes + gridDim.x - 1) / gridDim.x, first = blockIdx.x * share;
+  for (size_t at = threadIdx.x * 16; at < share; at += blockDim.x * 16)
+    *(uint4 *)(to + first + at) = *(const uint4 *)(from + first + at);
+}
+void okWholeVectors(char *to, char *from, size_t all, size_t pages) { copyShares<<<128, 256>>>(to, from, all / pages); }
 // EXPECT: analysed, 0 partial, 0 skipped

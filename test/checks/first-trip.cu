@@ -5,7 +5,7 @@
 
 template <int Version> __global__ void rowMax(const float *rows, float *out, int n) {
   const float *row = rows + blockIdx.x * n;
-  // CHECK: :[[@LINE+1]]:16: warning: 'row[threadIdx.x]' is read without the test against 'n' that guards it in the loop
+  // CHECK: :[[@LINE+1]]:16: warning: 'row[threadIdx.x]' is read without the test against 'n' that guards it elsewhere
   float most = row[threadIdx.x];
   for (int i = threadIdx.x; i < n; i += blockDim.x) most = max(most, row[i]);
   out[blockIdx.x * blockDim.x + threadIdx.x] = most;

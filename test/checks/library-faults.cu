@@ -22,14 +22,14 @@ __global__ void chunks(float *a, const float *b, const int *sizes) {
   int n = sizes[blockIdx.x], i = threadIdx.x;
   float sum = 0;
   if (i < n) sum = b[i];
-  // CHECK: :[[@LINE+1]]:{{.*}} 'a[i]' is read without the test of 'i'
+  // CHECK: :[[@LINE+1]]:{{.*}} 'a[i]' is read without the test against 'n'
   sum += a[i];
   if (i < n) a[i] = sum;
 }
 void badForgottenGuard(float *a, float *b, int *sizes) { chunks<<<1, 256>>>(a, b, sizes); }
 
 __global__ void pairs(float *out, int width) {
-  // CHECK: :[[@LINE+1]]:{{.*}} each thread writes 2 elements, but the next thread starts only one further
+  // CHECK: :[[@LINE+1]]:{{.*}} a block makes 64 stores for as many elements, but they reach only 33
   out[blockIdx.x * width + threadIdx.x] = 0;
   out[blockIdx.x * width + threadIdx.x + 1] = 0;
 }

@@ -22,6 +22,18 @@ struct Tuning { static constexpr int threads = 200; };
 void badFullMaskShuffle(float *a, float *out) { warpSum<<<64, 80>>>(a, out); }
 // EXPECT: :[[@LINE+1]]:52: warning: a block of 48 threads is not a whole number of warps, but 'countWarps' assumes full warps
 void badCountsWarps(float *out) { countWarps<<<64, 48>>>(out); }
+
+// Counting whole warps loses the last one's sum only if that warp has stored one.
+template <int Lane> __global__ void warpSums(int *out) {
+  __shared__ int sums[32];
+  if (threadIdx.x % 32 == Lane) sums[threadIdx.x / 32] = 1;
+  __syncthreads();
+  out[threadIdx.x] = threadIdx.x < blockDim.x / 32 ? sums[threadIdx.x] : 0;
+}
+// EXPECT: :[[@LINE+1]]:{{.*}} warning: a block of 80 threads is not a whole number of warps, but 'warpSums
+void badLastSumLost(int *out) { warpSums<0><<<1, 80>>>(out); }
+void okLastWarpStoresNothing(int *out) { warpSums<31><<<1, 80>>>(out); }
+
 void badMemberConstant(float *a, int n) {
   // EXPECT: :[[@LINE+1]]:55: remark: a block of 200 threads is not a whole number of warps: 11% of its lanes are idle
   fill<<<(n + Tuning::threads - 1) / Tuning::threads, Tuning::threads>>>(a, n);

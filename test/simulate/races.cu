@@ -94,3 +94,19 @@ __global__ void findLeast(int *out) {
   out[T] = least;
 }
 void okTwoLooksBeforeSwap(int *out) { findLeast<<<1, 64>>>(out); }
+
+// Memory that nobody has written is another fault, and makes no race of equal stores.
+template <int Step> __global__ void rowSums(float *out) {
+  __shared__ float tile[32][8], sums[32];
+  tile[T][threadIdx.y] = T;
+  __syncthreads();
+  float sum = 0;
+  for (int k = 4; k < 6; ++k) sum += tile[T][k + Step * threadIdx.y];
+  // CHECK: :[[@LINE+1]]:{{.*}} 'sums[T]' is written while another thread may be writing it
+  if (Step > 0) sums[T] = sum;
+  if (Step == 0) sums[T] = sum;
+  __syncthreads();
+  out[T] = sums[T];
+}
+void okEqualStoresOfPoison(float *out) { rowSums<0><<<1, dim3(32, 2)>>>(out); }
+void badUnequalStoresOfPoison(float *out) { rowSums<2><<<1, dim3(32, 2)>>>(out); }
