@@ -241,6 +241,8 @@ Expr Calls::dispatch(Call C) {
   if (!C.Callee)
     return M.Unknown.call(C);
   M.Path.addCost(2);
+  if (M.Watch && M.Path.records())
+    M.Watch(C);
   if (!M.onDevice() && M.Env.Graph.isErrorHandler(*C.Callee))
     M.Status.takeAsChecked(std::nullopt);
   if (const Meaning Modelled = meaningOf(C))

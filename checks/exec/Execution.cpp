@@ -67,6 +67,9 @@ bool learnMore(Machine &M) {
 void describeInputs(const Machine &M, const Launch &L, LaunchOrigin &Origin) {
   Origin.UsesParameters = llvm::any_of(
       symbolsIn(L), [&](Expr Sym) { return M.Fields.comesFromParameter(Sym); });
+  for (const Expr Input : inputsOf(L.numbers()))
+    if (const std::optional<Slot> From = M.Fields.slotOf(Input))
+      Origin.Passed.emplace_back(Input, *From);
   auto IsPassedWhole = [&](const Dim3 &Sides) {
     auto IsParameter = [&](Expr Side) {
       return Side.bare().op() == Op::Symbol &&

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "exec/Library.h"
+#include "exec/Slot.h"
 #include "exec/TypeLayout.h"
 
 namespace launchlint {
@@ -16,6 +17,8 @@ struct LaunchOrigin {
   std::vector<Expr> Ensured;
   /// The entry point's parameters reach the launch.
   bool UsesParameters = false;
+  /// The inputs of the launch that its caller passes directly.
+  std::vector<std::pair<Expr, Slot>> Passed;
   /// Its caller passes the grid and the block whole.
   bool TakesConfiguration = false;
   /// The caller hands in the block, or a struct that the grid or block is read

@@ -35,6 +35,8 @@ struct Machine {
   /// No function is run that does not lead to a launch.
   bool FollowsOnlyLaunchers = false;
   uint64_t MaxSteps = 3'000'000;
+  /// Is told of each call that the host makes.
+  llvm::function_ref<void(const Call &)> Watch = {};
 
   // The store.
   Memory Mem{P, Env.Untraced};

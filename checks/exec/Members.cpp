@@ -20,6 +20,7 @@ bool isPlainStruct(const ir::Type &Type) {
 
 void Members::noteEntry(const Call &C) {
   This = soleTarget(C.This);
+  llvm::append_range(Arguments, C.Values);
   for (const auto [Value, Type] : llvm::zip(C.Values, C.Callee->Parameters)) {
     const Buffer *Object = soleTarget(Value);
     const ir::Type &Passed = Type->Element ? *Type->Element : *Type;
@@ -139,6 +140,19 @@ bool Members::comesFromParameter(Expr Sym) const {
 bool Members::isInParameterStruct(Expr Sym) const {
   const Buffer *Object = M.Mem.originOf(Sym).Object;
   return Object && PlainStructs.contains(Object);
+}
+
+std::optional<Slot> Members::slotOf(Expr Sym) const {
+  const Memory::Origin From = M.Mem.originOf(Sym);
+  for (const auto [I, Value] : llvm::enumerate(Arguments)) {
+    const auto Position = static_cast<int64_t>(I);
+    if (Value == Sym)
+      return Slot{Position};
+    if (From.Object && From.Object == soleTarget(Value) &&
+        From.Offset.constant())
+      return Slot{Position, static_cast<int64_t>(*From.Offset.constant())};
+  }
+  return std::nullopt;
 }
 
 void Members::forgetChangeable(Expr Object, const ir::Type &Type) {

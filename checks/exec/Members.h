@@ -4,6 +4,7 @@
 #pragma once
 
 #include "exec/Library.h"
+#include "exec/Slot.h"
 
 #include <set>
 
@@ -27,6 +28,9 @@ public:
   bool comesFromParameter(Expr Sym) const;
   /// Whether it is a side of a `dim3` parameter, or a member of a plain struct.
   bool isInParameterStruct(Expr Sym) const;
+
+  /// Where the entry point's caller passes it, if it does so directly.
+  std::optional<Slot> slotOf(Expr Sym) const;
 
   /// Forgets the members that anything but a constructor writes.
   void forgetChangeable(Expr Object, const ir::Type &Type);
@@ -53,6 +57,7 @@ private:
 
   Machine &M;
   const Buffer *This = nullptr;
+  ExprList Arguments;
   llvm::DenseSet<const Buffer *> Parameters, PlainStructs;
   llvm::DenseMap<const Buffer *, std::vector<Use>> Uses;
   std::set<std::tuple<unsigned, int64_t, llvm::StringRef>> Established;

@@ -58,6 +58,8 @@ public:
   Witness observe(Assignment Values, Expr RestsOn) const;
   /// The same for a fault that is inferred from how the code is written.
   static Witness suspect(Assignment Values);
+  /// The finding needs an input that none of the project's callers passes.
+  static void ruleOut(Finding &F) { F.Sureness = Certainty::Extreme; }
 
 private:
   /// A size below this is a corner that few launchers are written for.

@@ -22,14 +22,19 @@ llvm::ArrayRef<Access> firstAccesses(const Launch &L) {
 /// A size, and a guard that tests it.
 using Limit = std::pair<Expr, Expr>;
 
+/// No test turns a thread away from it. A block that knows that it is not the
+/// last has a whole tile.
+bool isOpen(const Access &Use) {
+  return Use.Target->isGlobal() && Use.Offset.has(kind::ThreadIdx) &&
+         !Use.Guard.has(kind::ThreadIdx | kind::GridDim);
+}
+
 /// The sizes that turn threads away from a buffer which all threads touch at
-/// another place. A block that knows that it is
-/// not the last has a whole tile.
+/// another place.
 llvm::SmallMapVector<Expr, Expr, 2> partialLimits(const Launch &L) {
   llvm::SmallPtrSet<const Buffer *, 4> Open;
   for (const Access &Use : firstAccesses(L))
-    if (Use.Target->isGlobal() && Use.Offset.has(kind::ThreadIdx) &&
-        !Use.Guard.has(kind::ThreadIdx | kind::GridDim))
+    if (isOpen(Use))
       Open.insert(Use.Target);
   llvm::SmallMapVector<Expr, Expr, 2> Limits;
   for (const Access &Use : firstAccesses(L))
@@ -108,7 +113,12 @@ void compareEndsAt(const Comparison &With, Limit End) {
       if (Own.Object != Theirs.Object || Gain(Open) != 0 || Gain(Ended) <= 0 ||
           Own.Visits.front() != Theirs.Visits.front() ||
           Own.last() <= More.Traced.at(Ended.first).last() ||
-          Theirs.firstBeyond(Own) || !IsLength(Open, Ended))
+          Theirs.firstBeyond(Own) ||
+          llvm::none_of(firstAccesses(With.A.launch()),
+                        [&](const Access &Use) {
+                          return Use.Where == Own.Where && isOpen(Use);
+                        }) ||
+          !IsLength(Open, Ended))
         continue;
       Observed &Shown = With.add(Fault::Unguarded, Less.Values, Own,
                                  *Own.firstBeyond(Theirs));

@@ -56,6 +56,8 @@ public:
   bool isKnownElsewhere(const ir::Function &F) const;
   /// Whether a file other than those of its own module may refer to \p F.
   bool mayHaveOtherUsers(const ir::Function &F) const;
+  /// The files that hold \p Word, or a macro that does.
+  std::vector<Mention> usersOf(llvm::StringRef Word) const;
   /// Loads every file that may refer to \p F. False if some are left unread;
   /// with more than \p Limit of them, all are.
   bool loadUsers(const ir::Function &F, size_t Limit);
@@ -72,7 +74,6 @@ private:
   void loadLikeliest(llvm::StringRef Word, llvm::StringRef Class,
                      const Span &Declared, const ir::Module &From,
                      llvm::function_ref<bool()> Found);
-  std::vector<Mention> usersOf(llvm::StringRef Word) const;
   bool loadMentions(llvm::StringRef Word, size_t Limit);
 
   ModuleSource &Source;

@@ -3,6 +3,8 @@
 
 #include "ir/Module.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace launchlint {
 
 /// A file in which some identifier occurs. That only makes the file worth
@@ -39,6 +41,15 @@ public:
   /// \p Word in it. Null if the file cannot be read.
   virtual const ir::Module *load(llvm::StringRef File,
                                  llvm::StringRef Word) = 0;
+  /// What \p Make says of that module, which is not linked. It may come from a
+  /// cache, so it must rest on the module and the word alone. Empty if the file
+  /// cannot be read.
+  virtual std::string
+  summaryOf(llvm::StringRef File, llvm::StringRef Word,
+            llvm::function_ref<std::string(const ir::Module &)> Make) {
+    const ir::Module *Loaded = load(File, Word);
+    return Loaded ? Make(*Loaded) : "";
+  }
 };
 
 } // namespace launchlint

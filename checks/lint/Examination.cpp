@@ -1,5 +1,6 @@
 #include "lint/Examination.h"
 
+#include "judge/Runs.h"
 #include "lint/Description.h"
 
 namespace launchlint {
@@ -77,7 +78,68 @@ std::vector<Finding> findingsOf(RuleContext &C, const LaunchOrigin &Origin,
   return Found;
 }
 
+bool needsInput(const Finding &F) {
+  return F.Level == Severity::Warning && F.Sureness == Certainty::Possible &&
+         !F.EntryPoint.empty() && F.Check != "cuda-unchecked-launch" &&
+         F.Check != "cuda-default-stream";
+}
+
 } // namespace
+
+bool restsOnInputs(const Examination &Shown) {
+  return llvm::any_of(Shown.Findings, needsInput);
+}
+
+void allowForKept(const Program &P, const Launch &L, const LaunchOrigin &Origin,
+                  llvm::ArrayRef<KeptByCallers> Kept,
+                  const RuleOptions &Options, const Simulation *Runs,
+                  Examination &Shown) {
+  if (Kept.empty())
+    return;
+  Launch Narrowed = L;
+  for (const KeptByCallers &Each : Kept) {
+    Narrowed.Condition = Narrowed.Condition && Each.Holds;
+    Shown.Described.Assumptions.push_back(
+        {Each.At, print(Each.Holds) + " in all of the project's calls"});
+  }
+  if (!restsOnInputs(Shown))
+    return;
+  RunEffort Afresh;
+  std::optional<Simulation> Again;
+  if (Runs)
+    Again.emplace(Runs->Engine, Runs->Kernel, Afresh, Runs->IsInspected,
+                  Runs->HasGivenSizes, Runs->KeepsData);
+  Examination Within =
+      examine(P, Narrowed, Origin, Options, Again ? &*Again : nullptr);
+  Shown.SearchWork += Within.SearchWork;
+  if (Within.IsImpossible || Within.Unexplored || Within.OverBudget)
+    return;
+  for (Finding &F : Shown.Findings) {
+    if (!needsInput(F))
+      continue;
+    const auto Stays = llvm::find_if(Within.Findings, [&](const Finding &Each) {
+      return Each.Check == F.Check && Each.Where == F.Where &&
+             Each.Sureness != Certainty::Extreme;
+    });
+    if (Stays == Within.Findings.end())
+      Judge::ruleOut(F);
+    else
+      F = *Stays;
+  }
+  if (Options.Strict)
+    return;
+  llvm::erase_if(Shown.Findings, [](const Finding &F) {
+    return F.Sureness == Certainty::Extreme;
+  });
+  // Callers outside the project are not bound by it.
+  for (Outcome &Each : Shown.Outcomes)
+    if (Each.Result == Verdict::Violated &&
+        std::ranges::count(Shown.Findings, Each.Check, &Finding::Check) == 0) {
+      Each.Result = Verdict::Unknown;
+      Each.Detail = "it fails for values that no caller in the project passes; "
+                    "assert what they keep";
+    }
+}
 
 Examination examineStatus(const Program &P, const Launch &L,
                           const LaunchOrigin &Origin, RuleOptions Options) {

@@ -2,7 +2,7 @@
 // outlives the run of its entry point.
 #pragma once
 
-#include "exec/Launcher.h"
+#include "lint/CallerValues.h"
 #include "rules/Registry.h"
 
 namespace launchlint {
@@ -52,6 +52,14 @@ struct Examination {
 Examination examine(const Program &P, const Launch &L,
                     const LaunchOrigin &Origin, const RuleOptions &Options,
                     const Simulation *Runs);
+
+/// It has a warning that the values which callers pass might rule out.
+bool restsOnInputs(const Examination &Shown);
+/// Leaves the warnings that \p Kept rules out to --strict.
+void allowForKept(const Program &P, const Launch &L, const LaunchOrigin &Origin,
+                  llvm::ArrayRef<KeptByCallers> Kept,
+                  const RuleOptions &Options, const Simulation *Runs,
+                  Examination &Shown);
 
 /// Runs only the check for unchecked launches, and gives only its findings and
 /// outcomes.

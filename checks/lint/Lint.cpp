@@ -2,6 +2,7 @@
 
 #include "exec/Execution.h"
 #include "library/Libraries.h"
+#include "lint/CallerValues.h"
 #include "lint/ContextBudget.h"
 #include "lint/EntryPoints.h"
 #include "solve/Smt.h"
@@ -149,6 +150,10 @@ private:
                        Options.Rules.PlanExperiments != nullptr);
         Examination Shown =
             examine(P, L, Origin, Options.Rules, Runs ? &*Runs : nullptr);
+        if (Options.Rules.Given.empty() &&
+            (Options.Rules.Inspects || restsOnInputs(Shown)))
+          allowForKept(P, L, Origin, Callers.keptFor(L, Origin), Options.Rules,
+                       Runs ? &*Runs : nullptr, Shown);
         Contexts.charge(L, Shown);
         Env.Steps += Shown.SearchWork / SearchWorkPerStep;
         // It tells nothing, and must not keep the launch from being judged.
@@ -288,6 +293,7 @@ private:
   Environment Env;
   LaunchResults Results;
   EntryPoints Entries;
+  CallerValues Callers{Link};
   ContextBudget Contexts;
   simulate::Simulator Engine{Link};
   std::map<unsigned, llvm::StringMap<RunEffort>> RunEfforts;

@@ -1,5 +1,7 @@
 #include "model/Linear.h"
 
+#include <numeric>
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace launchlint {
@@ -110,6 +112,63 @@ ExprSet operandsIn(llvm::ArrayRef<Expr> Values, Kinds Mask) {
       Pending.insert(E.operand(I));
   }
   return Operands;
+}
+
+/// The divisor in a test such as `Value % 4 == 0` or `!(Value & 3)`, or 1.
+static int64_t testedMultiple(Expr Value, Expr Test) {
+  int64_t Found = 1;
+  walk(Test, [&](Expr E) {
+    if ((E.op() != Op::Rem && E.op() != Op::BitAnd) ||
+        E.operand(0).bare() != Value || !E.operand(1).constant())
+      return true;
+    const Int Divisor = *E.operand(1).constant() + Int{E.op() == Op::BitAnd};
+    auto HoldsAt = [&](Int Rest) {
+      Substitution Fixed;
+      Fixed.replace(E, Rest);
+      return !Fixed(Test).is(0);
+    };
+    if (Range{2, INT32_MAX}.contains(Divisor) &&
+        (E.op() == Op::Rem || isPowerOfTwo(Divisor)) && HoldsAt(0) &&
+        !HoldsAt(1) && !HoldsAt(Divisor - 1))
+      Found = static_cast<int64_t>(Divisor);
+    return true;
+  });
+  return Found;
+}
+
+int64_t multipleIn(Expr Value, Expr Given, int Depth) {
+  Value = Value.bare();
+  if (const std::optional<Int> Fixed = Value.constant())
+    return Range{-INT32_MAX, INT32_MAX}.contains(*Fixed)
+               ? std::abs(static_cast<int64_t>(*Fixed))
+               : 1;
+  auto Of = [&](unsigned I) {
+    return multipleIn(Value.operand(I), Given, Depth + 1);
+  };
+  auto Times = [](Int A, Int B) {
+    return static_cast<int64_t>(A * B <= INT32_MAX ? A * B : A);
+  };
+  int64_t Own = 1;
+  switch (Depth > 8 ? Op::Symbol : Value.op()) {
+  case Op::Mul:
+    Own = Times(Of(0), Of(1));
+    break;
+  case Op::Add:
+  case Op::Sub:
+  case Op::Min:
+  case Op::Max:
+    Own = std::gcd(Of(0), Of(1));
+    break;
+  case Op::Select:
+    Own = std::gcd(Of(1), Of(2));
+    break;
+  default:
+    Own = static_cast<int64_t>(powerOfTwoIn(Value));
+  }
+  for (const Expr Test : conjuncts(Given))
+    if (const int64_t Tested = testedMultiple(Value, Test); Tested > 1)
+      Own = Times(Own, Tested / std::gcd(Own, Tested));
+  return Own;
 }
 
 Int powerOfTwoIn(Expr Value, int Depth) {

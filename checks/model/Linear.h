@@ -37,5 +37,8 @@ ExprSet operandsIn(llvm::ArrayRef<Expr> Values, Kinds Mask);
 
 /// A power of two that \p Value is a multiple of, whatever its symbols are.
 Int powerOfTwoIn(Expr Value, int Depth = 0);
+/// Any number that it is a multiple of where \p Given holds, and nothing wraps.
+/// That is 0 for 0.
+int64_t multipleIn(Expr Value, Expr Given, int Depth = 0);
 
 } // namespace launchlint

@@ -18,7 +18,7 @@ public:
   /// linked file costs only what that file would have told.
   LoweredUnit get(const Job &Unit, bool IsLinked);
 
-  const Cache &cache() const { return Stored; }
+  Cache &cache() const { return Stored; }
 
   Preludes Shared;
   Preambles OwnHeaders;

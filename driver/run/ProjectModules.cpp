@@ -189,4 +189,30 @@ const ir::Module *ProjectModules::load(StringRef File, StringRef Word) {
   return Loaded;
 }
 
+std::string
+ProjectModules::summaryOf(StringRef File, StringRef Word,
+                          function_ref<std::string(const ir::Module &)> Make) {
+  const std::optional<Job> Other = jobFor(File);
+  if (!Other)
+    return "";
+  std::vector<std::string> Key = Lowered.keyOf(*Other);
+  append_values(Key, "calls of", Word.str(), Arch, join(GuessedMacros, " "));
+  const std::string Path = Lowered.cache().pathFor(Key, Unit.Root);
+  std::optional<CacheEntry> Entry = Lowered.cache().load(Path, Unit.Root);
+  if (!Entry) {
+    // What is linked must not depend on what the cache holds.
+    ProjectModules Apart(Unit, Sources, Words, Lowered, Unsaved);
+    Apart.GuessedMacros = GuessedMacros;
+    Apart.Arch = Arch;
+    Entry.emplace();
+    Entry->Contents = Apart.ModuleSource::summaryOf(File, Word, Make);
+    Entry->Inputs = std::move(Apart.Inputs);
+    AnyFailure |= Apart.AnyFailure;
+    if (!Apart.AnyFailure)
+      Lowered.cache().store(Path, *Entry, Unit.Root);
+  }
+  Inputs.merge(Entry->Inputs);
+  return Entry->Contents;
+}
+
 } // namespace launchlint

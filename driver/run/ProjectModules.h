@@ -29,6 +29,9 @@ public:
   std::vector<std::string> macrosUsing(llvm::StringRef Word) override;
   std::string unitFor(llvm::StringRef Header) override;
   const ir::Module *load(llvm::StringRef File, llvm::StringRef Word) override;
+  std::string
+  summaryOf(llvm::StringRef File, llvm::StringRef Word,
+            llvm::function_ref<std::string(const ir::Module &)> Make) override;
 
   /// The host's module, where there are two. It lives as long as this does.
   llvm::Expected<const ir::Module *> decode(const LoweredUnit &Done);

@@ -91,6 +91,13 @@ __global__ void clearSome(float *a, float *out, int some) {
 }
 void okCountIsNoLength(float *a, float *out, int some) { clearSome<<<1, 128>>>(a, out, some); }
 
+__global__ void twoLengths(char *mask, float *out, int points, int degree) {
+  for (int i = threadIdx.x; i < points; i += blockDim.x) mask[i] = 0;
+  for (int i = threadIdx.x; i < degree; i += blockDim.x) mask[i] = 1;
+  out[threadIdx.x] = mask[threadIdx.x / 64];
+}
+void okEachHasItsLimit(char *mask, float *out, int points, int degree) { twoLengths<<<1, 64>>>(mask, out, points, degree); }
+
 __global__ void fourEach(float *out, const float *in) {
   // CHECK: :[[@LINE+1]]:{{.*}} a block makes 256 stores for as many elements, but they reach only 67
   for (int k = 0; k < 4; ++k) out[blockIdx.x * 256 + threadIdx.x + k] = in[blockIdx.x * 256 + threadIdx.x + k];
@@ -122,4 +129,4 @@ void badTicketOnlyWhenLarge(float *out, float *parts, int *done, int rows) {
   int shares = min((rows + 4095) / 4096, 128);
   columnSums<<<dim3(1, shares < 8 ? 1 : shares), 64>>>(out, parts, done);
 }
-// CHECK: 14 analysed, 0 partial, 0 skipped
+// CHECK: 15 analysed, 0 partial, 0 skipped
