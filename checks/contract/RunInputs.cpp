@@ -226,6 +226,36 @@ Replay RunInputs::describe(const Assignment &Values) {
   return Run;
 }
 
+std::vector<std::pair<Span, int64_t>>
+RunInputs::readsIn(const Assignment &Values) const {
+  std::vector<std::pair<Span, int64_t>> Reads;
+  for (const Access &Use : L.Body->Accesses)
+    if (!Use.writes() && !Use.Target->isShared() &&
+        !Use.Offset.has(kind::ThreadIdx | kind::Counter) && Use.Value.valid() &&
+        Use.Value.op() == Op::Symbol && Values.lookup(Use.Value))
+      Reads.emplace_back(Use.Where, Values.at(Use.Value));
+  return Reads;
+}
+
+std::vector<std::pair<Span, int64_t>>
+RunInputs::readsToStore(const Assignment &Values) {
+  const auto Store = llvm::find_if(L.Body->Accesses, [](const Access &Use) {
+    return Use.writes() && Use.Target->isGlobal();
+  });
+  if (Store == L.Body->Accesses.end() || !Store->Guard.has(kind::Opaque))
+    return {};
+  // A length that keeps the last thread busy keeps them all.
+  for (const Int Thread : {Values.at(L.Block[0]) - 1, Int{0}}) {
+    Assignment First = Values.fork();
+    for (const Expr Index :
+         symbolsOf(Store->Guard, kind::Index | kind::Counter))
+      First.set(Index, Index == L.ThreadIdx[0] ? Thread : 0);
+    if (const auto Found = solve(Store->Guard, First, A.budget()).Witness)
+      return readsIn(*Found);
+  }
+  return {};
+}
+
 const Buffer *RunInputs::bufferOf(const Assignment &Values,
                                   size_t Region) const {
   return Situation(A, Values).bufferAt(Region);

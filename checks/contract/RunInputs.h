@@ -35,6 +35,10 @@ public:
   std::optional<Assignment> cheapScenario(Sizing &Chosen);
   /// With the lengths and contents that the project shows.
   Replay describe(const Assignment &Values);
+  /// The reads that a whole block shares, and to which \p Values give a result.
+  std::vector<std::pair<Span, int64_t>> readsIn(const Assignment &Values) const;
+  /// Results for such reads with which the first block gets to a store.
+  std::vector<std::pair<Span, int64_t>> readsToStore(const Assignment &Values);
   /// Null for a pointer whose buffer is not known.
   const Buffer *bufferOf(const Assignment &Values, size_t Region) const;
 

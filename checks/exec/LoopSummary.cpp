@@ -1,5 +1,6 @@
 #include "exec/LoopSummary.h"
 
+#include "exec/LoopInputs.h"
 #include "exec/Machine.h"
 #include "exec/Recurrence.h"
 #include "solve/Search.h"
@@ -11,7 +12,7 @@ namespace launchlint {
 namespace {
 
 constexpr unsigned AssumedTrips = 64, RoundsToFindInputs = 2;
-constexpr int MaxOptionDepth = 12, MaxScalings = 33;
+constexpr int MaxScalings = 33;
 constexpr Int MaxUnrolledTrips = 16, MostAxes = 8, MostTurns = 4;
 
 class LoopSummary {
@@ -19,8 +20,7 @@ public:
   LoopSummary(Machine &M, const ir::Node &S)
       : M(M), S(S), Own(M.frame()), TestsFirst(!S.has(ir::TestsLast)),
         Entry(M.Path.Now), FirstObject(M.Mem.objectCount()),
-        FirstExit(Own.Exits.size()), FirstId(ExprArena::nextId()),
-        Steps(FirstId, TestsFirst) {}
+        FirstExit(Own.Exits.size()), Steps(ExprArena::nextId(), TestsFirst) {}
 
   void run() {
     if (!TestsFirst && S[0].Is == ir::Code::Integer && S[0].Value == 0)
@@ -465,67 +465,6 @@ private:
     return TestsFirst ? Count : Count + 1;
   }
 
-  /// The input that \p Value is or may be set to, and when; none if the loop
-  /// changes the variable in any other way.
-  std::optional<std::pair<Expr, Expr>> pickedInput(Expr Value, const Carried &C,
-                                                   int Depth = 0) const {
-    Value = Value.bare();
-    if (Value.op() != Op::Select || Depth > MaxOptionDepth) {
-      if (Value != C.Head && Steps.isFresh(Value))
-        return std::nullopt;
-      const bool Parsed = Value.op() == Op::Symbol && Value.has(kind::Input) &&
-                          Value.node()->Id >= FirstId;
-      return std::pair(Parsed ? Value : Expr(), Expr(1));
-    }
-    auto Then = pickedInput(Value.operand(1), C, Depth + 1);
-    auto Else =
-        Then ? pickedInput(Value.operand(2), C, Depth + 1) : std::nullopt;
-    if (!Else)
-      return std::nullopt;
-    return Then->first.valid()
-               ? std::pair(Then->first, Then->second && Value.operand(0))
-               : std::pair(Else->first, Else->second && !Value.operand(0));
-  }
-
-  /// After a loop over options, a variable has its default or any value that
-  /// the loop lets through. None for a variable of another kind.
-  Expr optionValue(const Carried &C) const {
-    const Expr Next = C.valueIn(Last.Backedge);
-    if (M.onDevice() || !Next.valid() || C.Start.Type.Kind != Element::Integer)
-      return {};
-    const auto Picked = pickedInput(Next, C);
-    if (!Picked || !Picked->first.valid())
-      return {};
-    const Range Accepted = boundWhere(
-        Picked->first, Picked->second && allOf(Last.Backedge.Path), {});
-    if (Accepted.empty())
-      return {};
-    return select(
-        makeSymbol({.Kind = kind::Input, .Domain = {0, 1}}),
-        makeSymbol({.Kind = kind::Input,
-                    .Name = M.Mem.object(C.Start.Object).Name,
-                    .Domain = Accepted.meet(C.Start.Type.Width.range()),
-                    .IsFromUser = Picked->first.symbol().IsFromUser}),
-        C.Start.Value);
-  }
-
-  /// As in `count *= shape[i]`: the product of free sizes is as free as they.
-  bool multipliesInputs(const Carried &C) const {
-    const Expr Next = C.valueIn(Last.Backedge);
-    if (M.onDevice() || !Next.valid() || Next.bare().op() != Op::Mul)
-      return false;
-    const Expr Factor = Next.bare().operand(1).bare();
-    return Next.bare().operand(0).bare() == C.Head &&
-           Factor.op() == Op::Symbol && Factor.has(kind::Input) &&
-           Factor.node()->Id >= FirstId;
-  }
-
-  Expr productIn(const Carried &C) {
-    const Expr Factors = M.Mem.unknown(C.Start.Type, Content::Input,
-                                       M.Mem.object(C.Start.Object).Name);
-    return C.Start.Value.is(1) ? Factors : C.Start.Value * Factors;
-  }
-
   void leave() {
     const Expr Count = finalCount();
     const Expr Exchanges = Count.valid() ? Count : makeOpaque({0, 1});
@@ -542,10 +481,9 @@ private:
         return C.Start;
       if (C.Rule && Count.valid() && !ChangedByTest)
         return C.holding(wrap(C.Rule->Type, C.at(Count)));
-      if (multipliesInputs(C))
-        return C.holding(wrap(C.Start.Type.Width, productIn(C)));
-      if (const Expr Option = optionValue(C); Option.valid())
-        return C.holding(Option);
+      if (const Expr Input = inputAfterLoop(M, Steps, C, Last.Backedge);
+          Input.valid())
+        return C.holding(Input);
       if (const Expr Kept = lastAssigned(C, Count);
           Kept.valid() && !ChangedByTest)
         return C.holding(Kept);
@@ -588,7 +526,6 @@ private:
   const State Entry;
   const unsigned FirstObject;
   const size_t FirstExit;
-  const uint32_t FirstId;
   Recurrence Steps;
   llvm::SmallMapVector<const Buffer *, Content, 4> Forgotten;
   Iteration Last; ///< Of exploring.

@@ -30,6 +30,10 @@ public:
   bool isFresh(Expr Value) const {
     return Value.node()->NewestUnknown >= FirstId;
   }
+  bool isFreshInput(Expr Value) const {
+    return Value.op() == Op::Symbol && Value.has(kind::Input) &&
+           Value.node()->Id >= FirstId;
+  }
   /// \p Backedge is the state after one iteration from the heads.
   void findRule(Carried &C, const State &Backedge, llvm::StringRef Name) const;
   /// \p Value, which is in terms of the heads, in the given iteration.

@@ -67,11 +67,7 @@ Sized runUpTo(const Comparison &With, Limit End, Int Value) {
   if (!Values)
     return {};
   simulate::Trial Wanted = With.trialOf(*Values, {Shape()});
-  for (const Access &Use : With.A.launch().Body->Accesses)
-    if (!Use.writes() && !Use.Offset.has(kind::ThreadIdx) &&
-        Use.Value.valid() && Use.Value.op() == Op::Symbol &&
-        Values->lookup(Use.Value))
-      Wanted.GivenReads.emplace_back(Use.Where, Values->at(Use.Value));
+  Wanted.GivenReads = With.Given.readsIn(*Values);
   return {std::move(*Values), With.Trace(std::move(Wanted))};
 }
 

@@ -129,7 +129,8 @@ private:
   simulate::Trial trialOf(const Assignment &Values, Filling Data) {
     return {.Launch = Given.describe(Values),
             .Data = Data,
-            .KnowsGrid = A.unknownSizes().empty()};
+            .KnowsGrid = A.unknownSizes().empty(),
+            .GivenReads = GivenReads};
   }
 
   simulate::Run runAgain(const simulate::Trial &Wanted) {
@@ -211,9 +212,16 @@ private:
       return false;
     const simulate::Run Made =
         With.Engine.run(With.Kernel, trialOf(Values, Filling::Orderly), Steps);
+    With.Effort.Steps += Made.Steps + StepsPerTrial;
+    // A made-up flag or length may have sent every thread away.
+    if (Made.Stopped.empty() && !Made.HasStored && Made.Faults.empty() &&
+        GivenReads.empty()) {
+      GivenReads = Given.readsToStore(Values);
+      if (!GivenReads.empty())
+        return explore(Chosen, Values, Steps, MayRetry);
+    }
     WasWhole = Made.IsWhole;
     HasRepeatedStores |= Made.HasRepeatedStores;
-    With.Effort.Steps += Made.Steps + StepsPerTrial;
     const bool IsWhole = Made.Stopped.empty(),
                IsRetried = Made.IsOutOfSteps && MayRetry;
     if (!IsRetried)
@@ -398,6 +406,7 @@ private:
   const Expr Company;
   bool WasWhole = false; ///< The last run.
   bool HasRepeatedStores = false;
+  std::vector<std::pair<Span, int64_t>> GivenReads;
   Expr RestsOn = 0, Keeping;
   RunResults Results;
 };

@@ -108,6 +108,14 @@ Value Memory::invent(Allocation &From, Value Address, Format As,
   return Made;
 }
 
+uint64_t Memory::give(const Access &Read, int64_t Bits) {
+  const int64_t Offset = offsetAt(Read.Address.Bits);
+  if (const uint32_t Region = objectAt(Read.Address.Bits) - FirstBuffer;
+      Global.Log && Region < Global.Log->size())
+    (*Global.Log)[Region][Offset] = {Offset, Read.Bytes, Bits};
+  return Bits;
+}
+
 /// The first reads tell what kind of data the kernel expects there.
 bool Memory::admitRead(const Thread &By, Access Made, Allocation &From) {
   if (!liesWithin(Made, From))

@@ -48,6 +48,7 @@ public:
              (!Result.IsWhole || Whole.Seen.Contested.contains(Each.Object));
     });
     Result.IsInDoubt = Whole.Seen.IsInDoubt;
+    Result.HasStored = !Whole.Global.Pages.empty();
     Result.HasRepeatedStores = Whole.Seen.HasRepeatedStores;
     Result.IsOutOfSteps = Result.Stopped == OutOfSteps;
     Result.Steps = MaxSteps - Whole.StepsLeft;

@@ -63,14 +63,23 @@ Mark reduced(Mark Marked) {
   return Marked == mark::Wrapped ? Mark{mark::Own} : Marked;
 }
 
-/// A test of a length's sign picks a mode, and bounds no index.
-Mark markOfOrder(Value A, Value B) {
+/// A test against zero picks a mode, and bounds no index.
+bool picksMode(Value A, Value B) {
   const auto [Least, Most] =
       std::minmax(A, B, [](Value X, Value Y) { return X.Marked < Y.Marked; });
   return Most.Marked == mark::Invented && Least.Marked == mark::Known &&
-                 Least.Bits == 0
-             ? Mark{mark::Steered}
-             : reduced(Most.Marked);
+         Least.Bits == 0;
+}
+
+Mark markOfOrder(Value A, Value B) {
+  return picksMode(A, B) ? Mark{mark::Steered}
+                         : reduced(std::max(A.Marked, B.Marked));
+}
+
+/// An input that is tested for a value may have only a few.
+Mark markOfEquality(Value A, Value B) {
+  const Mark Most = std::max(A.Marked, B.Marked);
+  return Most == mark::Chosen || picksMode(A, B) ? Mark{mark::Steered} : Most;
 }
 
 /// A made-up factor or epsilon leaves a block's total what it is.
@@ -154,7 +163,7 @@ bool Block::access(Thread &T, const Instruction &I) {
     T.Own.Registers[I.To] = Data.load(T, Made, I.As, I.Flags);
   for (const auto &[Where, Bits] : Whole.Seen.GivenReads)
     if (!Made.Writes && Where == P.Sites[I.Site].Where)
-      T.Own.Registers[I.To].Bits = Bits;
+      T.Own.Registers[I.To].Bits = Data.give(Made, Bits);
   if (Made.IsVolatile)
     signal(T, Made, !Made.Writes, /*IsOrdered=*/false);
   if (Made.IsVolatile && !Made.Writes)
@@ -224,9 +233,8 @@ void Block::resume(Thread &T) {
       INTEGER(Greater, markOfOrder(A, B));
       INTEGER(AtMost, markOfOrder(A, B));
       INTEGER(AtLeast, markOfOrder(A, B));
-      // An input that is tested for a value may have only a few.
-      INTEGER(Equal, Both == mark::Chosen ? Mark{mark::Steered} : Both);
-      INTEGER(Unequal, Both == mark::Chosen ? Mark{mark::Steered} : Both);
+      INTEGER(Equal, markOfEquality(A, B));
+      INTEGER(Unequal, markOfEquality(A, B));
       REAL(RealAdd);
       REAL(RealSub);
       REAL(RealMul);

@@ -92,6 +92,8 @@ public:
   }
   /// What a kernel first touches with an atomic starts at zero.
   void startCounter(uint64_t Address);
+  /// Notes that the read has got \p Bits instead of made-up data.
+  uint64_t give(const Access &Read, int64_t Bits);
   /// PTX gives shared memory addresses of 32 bits.
   uint64_t toShared(uint64_t Address);
   uint64_t fromShared(uint64_t Address) const;

@@ -26,6 +26,8 @@ std::vector<int64_t> keyOf(const Trial &Wanted) {
     llvm::append_values(Key, Each.Parameter, Each.Offset, Each.Bits,
                         Each.Region.value_or(-1),
                         static_cast<int64_t>(Each.From));
+  for (const auto &[Where, Bits] : Wanted.GivenReads)
+    llvm::append_values(Key, Where.Begin, Bits);
   return Key;
 }
 

@@ -29,7 +29,7 @@ struct Trial {
   int64_t StepsForWholeGrid = 150'000;
   /// If there are any, only these blocks are run, for their traces alone.
   std::vector<Shape> Traced = {};
-  /// In such a run, what the reads at these places get.
+  /// What the reads at these places get instead of made-up data.
   std::vector<std::pair<Span, int64_t>> GivenReads = {};
 };
 
@@ -47,6 +47,7 @@ struct Run {
   bool IsWhole = false; ///< Every block was run to its end.
   /// A value was let pass that may be poison.
   bool IsInDoubt = false;
+  bool HasStored = false;         ///< To global memory.
   bool HasRepeatedStores = false; ///< By different threads, to one global word.
   int64_t Steps = 0;
   /// For each region of the launch.

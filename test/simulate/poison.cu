@@ -82,3 +82,15 @@ __global__ void gather(const int *lengths, const float *in, float *out, int taps
   out[T] = sum;
 }
 void okBoundedByCaller(int *lengths, float *in, float *out, int taps) { gather<<<1, 32>>>(lengths, in, out, taps); }
+
+// A flag in memory that would send all threads away is set so that it does not.
+__global__ void unlessSkipped(const int *skip, int *out) {
+  __shared__ int partner[64], value[64];
+  if (*skip) return;
+  partner[T] = T + 1;
+  value[T] = T;
+  __syncthreads();
+  // CHECK: :[[@LINE+1]]:{{.*}} 'value[partner[T]]' is read past the end
+  out[T] = value[partner[T]];
+}
+void badBehindFlag(int *skip, int *out) { unlessSkipped<<<1, 64>>>(skip, out); }
