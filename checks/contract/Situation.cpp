@@ -61,8 +61,9 @@ Situation::Situation(const Contract &A, const Assignment &Chosen,
 
   for (const Argument &Arg : L.Arguments)
     for (const Field &Part : Arg.Fields)
-      if (std::optional<PointerTarget> To = targetOf(Part); To && To->Target)
-        Buffers.insert(To->Target);
+      if (std::optional<PointerTarget> To = targetOf(Part);
+          To && To->Target && !Buffers.insert(To->Target))
+        Divided.push_back(To->Target);
 }
 
 /// A loop's counter carries the old sizes in its domain and its constraint.
@@ -210,8 +211,12 @@ Scalar Situation::scalarFor(const Field &Part, int64_t Parameter, Replay &Run) {
              To && To->Target) {
     S.Region = regionOf(To->Target);
     S.Bits = valueOf(To->Offset).value_or(0);
-    S.From = To->Target->Where == Space::Unknown ? Provenance::Chosen
-                                                 : Provenance::Stated;
+    // A made-up offset may put one part of a buffer over another.
+    const bool MayOverlap = provenanceOf(To->Offset) == Provenance::MadeUp &&
+                            llvm::is_contained(Divided, To->Target);
+    S.From = MayOverlap                            ? Provenance::MadeUp
+             : To->Target->Where == Space::Unknown ? Provenance::Chosen
+                                                   : Provenance::Stated;
   } else if (To) {
     S.From = Provenance::Chosen;
     S.Region = Run.Regions.size();

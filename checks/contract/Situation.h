@@ -53,6 +53,8 @@ private:
   Substitution Rewrite;
   Budget Work{200'000};
   llvm::SmallSetVector<const Buffer *, 8> Buffers;
+  /// Those that several arguments point into.
+  llvm::SmallVector<const Buffer *, 2> Divided;
   /// Buffers with an access that could not be bounded.
   llvm::SmallPtrSet<const Buffer *, 8> Unbounded;
   bool KnowsShape = true;

@@ -79,3 +79,13 @@ template <bool Fences> __global__ void locked(volatile int *owner, int *lock) {
 }
 void badNarrowFence(int *owner, int *lock) { locked<false><<<2, 1>>>(owner, lock); }
 void okLock(int *owner, int *lock) { locked<true><<<2, 1>>>(owner, lock); }
+
+// Where the second part of a buffer starts is not followed, so the parts are not taken to overlap.
+__global__ void scanAndTotal(int *sums, int *totals) {
+  __shared__ int place[64];
+  place[T] = T;
+  sums[place[T]] = T;
+  if (T == 63) totals[blockIdx.x] = 100;
+}
+int startOfLevel(int level);
+void okPartAtUnknownOffset(int *levels) { scanAndTotal<<<1, 64>>>(levels, levels + startOfLevel(1)); }
