@@ -1,5 +1,7 @@
 #include "contract/Contents.h"
 
+#include "model/Traversal.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace launchlint {
@@ -90,6 +92,30 @@ Expr unwrittenFrom(const Program &P, const Launch &L, const Buffer &Target) {
   return Filled.valid() && Filled.is(0) && isUnfilledForTiming(P, L, Target)
              ? Expr()
              : Filled;
+}
+
+const HostEvent *lastWriter(const Program &P, const Launch &L,
+                            const Buffer &Target) {
+  auto Writes = [&](const HostEvent &Event) {
+    return mayWrite(P, Event, Target);
+  };
+  const llvm::ArrayRef<HostEvent> All = P.Events;
+  const auto Before =
+      llvm::reverse(All.take_front(L.Syntax.IsGraphNode ? 0 : L.Event));
+  const auto Last = llvm::find_if(Before, Writes);
+  // In a loop, what comes after the launch comes before its next trip.
+  if (Last == Before.end() || Last->IsInLoop || !Last->Condition.valid() ||
+      (L.HostLoop &&
+       llvm::any_of(All.drop_front(L.Event), [&](const HostEvent &Event) {
+         return Event.IsInLoop && Writes(Event);
+       })))
+    return nullptr;
+  const ExprList Known = conjuncts(L.Condition);
+  return llvm::all_of(
+             conjuncts(Last->Condition),
+             [&](Expr Test) { return llvm::is_contained(Known, Test); })
+             ? &*Last
+             : nullptr;
 }
 
 bool isUnwritten(const Program &P, const Launch &L, const Buffer &Target) {

@@ -1,6 +1,7 @@
 #include "contract/RunInputs.h"
 
 #include "contract/Contents.h"
+#include "contract/KnownData.h"
 #include "contract/Situation.h"
 #include "model/Architecture.h"
 #include "model/Linear.h"
@@ -23,6 +24,13 @@ RunInputs::RunInputs(const Program &P, Contract &A, Relations &Related)
                            [&](Expr Each) { return !A.sizesIn(Each).empty(); });
   classifyInputs();
   classifyIndices();
+  ExprList Decided;
+  for (const Access &Use : L.Body->Accesses)
+    Decided.append({Use.Offset, Use.Guard});
+  for (const Expr Data : symbolsOf(Decided, kind::Opaque))
+    if (Data.symbol().IsData && !Data.symbol().Sources.empty())
+      if (const Buffer *From = soleTarget(Data.symbol().Sources.front()))
+        Steering.insert(From);
 }
 
 /// Code expects a tail of a size that it rounds up or tests an index against,
@@ -217,6 +225,10 @@ Replay RunInputs::describe(const Assignment &Values) {
                         isSubset(inputsOf(From), inputsOf(Target->Bytes)))))
       Own.UnwrittenFrom = Values.at(From);
     Own.UsedAs = Indices.lookup(Target);
+    if (std::optional<KnownData> Data =
+            Steering.contains(Target) ? KnownData::of(P, L, *Target, Values)
+                                      : std::nullopt)
+      Own.Holds = std::move(*Data);
     Own.Written =
         Target && (L.Body->escapes(Target) ||
                    llvm::any_of(L.Body->Accesses, [&](const Access &Use) {

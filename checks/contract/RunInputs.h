@@ -57,6 +57,8 @@ private:
   llvm::DenseMap<Expr, Int> Modes;
   llvm::DenseMap<const Buffer *, bool> Tied;
   llvm::DenseMap<const Buffer *, IndexUse> Indices;
+  /// Those whose contents decide where a thread goes.
+  llvm::DenseSet<const Buffer *> Steering;
 };
 
 } // namespace launchlint

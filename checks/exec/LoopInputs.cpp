@@ -69,4 +69,23 @@ Expr inputAfterLoop(Machine &M, const Recurrence &Steps, const Carried &C,
              : Expr();
 }
 
+std::vector<std::pair<const Buffer *, Filled>>
+soleStores(Machine &M, size_t FirstAccess, size_t FirstChange,
+           llvm::ArrayRef<Expr> Before) {
+  std::vector<std::pair<const Buffer *, Filled>> All;
+  for (const Access &Use : llvm::drop_begin(M.P.HostAccesses, FirstAccess)) {
+    if (Use.Does != Access::Write || Use.Type != Element::Integer ||
+        !Use.Value.valid() || Use.Value.has(kind::Opaque) ||
+        llvm::count(M.Mem.changes().drop_front(FirstChange), Use.Target->Id) !=
+            1)
+      continue;
+    ExprList Tests = conjuncts(Use.Guard);
+    llvm::erase_if(Tests,
+                   [&](Expr Test) { return llvm::is_contained(Before, Test); });
+    All.push_back(
+        {Use.Target, {Use.Offset, allOf(Tests), Use.Value, Use.Bytes}});
+  }
+  return All;
+}
+
 } // namespace launchlint

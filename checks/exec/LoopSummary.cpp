@@ -62,6 +62,9 @@ public:
     if (M.Path.Recording)
       record();
     leave();
+    for (const auto &[Object, Stored] : Fills)
+      if (Forgotten.contains(Object))
+        M.Mem.noteFilled(M.Path.Now, *Object, Stored);
   }
 
 private:
@@ -413,7 +416,11 @@ private:
       M.Device.Counters.push_back(Counter);
       Found.Leftovers = leftovers();
     }
+    const size_t FirstAccess = M.P.HostAccesses.size(),
+                 FirstChange = M.Mem.changes().size();
     Recorded = iterate();
+    if (Recorded->Breaks.empty() && Own.Exits.size() == FirstExit)
+      Fills = soleStores(M, FirstAccess, FirstChange, Entry.Path);
     const Int Times = Steps.Trips.valid()
                           ? Steps.Trips.constant().value_or(AssumedTrips)
                           : AssumedTrips;
@@ -531,6 +538,7 @@ private:
   Iteration Last; ///< Of exploring.
   std::optional<Iteration> Recorded;
   Expr Counter;
+  std::vector<std::pair<const Buffer *, Filled>> Fills;
 };
 
 } // namespace

@@ -214,6 +214,8 @@ void Memory::write(State &S, const Buffer &Object, Expr Offset, ScalarType Type,
     forget(S, Object);
   S.put({Object.Id, Begin, Value, Type});
   markSet(S, Object);
+  if (Object.isHost())
+    Changes.push_back(Object.Id);
 }
 
 void Memory::forget(State &S, const Buffer &Object, Content Becomes) {
@@ -221,6 +223,33 @@ void Memory::forget(State &S, const Buffer &Object, Content Becomes) {
                 firstAt(S.Cells, Object.Id, INT64_MAX));
   S.setFact(Object, Fact::Epoch, newEpoch(Becomes));
   markSet(S, Object);
+  if (Object.isHost())
+    Changes.push_back(Object.Id);
+}
+
+void Memory::noteFilled(const State &S, const Buffer &Object, Filled Stored) {
+  if (const Expr Epoch = S.fact(Object, Fact::Epoch); !Epoch.is(0))
+    FilledInEpoch[Epoch] = Stored;
+}
+
+std::vector<Filled> Memory::contentsOf(const State &S,
+                                       const Buffer &Object) const {
+  constexpr size_t MaxCells = 1024;
+  const Expr Epoch = S.fact(Object, Fact::Epoch);
+  const llvm::ArrayRef<Cell> Own = bytesOf(S, Object),
+                             First = Epoch.is(0) ? bytesOf(Initial, Object)
+                                                 : llvm::ArrayRef<Cell>();
+  std::vector<Filled> All;
+  if (Own.size() + First.size() > MaxCells || Exposed.contains(&Object))
+    return All;
+  for (const Cell &Each : llvm::concat<const Cell>(Own, First))
+    All.push_back(
+        {Each.Offset, 1,
+         Each.Type.Kind == Element::Integer ? Each.Value : UnknownReal,
+         Each.Type.bytes()});
+  if (const auto Loop = FilledInEpoch.find(Epoch); Loop != FilledInEpoch.end())
+    All.push_back(Loop->second);
+  return All;
 }
 
 void Memory::noteUserInput(const State &S, const Buffer &Object,

@@ -101,6 +101,14 @@ public:
   /// The object's inputs from \p FirstId on are what a user typed or a file
   /// held.
   void noteUserInput(const State &S, const Buffer &Object, uint32_t FirstId);
+  /// A loop has stored these, which holds until the object is next forgotten.
+  void noteFilled(const State &S, const Buffer &Object, Filled Stored);
+  /// Code that is not followed can reach the object through another.
+  void expose(const Buffer &Object) { Exposed.insert(&Object); }
+  /// What the object is known to hold, the latest store first.
+  std::vector<Filled> contentsOf(const State &S, const Buffer &Object) const;
+  /// The objects of the host that have been changed, once for each time.
+  llvm::ArrayRef<unsigned> changes() const { return Changes; }
   /// Drops what was written to these bytes.
   static void erase(State &S, const Buffer &Object, int64_t Offset,
                     int64_t Bytes);
@@ -155,8 +163,10 @@ private:
   State Initial;
   llvm::DenseMap<std::tuple<unsigned, Expr, Expr, unsigned>, Expr> FirstReads;
   llvm::DenseMap<Expr, Origin> Origins;
-  llvm::DenseSet<const Buffer *> FilledByUser;
+  llvm::DenseSet<const Buffer *> FilledByUser, Exposed;
   llvm::DenseSet<std::pair<unsigned, int64_t>> Presumed;
+  llvm::DenseMap<Expr, Filled> FilledInEpoch;
+  std::vector<unsigned> Changes;
   int Epochs = 0;
   unsigned Scattered = 0, Gathered = 0;
 };

@@ -285,6 +285,25 @@ void UnknownCalls::touchOnDevice(const Call &C, Expr Value,
                     &Argument);
 }
 
+/// An iterator or a struct hands over the arrays that it points to. Only the
+/// cells of the state are looked at, as others hold no pointer that is known.
+void UnknownCalls::exposeArrays(const Call &C, Expr Value,
+                                const ir::Type &Holder) {
+  const Buffer *Object = Holder.Definition ? soleTarget(Value) : nullptr;
+  if (!Object || (isLibrary(C) && (C.Callee->has(Function::IsOperator) ||
+                                   C.Callee->has(Function::IsConst))))
+    return;
+  for (const Leaf &Part : M.leaves(Holder).All) {
+    const Int At = targetsOf(Value).front().Offset.constant().value_or(-1);
+    const Cell *Held = Part.Type == PointerScalar && At >= 0
+                           ? M.Path.Now.find(Object->Id, At + Part.Offset)
+                           : nullptr;
+    for (const PointerTarget &To : targetsOf(Held ? Held->Value : 0))
+      if (To.Target)
+        M.Mem.expose(*To.Target);
+  }
+}
+
 void UnknownCalls::disturbArgument(const Call &C, Expr Value,
                                    const Node &Argument) {
   const ir::Type &Type = *Argument.Of;
@@ -310,6 +329,8 @@ void UnknownCalls::disturbArgument(const Call &C, Expr Value,
         M.Device.escape(Inner, *C.Site);
     }
   const ir::Type *Exposed = exposedType(Argument);
+  if (!M.onDevice())
+    exposeArrays(C, Value, Exposed ? *Exposed : Type);
   if (!Exposed)
     return;
   const bool IsObject = &Argument == C.Object;

@@ -25,6 +25,7 @@ public:
 private:
   Expr accessorResult(const Call &C);
   void disturbObject(const Call &C);
+  void exposeArrays(const Call &C, Expr Value, const ir::Type &Holder);
   void disturbArgument(const Call &C, Expr Value, const ir::Node &Argument);
   void touchOnDevice(const Call &C, Expr Value, const ir::Node &Argument,
                      const ir::Type &Exposed, bool Changes);

@@ -169,6 +169,8 @@ Expr copyBytes(Machine &M, const Call &C) {
     Moved.Way = static_cast<Transfer::Direction>(*C[3].constant());
     Moved.WaySpelling = C.Arguments[3].Where;
   }
+  if (const Buffer *Source = soleTarget(C[1]); Source && Source->isHost())
+    Moved.Holds = M.Mem.contentsOf(M.Path.Now, *Source);
   for (const Expr Side : {C[0], C[1]})
     M.Data.showLength(Side, C[2], C.Site->Where);
   overwrite(M, C, std::move(Copy), C[1], C[2]);
@@ -194,8 +196,8 @@ Expr copyFromSymbol(Machine &M, const Call &C) {
 void fill(Machine &M, const Call &C, std::optional<Transfer> Moved) {
   HostEvent Fill = workOf(M, C, HostEvent::Fills);
   Fill.Target = soleTarget(C[0]);
-  Fill.Moves = Moved;
-  if (!Moved)
+  Fill.Moves = std::move(Moved);
+  if (!Fill.Moves)
     Fill.UnknownTransfer = C.Callee->Name;
   M.Host.add(std::move(Fill), C.Site->Where);
 }
@@ -203,7 +205,9 @@ void fill(Machine &M, const Call &C, std::optional<Transfer> Moved) {
 Expr fillBytes(Machine &M, const Call &C) {
   if (C.Arguments.size() < 3)
     return {};
-  fill(M, C, transferOf(M, C));
+  Transfer Moved = transferOf(M, C);
+  Moved.FillByte = C[1];
+  fill(M, C, std::move(Moved));
   M.Data.showLength(C[0], C[2], C.Site->Where);
   const Buffer *Target = soleTarget(C[0]);
   if (!Target)

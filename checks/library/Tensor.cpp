@@ -269,6 +269,17 @@ int64_t Tensor::elementBytes() const {
   return Type && *Type < std::ssize(TypeBytes) ? TypeBytes[*Type] : 0;
 }
 
+Expr Tensor::elementSize() const {
+  if (elementBytes() > 0)
+    return elementBytes();
+  const Expr Type = options().Type;
+  Expr Bytes = 1;
+  for (const auto [Number, Own] : llvm::enumerate(TypeBytes))
+    if (Own > 1)
+      Bytes = select(equal(Type, Number), Own, Bytes);
+  return label(Name + ".element_size()", Bytes);
+}
+
 void Tensor::leaveEmpty() const {
   if (!M.Fields.isConstructing())
     note(EmptySince) = M.Host.unseenRuns();

@@ -50,6 +50,8 @@ public:
   void setOptions(const TensorOptions &With) const;
   /// 0 if its type is not known.
   int64_t elementBytes() const;
+  /// The same, in terms of a type that is settled later, as by a dispatch.
+  Expr elementSize() const;
 
   /// Nothing has been written to it yet.
   void leaveEmpty() const;

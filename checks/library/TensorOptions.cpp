@@ -101,19 +101,11 @@ Expr type(Machine &M, const Call &C, const Tensor &Own) {
 Expr device(Machine &M, const Call &C, const Tensor &Own) {
   return giveNumber(M, C, Own.options().Device);
 }
-Expr elementSize(Machine &M, const Call & /*C*/, const Tensor &Own) {
-  if (Own.elementBytes() > 0)
-    return Own.elementBytes();
-  Expr &Bytes = M.Unknown.remembered({&TypeNumber, Own.options().Type.node()});
-  if (!Bytes.valid()) {
-    Bytes = makeSymbol(
-        {.Kind = kind::Input, .Name = "element_size()", .Domain = {1, 16}});
-    constrain(Bytes, equal(apply(Op::BitAnd, Bytes, Bytes - 1), 0));
-  }
-  return Bytes;
+Expr elementSize(Machine & /*M*/, const Call & /*C*/, const Tensor &Own) {
+  return Own.elementSize();
 }
-Expr allBytes(Machine &M, const Call &C, const Tensor &Own) {
-  return Own.elements() * elementSize(M, C, Own);
+Expr allBytes(Machine & /*M*/, const Call & /*C*/, const Tensor &Own) {
+  return Own.elements() * Own.elementSize();
 }
 
 /// The type of argument \p I, or `Unset` if it is none.

@@ -155,6 +155,13 @@ struct Launch {
   Expr started(Kinds Indices = kind::Index) const;
 };
 
+/// Integers that have been stored: one for each value of the counters and
+/// indices in the offset for which the guard holds.
+struct Filled {
+  Expr Offset, Guard, Value;
+  int64_t Bytes = 0;
+};
+
 /// What a copy or a memset of the CUDA runtime moves.
 struct Transfer {
   enum Direction : uint8_t {
@@ -170,6 +177,9 @@ struct Transfer {
   Span SizeSpelling, WaySpelling;
   /// Holds if the target, or the source, has been freed.
   Expr TargetFreed = 0, SourceFreed = 0;
+  /// What the source is known to hold, the latest store first.
+  std::vector<Filled> Holds = {};
+  Expr FillByte = {}; ///< Of a memset.
 };
 
 /// What a 2D copy moves; a copy to or from a symbol has one row.

@@ -5,6 +5,7 @@
 #include "model/Record.h"
 
 #include <array>
+#include <functional>
 
 namespace launchlint {
 
@@ -94,6 +95,9 @@ struct Region {
   /// From this byte on, nothing has written it before the launch.
   std::optional<int64_t> UnwrittenFrom;
   IndexUse UsedAs = IndexUse::Other;
+  /// For a run: the integer at an offset, of a size, that the program has put
+  /// there. Unset if none is known.
+  std::function<std::optional<int64_t>(int64_t, int64_t)> Holds = {};
 
   static void fields(auto &Self, auto Field) {
     Field("name", Self.Name);

@@ -48,7 +48,7 @@ public:
           .advise(Seen.Own.Where, formatv("make the offset and the length of a "
                                           "row multiples of {0} bytes",
                                           Seen.Lane))
-          .causedAt(Seen.Declared);
+          .causedAt(object());
     case Fault::Wrapped:
       return report("this index is cut to 32 bits",
                     formatv("turns {0} into {1}", Seen.Length,
@@ -118,7 +118,7 @@ public:
                   Seen.IsGlobal ? "clear or fill it first"
                                 : "write every element that is read, those of "
                                   "threads without work too, before a barrier")
-          .causedAt(Seen.Declared);
+          .causedAt(object());
     case Fault::Unset:
       return withUse(
                  report(formatv("'{0}' is used before it is set", Seen.Name),
@@ -133,7 +133,7 @@ public:
           .advise(Seen.Own.Where,
                   "commit the copy and wait for its group before the read; "
                   "other threads need a barrier after that wait")
-          .causedAt(Seen.Declared);
+          .causedAt(object());
     case Fault::NotTheHolder:
       return poison("this collective gives a result only to some threads, but "
                     "others use theirs",
@@ -182,6 +182,12 @@ private:
   }
   std::string access() const {
     return quoted(Seen.Own.Where, "'" + Seen.Name + "'");
+  }
+  /// Stands for the memory at fault. One helper may allocate every buffer.
+  Span object() const {
+    const auto First =
+        std::ranges::find(C.L.Body->Accesses, Target, &Access::Target);
+    return First == C.L.Body->Accesses.end() ? Seen.Declared : First->Where;
   }
   std::string element() const {
     return formatv("element {0} of '{1}'",
@@ -245,7 +251,7 @@ private:
       withUse(D);
     D.upsets({IsShort ? Effects::SharedSize : Effects::Overrun})
         .fact("index", Int(Index))
-        .causedAt(Seen.Declared);
+        .causedAt(object());
     return IsShort ? D.advise(C.L.Syntax.Whole,
                               "pass as many bytes as the kernel uses, as the "
                               "third launch argument")
@@ -293,7 +299,7 @@ private:
               formatv("{0} uses it here", thread(Seen.Other.Thread)))
         .advise(Seen.Own.Where, "put '__syncthreads();' between the two uses, "
                                 "or give each its own storage")
-        .causedAt(Seen.Declared);
+        .causedAt(object());
   }
 
   Diagnosis &race() {
@@ -350,7 +356,7 @@ private:
                        "of one warp were seen to race"
                      : "put '__syncthreads();' between the two, where "
                        "every thread reaches it")
-        .causedAt(Seen.Declared);
+        .causedAt(object());
   }
 
   Diagnosis &barrier() {

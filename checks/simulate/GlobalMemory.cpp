@@ -2,6 +2,8 @@
 
 #include "simulate/Memory.h"
 
+#include "simulate/Numbers.h"
+
 #include "llvm/Support/Endian.h"
 #include <cstring>
 
@@ -100,8 +102,13 @@ Value Memory::invent(Allocation &From, Value Address, Format As,
   // Every row has a second and a third element.
   if (From.UsedAs == IndexUse::Picks && Address.Marked < mark::Steered)
     Made = {Kind == Filling::Orderly ? 1U : 2U, mark::Chosen};
-  if (const uint32_t Region = objectAt(Address.Bits) - FirstBuffer;
-      Global.Log && Region < Global.Log->size() &&
+  const uint32_t Region = objectAt(Address.Bits) - FirstBuffer;
+  if (Region < Launch.Regions.size() && Launch.Regions[Region].Holds &&
+      !As.isReal() && As.Count == 1)
+    if (const auto Known = Launch.Regions[Region].Holds(Offset, As.size()))
+      Made = {wrapped(*Known, As),
+              std::max<Mark>(Address.Marked, mark::Chosen)};
+  if (Global.Log && Region < Global.Log->size() &&
       (*Global.Log)[Region].size() < MaxLogged)
     (*Global.Log)[Region].try_emplace(
         Offset, Poke{Offset, As.size(), static_cast<int64_t>(Made.Bits)});

@@ -38,8 +38,11 @@ Simulator::~Simulator() = default;
 
 Run Simulator::run(const ir::Function &Kernel, const Trial &Wanted,
                    int64_t MaxSteps) {
-  // Traces are too large to keep.
-  if (!Wanted.Traced.empty())
+  // Traces are too large to keep, and no key tells one program's data from
+  // another's.
+  if (!Wanted.Traced.empty() ||
+      llvm::any_of(Wanted.Launch.Regions,
+                   [](const Region &Each) { return Each.Holds != nullptr; }))
     return runGrid(codeOf(Kernel), Wanted, MaxSteps, Spare);
   const auto [Known, IsNew] = Done.try_emplace({&Kernel, keyOf(Wanted)});
   if (!IsNew &&

@@ -66,5 +66,20 @@ void accessors(torch::Tensor m) {
   LAUNCH(clearTooMuch, grid, m.packed_accessor32<float, 2, torch::RestrictPtrTraits>());
 }
 
+// An element's size goes with the type that is dispatched on afterwards.
+template <typename T> __global__ void vectors(T *y, int n) {
+  for (int k = 0, first = X * (16 / sizeof(T)); k < 16 / sizeof(T) && first + k < n; ++k) y[first + k] = 0;
+}
+void okSizeBeforeDispatch(torch::Tensor y) {
+  const int each = 128 * (16 / y.element_size());
+  AT_DISPATCH_FLOATING_TYPES(y.scalar_type(), "", [&] { LAUNCH(vectors<scalar_t>, (y.numel() + each - 1) / each, y.data_ptr<scalar_t>(), y.numel()); });
+}
+// CHECK: :[[@LINE+1]]:{{.*}} warning: 'y[X]' is written past the end
+__global__ void byteCount(float *y, int n) { if (X < n) y[X] = 0; }
+void badBytesForElements(torch::Tensor y) {
+  TORCH_CHECK(y.scalar_type() == torch::kFloat && y.is_contiguous());
+  LAUNCH(byteCount, (y.nbytes() + 127) / 128, y.data_ptr<float>(), y.nbytes());
+}
+
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("relu", &okLike, py::arg("x")); }
-// CHECK: 7 analysed, 0 partial, 0 skipped
+// CHECK: 9 analysed, 0 partial, 0 skipped
