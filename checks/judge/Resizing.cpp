@@ -142,6 +142,24 @@ ExprSet rivalStrides(const Contract &A) {
   return Rivals;
 }
 
+/// The smallest scenario in which no two of them are equal; null if there is
+/// none. The probe compares a fixed copy, and has only the scenarios for that.
+const Assignment *withUnlikeValues(const Contract &A, const ExprSet &Strides) {
+  const Assignment *Best = nullptr;
+  Int Least = Infinity;
+  for (const Assignment &Each : A.fullScenarios()) {
+    std::set<Int> Values;
+    for (const Expr Stride : Strides)
+      Values.insert(Each.at(Stride));
+    if (Values.size() == Strides.size() && *Values.rbegin() < Least &&
+        Each.holds(A.legal())) {
+      Best = &Each;
+      Least = *Values.rbegin();
+    }
+  }
+  return Best;
+}
+
 /// The elements that the launch gives to each block, by the ways to tell.
 llvm::SmallVector<Int> sharesOf(const Contract &A, const Assignment &Values) {
   llvm::SmallVector<Int> Shares;
@@ -177,9 +195,8 @@ void compareStrides(const Comparison &With) {
   const ExprSet Strides = rivalStrides(With.A);
   if (Strides.size() < 2 || Strides.size() > MaxStrides)
     return;
-  const std::optional<Assignment> Values =
-      With.Given.scenario({RunSizes[1]}, With.Preconditions());
-  if (!Values || !Values->holds(With.A.legal()))
+  const Assignment *Values = withUnlikeValues(With.A, Strides);
+  if (!Values)
     return;
   const Shape Grid = With.Given.describe(*Values).Config.Grid,
               Last = Grid.indexOf(Grid.volume() - 1);

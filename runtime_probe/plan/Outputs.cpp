@@ -31,7 +31,12 @@ Experiment Planner::sanitized(Method How) const {
   return Plan;
 }
 
-Experiment Planner::race() { return sanitized(Method::Racecheck); }
+Experiment Planner::race() {
+  return Why.Use && Why.Use->Target->isGlobal()
+             ? noExperiment(
+                   "compute-sanitizer sees races in shared memory only")
+             : sanitized(Method::Racecheck);
+}
 
 Experiment Planner::barrier() {
   Experiment Plan = sanitized(Method::Synccheck);

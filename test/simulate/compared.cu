@@ -113,6 +113,13 @@ __global__ void halves(float *work, float *out, int rows, int wide, int narrow) 
 }
 void okPartsOfWorkspace(float *work, float *out, int rows, int wide, int narrow) { halves<<<rows, 8>>>(work, out, rows, wide, narrow); }
 
+__global__ void blend(float *to, const float *from, int toStride, int fromStride) {
+  to[blockIdx.x * toStride + threadIdx.x] = from[blockIdx.x * fromStride] + from[blockIdx.x * toStride + threadIdx.x];
+}
+void okStridesAreEqual(float *to, float *from, int rows, int toStride, int fromStride) {
+  if (toStride == fromStride) blend<<<rows, 8>>>(to, from, toStride, fromStride);
+}
+
 __global__ void columnSums(float *out, float *parts, int *done) {
   __shared__ bool isLast;
   if (gridDim.y == 1) return;
@@ -129,4 +136,4 @@ void badTicketOnlyWhenLarge(float *out, float *parts, int *done, int rows) {
   int shares = min((rows + 4095) / 4096, 128);
   columnSums<<<dim3(1, shares < 8 ? 1 : shares), 64>>>(out, parts, done);
 }
-// CHECK: 15 analysed, 0 partial, 0 skipped
+// CHECK: 16 analysed, 0 partial, 0 skipped
