@@ -122,6 +122,10 @@ std::vector<KeptByCallers> CallerValues::keptFor(const Launch &L,
     // A test that merely passes constants rules nothing out for a library.
     if (All.AreConstants && !Link.isProgram())
       continue;
+    if (All.Least == All.Most) {
+      Kept.push_back({equal(Input, All.Most), First});
+      continue;
+    }
     if (All.Multiple > 1 && multipleIn(Input, L.Condition) % All.Multiple != 0)
       Kept.push_back({equal(Input % All.Multiple, 0), First});
     if (All.Most < LargestOrdinary &&
