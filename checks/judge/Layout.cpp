@@ -237,6 +237,50 @@ Layout hostLayoutOf(const Access &Use, const Assignment &Scenario) {
                     kind::HostCounter, Scenario);
 }
 
+std::optional<Matrix> asMatrix(const Access &Use, const Layout &Shape,
+                               const Assignment &Values) {
+  if (!Shape.Complete || Shape.Coordinates.size() != 2)
+    return std::nullopt;
+  const Coordinate &Inner = Shape.Coordinates[0], &Outer = Shape.Coordinates[1];
+  if (!Values.holds(equal(Outer.Stride, Inner.Stride * Inner.Extents.front())))
+    return std::nullopt;
+  return Matrix{&Use, Values.at(Inner.Extents.front()),
+                Values.at(Outer.Extents.front())};
+}
+
+std::optional<Matrix> lastWriter(const Program &P, const Buffer *Data,
+                                 size_t End, const Assignment &Values) {
+  for (const HostEvent &Event :
+       llvm::reverse(llvm::ArrayRef(P.Events).take_front(End))) {
+    if (Values[Event.Condition] == Int(0) && Event.Does != HostEvent::Accesses)
+      continue;
+    if (Event.Does == HostEvent::Launches) {
+      const Launch &Earlier = P.Launches[Event.Index];
+      if (llvm::none_of(Earlier.Buffers,
+                        [&](const BufferState &B) { return B.Target == Data; }))
+        continue;
+      if (!Earlier.Body || Earlier.Body->escapes(Data))
+        return std::nullopt;
+      for (const Access &Use : Earlier.Body->Accesses)
+        if (Use.Target == Data && Use.writes())
+          return asMatrix(Use, layoutOf(Use, Contract(Earlier), Values),
+                          Values);
+    } else if (Event.Target != Data || !Data) {
+      continue;
+    } else if (Event.Does == HostEvent::Copies) {
+      Data = Event.Source;
+    } else if (Event.Does == HostEvent::Overwrites) {
+      return std::nullopt;
+    } else if (Event.Does == HostEvent::Accesses &&
+               P.HostAccesses[Event.Index].writes() &&
+               P.HostAccesses[Event.Index].Offset.has(kind::HostCounter)) {
+      const Access &Use = P.HostAccesses[Event.Index];
+      return asMatrix(Use, hostLayoutOf(Use, Values), Values);
+    }
+  }
+  return std::nullopt;
+}
+
 std::vector<AxisPosition> positionsOf(const Access &Use, const Contract &A,
                                       const Assignment &Scenario) {
   const Launch &L = A.launch();

@@ -23,6 +23,17 @@ Layout layoutOf(const Access &Use, const Contract &A,
                 const Assignment &Scenario);
 Layout hostLayoutOf(const Access &Use, const Assignment &Scenario);
 
+/// A dense two-dimensional use of a buffer.
+struct Matrix {
+  const Access *Use = nullptr;
+  Int Columns = 0, Rows = 0;
+};
+std::optional<Matrix> asMatrix(const Access &Use, const Layout &Shape,
+                               const Assignment &Values);
+/// How the code that last wrote \p Data, before event \p End, laid it out.
+std::optional<Matrix> lastWriter(const Program &P, const Buffer *Data,
+                                 size_t End, const Assignment &Values);
+
 /// Where an access lies along an axis of the grid, in the units of its extent.
 struct AxisPosition {
   unsigned Axis = 0;

@@ -345,6 +345,78 @@ bool checkPartsOfLoop(RuleContext &C, const Access &Use,
   return true;
 }
 
+bool reportIfTransposed(RuleContext &C, const Matrix &Written,
+                        const Matrix &Read, const Access &Own) {
+  if (Read.Columns == Read.Rows || Read.Columns != Written.Rows ||
+      Read.Rows != Written.Columns)
+    return false;
+  std::optional<Assignment> Found =
+      C.A.findThreadIn(C.A.scenarios().front(), Own.Guard);
+  if (!Found)
+    return false;
+  const bool Reads = Read.Use == &Own;
+  const Matrix &Here = Reads ? Read : Written, &There = Reads ? Written : Read;
+  C.report(Own.Where,
+           formatv("'{0}' takes rows of {1} elements, but the data is {2} in "
+                   "rows of {3}",
+                   accessText(Own), Here.Columns, Reads ? "written" : "read",
+                   There.Columns),
+           Judge::suspect(std::move(*Found)), Own.Guard)
+      .upsets({Effects::Stride, {&Own}})
+      .about(Own, Here.Columns * Here.Rows * Own.Bytes)
+      .note(There.Use->Where,
+            formatv("here it is {0} rows of {1}; every index is in bounds, so "
+                    "only the values are wrong",
+                    There.Rows, There.Columns))
+      .advise(Own.Where, "index the buffer the same way in both places")
+      .causedAt(C.L.Body->Where);
+  return true;
+}
+
+/// Compares the kernel with the code that writes its input or reads its output.
+/// A buffer that is \p Misplaced has no layout to compare.
+void checkSilentTranspose(RuleContext &C, const Buffers &Misplaced) {
+  const Assignment Values = C.A.scenarios().front().fork(kind::HostCounter);
+  llvm::ArrayRef<HostEvent> Events = C.P.Events;
+  const size_t Own = C.L.Event;
+  for (const Access *Use : C.accesses()) {
+    if (!Use->Target->isGlobal() || Misplaced.contains(Use->Target))
+      continue;
+    std::optional<Matrix> Here =
+        asMatrix(*Use, layoutOf(*Use, C.A, Values), Values);
+    if (!Here)
+      continue;
+    // What the kernel has overwritten first is in no earlier layout.
+    const auto First =
+        llvm::find_if(C.L.Body->Accesses, [&](const Access &Other) {
+          return Other.Target == Use->Target &&
+                 (Other.Offset == Use->Offset || Other.Does == Access::Write);
+        });
+    const bool Reads = First->reads();
+    if (std::optional<Matrix> Written =
+            Reads ? lastWriter(C.P, Use->Target, Own, Values) : std::nullopt;
+        Written && reportIfTransposed(C, *Written, *Here, *Use))
+      continue;
+    // The host reading the result back.
+    for (size_t Later = Own + 1; Use->writes() && Later < Events.size();
+         ++Later) {
+      if (Events[Later].Does != HostEvent::Accesses)
+        continue;
+      const Access &Host = C.P.HostAccesses[Events[Later].Index];
+      std::optional<Matrix> Read =
+          Host.reads() ? asMatrix(Host, hostLayoutOf(Host, Values), Values)
+                       : std::nullopt;
+      if (!Read || Read->Columns != Here->Rows || Read->Columns == Read->Rows)
+        continue;
+      std::optional<Matrix> Written =
+          lastWriter(C.P, Host.Target, Later, Values);
+      if (Written && Written->Use == Use &&
+          reportIfTransposed(C, *Written, *Read, *Use))
+        break;
+    }
+  }
+}
+
 } // namespace
 
 void checkSwappedStride(RuleContext &C) {
