@@ -38,6 +38,7 @@ struct Observed {
   // What a comparison of traces has changed.
   const Loop *In = nullptr;
   Expr Size = {}, WrongSize = {};
+  bool IsScaledDown = false; ///< The runs were smaller than the witness.
 };
 
 struct RunResults {

@@ -48,6 +48,8 @@ public:
     if (!chooseInputs() || !chooseBlocks())
       return;
     std::vector<Observed> First = compare(Filling::Mixed);
+    if (!HasEnded && earlyExit(Each) && scaleDown())
+      First = compare(Filling::Mixed);
     if (First.empty())
       return;
     const std::vector<Observed> Again = compare(Filling::Remixed);
@@ -121,12 +123,38 @@ private:
     return true;
   }
 
+  /// A trip's work may grow with the size that a second trip needs. But a loop
+  /// that fits any grid must also fit one warp, which a small size keeps busy.
+  bool scaleDown() {
+    // With the block's size written out in only one of them, it cannot shrink.
+    const auto Width = kind::blockDim(Steps.Axis);
+    if (Steps.Index->Start.has(Width) != Steps.Index->Step.has(Width))
+      return false;
+    Substitution Last;
+    Last.replace(Steps.Index->Value, MaxTrips * WarpSize - 1);
+    const std::optional<Assignment> Small = With.Given.scenarioGrownTo(
+        {RunSizes[1]}, With.Preconditions(), Last(Steps.Test));
+    if (!Small)
+      return false;
+    Narrow = With.trialOf(*Small, {Shape()});
+    auto &Config = Narrow.Launch.Config;
+    Config.Grid[Steps.Axis] = 1;
+    Config.Block[Steps.Axis] =
+        std::min<int64_t>(Config.Block[Steps.Axis], WarpSize);
+    Wide = Narrow;
+    Wide.Launch.Config.Grid[Steps.Axis] = MaxTrips;
+    for (int64_t Block = 1; Block < MaxTrips; ++Block)
+      Wide.Traced.emplace_back()[Steps.Axis] = Block;
+    return IsScaledDown = true;
+  }
+
   std::vector<Observed> compare(Filling Data) {
     std::vector<Observed> Faults;
     const Comparison Into{With.A, With.Given, {}, {}, Faults};
     Narrow.Data = Wide.Data = Data;
     const simulate::Traces Own = With.Trace(Narrow);
     const simulate::Traces Meant = Own.empty() ? Own : With.Trace(Wide);
+    HasEnded = !Meant.empty();
     llvm::SmallPtrSet<const Leftover *, 4> Blamed;
     for (const Access &Use : L.Body->accessesIn(Each))
       for (const auto &[Key, Right] : Meant) {
@@ -136,7 +164,8 @@ private:
         const Trace &Made = Own.at(Key);
         const Leftover *Left = leftoverIn(Use, Each);
         const Trace::Visit *Missed = Right.firstBeyond(Made);
-        if (Left && goesBeyond(Made, Right) && Blamed.insert(Left).second)
+        if (Left && !IsScaledDown && goesBeyond(Made, Right) &&
+            Blamed.insert(Left).second)
           Into.add(Fault::Drifted, Values, Made, Made.Visits.back(),
                    Narrow.Traced.front())
               .Seen.Name = Left->Name;
@@ -146,8 +175,10 @@ private:
           Into.add(Fault::GivenUp, Values, Right, *Missed,
                    Narrow.Traced.front());
       }
-    for (Observed &Shown : Faults)
+    for (Observed &Shown : Faults) {
       Shown.In = &Each;
+      Shown.IsScaledDown = IsScaledDown;
+    }
     return Faults;
   }
 
@@ -157,6 +188,7 @@ private:
   const GridStride Steps;
   Assignment Values;
   simulate::Trial Narrow, Wide;
+  bool HasEnded = false, IsScaledDown = false;
 };
 
 } // namespace

@@ -132,7 +132,10 @@ private:
                     const std::string &Does) {
     return C.report(Where, Message, {Values.fork(), Shown.Found->Sureness})
         .note(C.L.Syntax.Whole,
-              formatv("{0}a simulated run starts {1}; {2} {3}",
+              formatv(Shown.IsScaledDown
+                          ? "{0}the launch starts {1}, too few for one trip "
+                            "each; in a scaled-down run {2} {3}"
+                          : "{0}a simulated run starts {1}; {2} {3}",
                       C.with(Values, C.L.numbers()), C.shape(Values),
                       C.thread(Values), Does));
   }

@@ -15,6 +15,28 @@ __global__ void stopAtPadding(const int *labels, float *loss, int n) {
 }
 void badBreak(int *labels, float *loss, int n) { stopAtPadding<<<capped(n), 128>>>(labels, loss, n); }
 
+__global__ void rankAmongEarlier(const int *keys, int *ranks, int n) {
+  EACH(i, n) {
+    // CHECK: :[[@LINE+2]]:{{.*}} this 'return' in a grid-stride loop also gives up
+    // CHECK: too few for one trip each; in a scaled-down run
+    if (keys[i] == -1) return;
+    int rank = 0;
+    for (int j = 0; j < i; ++j) rank += keys[j] < keys[i];
+    ranks[i] = rank;
+  }
+}
+void badReturnInCostlyTrips(int *keys, int *ranks, int n) { rankAmongEarlier<<<capped(n), 128>>>(keys, ranks, n); }
+
+__global__ void countEarlier(const int *keys, int *counts, int n, int used) {
+  for (int i = X; i < n; i += gridDim.x * 128) {
+    if (i + used >= n) return;
+    int count = 0;
+    for (int j = 0; j < i; ++j) count += keys[j] == keys[i];
+    counts[i] = count;
+  }
+}
+void okReturnPastTheEnd(int *keys, int *counts, int n, int used) { countEarlier<<<capped(n), 128>>>(keys, counts, n, used); }
+
 __global__ void rowsOfBlocks(const float *weights, float *out, int rows) {
   for (int row = blockIdx.x; row < rows; row += gridDim.x) {
     // CHECK: :[[@LINE+1]]:{{.*}} this 'return' in a grid-stride loop also gives up
@@ -136,4 +158,4 @@ void badTicketOnlyWhenLarge(float *out, float *parts, int *done, int rows) {
   int shares = min((rows + 4095) / 4096, 128);
   columnSums<<<dim3(1, shares < 8 ? 1 : shares), 64>>>(out, parts, done);
 }
-// CHECK: 16 analysed, 0 partial, 0 skipped
+// CHECK: 18 analysed, 0 partial, 0 skipped
