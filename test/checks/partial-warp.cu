@@ -1,8 +1,8 @@
 // Functions named bad* are reported, and ok* are left alone.
 // DEFINE: %{lint} = %exits 1 launchlint --checks=-*,cuda-partial-warp %s
 // DEFINE: %{check} = FileCheck %s --check-prefix=EXPECT --implicit-check-not='{{ (error|warning|remark): }}'
-// RUN: %{lint} | %{check}
-// RUN: %{lint} --cuda-path=none | %{check}
+// RUN: %{lint} 2>&1 | %{check}
+// RUN: %{lint} --cuda-path=none 2>&1 | %{check}
 __global__ void fill(float *a, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) a[i] = 1;
@@ -55,3 +55,4 @@ void okSmallSwitchArm(float *a, int n, int threads) {
 __global__ void scanUp(int *a) { a[threadIdx.x] += __shfl_up_sync(~0u, a[threadIdx.x], 1) + __shfl_xor_sync(~0u, 1, 1); }
 // EXPECT: :[[@LINE+1]]:{{.*}} remark: a block of 120 threads
 void badOnlyIdleLanes(int *a) { scanUp<<<1000, 120>>>(a); }
+// EXPECT: 13 analysed, 0 partial, 0 skipped
