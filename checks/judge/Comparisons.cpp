@@ -2,20 +2,19 @@
 
 namespace launchlint {
 
-Observed &Comparison::add(simulate::Fault::Kind Is, const Assignment &Values,
-                          const simulate::Trace &At,
-                          simulate::Trace::Visit Made,
-                          const Shape &Block) const {
-  return Faults.emplace_back(Observed{
-      .Seen = {.Is = Is,
-               .Own = {At.Where, Made.Thread, At.Writes, false, Block},
-               .Offset = Made.Offset,
-               .Bytes = At.Bytes,
-               .IsGlobal = true,
-               .Region = At.Region},
-      .Found = Judge::suspect(
-          withThread(A.launch(), Values.fork(), Block, Made.Thread)),
-      .Target = At.Region ? Given.bufferOf(Values, *At.Region) : nullptr});
+Observed Comparison::faultOf(simulate::Fault::Kind Is, const Assignment &Values,
+                             const simulate::Trace &At,
+                             simulate::Trace::Visit Made,
+                             const Shape &Block) const {
+  return {.Seen = {.Is = Is,
+                   .Own = {At.Where, Made.Thread, At.Writes, false, Block},
+                   .Offset = Made.Offset,
+                   .Bytes = At.Bytes,
+                   .IsGlobal = true,
+                   .Region = At.Region},
+          .Found = Judge::suspect(
+              withThread(A.launch(), Values.fork(), Block, Made.Thread)),
+          .Target = At.Region ? Given.bufferOf(Values, *At.Region) : nullptr};
 }
 
 } // namespace launchlint

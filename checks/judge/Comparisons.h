@@ -21,9 +21,9 @@ struct Comparison {
     return {.Launch = Given.describe(Values), .Traced = std::move(Blocks)};
   }
   /// A fault of the visit \p Made of \p At, in \p Block.
-  Observed &add(simulate::Fault::Kind Is, const Assignment &Values,
-                const simulate::Trace &At, simulate::Trace::Visit Made,
-                const Shape &Block = {}) const;
+  Observed faultOf(simulate::Fault::Kind Is, const Assignment &Values,
+                   const simulate::Trace &At, simulate::Trace::Visit Made,
+                   const Shape &Block = {}) const;
 };
 
 /// Trips.cpp: a thread's trips of a grid-stride loop must do what the threads

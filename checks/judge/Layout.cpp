@@ -248,7 +248,7 @@ std::optional<Matrix> asMatrix(const Access &Use, const Layout &Shape,
                 Values.at(Outer.Extents.front())};
 }
 
-std::optional<Matrix> lastWriter(const Program &P, const Buffer *Data,
+std::optional<Matrix> lastLayout(const Program &P, const Buffer *Data,
                                  size_t End, const Assignment &Values) {
   for (const HostEvent &Event :
        llvm::reverse(llvm::ArrayRef(P.Events).take_front(End))) {

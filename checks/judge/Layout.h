@@ -31,7 +31,7 @@ struct Matrix {
 std::optional<Matrix> asMatrix(const Access &Use, const Layout &Shape,
                                const Assignment &Values);
 /// How the code that last wrote \p Data, before event \p End, laid it out.
-std::optional<Matrix> lastWriter(const Program &P, const Buffer *Data,
+std::optional<Matrix> lastLayout(const Program &P, const Buffer *Data,
                                  size_t End, const Assignment &Values);
 
 /// Where an access lies along an axis of the grid, in the units of its extent.

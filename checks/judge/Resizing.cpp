@@ -116,8 +116,8 @@ void compareEndsAt(const Comparison &With, Limit End) {
                         }) ||
           !IsLength(Open, Ended))
         continue;
-      Observed &Shown = With.add(Fault::Unguarded, Less.Values, Own,
-                                 *Own.firstBeyond(Theirs));
+      Observed &Shown = With.Faults.emplace_back(With.faultOf(
+          Fault::Unguarded, Less.Values, Own, *Own.firstBeyond(Theirs)));
       Shown.Seen.Other.Where = Theirs.Where;
       Shown.Size = End.first;
       break;
@@ -198,9 +198,11 @@ void compareStrides(const Comparison &With) {
   const Assignment *Values = withUnlikeValues(With.A, Strides);
   if (!Values)
     return;
-  const Shape Grid = With.Given.describe(*Values).Config.Grid,
+  simulate::Trial Unchanged = With.trialOf(*Values, {Shape()});
+  const Shape Grid = Unchanged.Launch.Config.Grid,
               Last = Grid.indexOf(Grid.volume() - 1);
-  const Traces Plain = With.Trace(With.trialOf(*Values, {Shape(), Last}));
+  Unchanged.Traced.push_back(Last);
+  const Traces Plain = With.Trace(std::move(Unchanged));
   // One more in a stride moves the last row by many elements, and one more in a
   // width moves its end by one.
   std::map<const Trace *, ExprSet> StepsBy;
@@ -230,8 +232,8 @@ void compareStrides(const Comparison &With) {
           std::abs(Wrong.first() - Right.first()) >=
               Values->at(Own) * Wrong.Bytes)
         continue;
-      Observed &Shown = With.add(Fault::OtherStride, *Values, Wrong,
-                                 Wrong.Visits.back(), Last);
+      Observed &Shown = With.Faults.emplace_back(With.faultOf(
+          Fault::OtherStride, *Values, Wrong, Wrong.Visits.back(), Last));
       Shown.Seen.Other.Where = Right.Where;
       Shown.Size = Own;
       Shown.WrongSize = Borrowed;
@@ -247,13 +249,12 @@ void compareShares(const Comparison &With) {
           : 1);
   if (!Values || !Values->holds(With.A.legal()))
     return;
-  const Geometry Config = With.Given.describe(*Values).Config;
-  const std::map<size_t, Trace> First = storesIn(With.Trace(
-                                    With.trialOf(*Values, {Shape()}))),
-                                Next = Config.Grid[0] > 1
-                                           ? storesIn(With.Trace(With.trialOf(
-                                                 *Values, {Shape{1, 0, 0}})))
-                                           : First;
+  simulate::Trial Wanted = With.trialOf(*Values, {Shape()});
+  const Geometry &Config = Wanted.Launch.Config;
+  const std::map<size_t, Trace> First = storesIn(With.Trace(Wanted));
+  Wanted.Traced = {Shape{1, 0, 0}};
+  const std::map<size_t, Trace> Next =
+      Config.Grid[0] > 1 ? storesIn(With.Trace(Wanted)) : First;
   for (const auto &[Region, Own] : First) {
     llvm::SmallVector<Int> Shares = sharesOf(With.A, *Values);
     if (Next.contains(Region))
@@ -267,7 +268,10 @@ void compareShares(const Comparison &With) {
     if (Twice == Own.Visits.end() || Reached >= Stores ||
         Reached <= Config.Block.volume() || !llvm::is_contained(Shares, Stores))
       continue;
-    Fault &Seen = With.add(Fault::Overlaid, *Values, Own, *Twice).Seen;
+    Fault &Seen =
+        With.Faults
+            .emplace_back(With.faultOf(Fault::Overlaid, *Values, Own, *Twice))
+            .Seen;
     Seen.Other.Thread = std::next(Twice)->Thread;
     Seen.Length = Stores;
     Seen.Lane = Reached;

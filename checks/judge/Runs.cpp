@@ -415,12 +415,14 @@ private:
 
 Assignment withThread(const Launch &L, Assignment Values, const Shape &Block,
                       unsigned Rank) {
+  Shape Sides{};
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Sides[Axis] =
+        static_cast<int64_t>(std::max<Int>(Values.at(L.Block[Axis]), 1));
+  const Shape Thread = Sides.indexOf(Rank);
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    const auto Side =
-        static_cast<unsigned>(std::max<Int>(Values.at(L.Block[Axis]), 1));
-    Values.set(L.ThreadIdx[Axis], Rank % Side);
+    Values.set(L.ThreadIdx[Axis], Thread[Axis]);
     Values.set(L.BlockIdx[Axis], Block[Axis]);
-    Rank /= Side;
   }
   return Values;
 }

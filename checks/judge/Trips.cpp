@@ -150,7 +150,14 @@ private:
 
   std::vector<Observed> compare(Filling Data) {
     std::vector<Observed> Faults;
-    const Comparison Into{With.A, With.Given, {}, {}, Faults};
+    auto Add = [&](Fault::Kind Is, const Trace &At,
+                   Trace::Visit Made) -> Observed & {
+      Observed &Shown = Faults.emplace_back(
+          With.faultOf(Is, Values, At, Made, Narrow.Traced.front()));
+      Shown.In = &Each;
+      Shown.IsScaledDown = IsScaledDown;
+      return Shown;
+    };
     Narrow.Data = Wide.Data = Data;
     const simulate::Traces Own = With.Trace(Narrow);
     const simulate::Traces Meant = Own.empty() ? Own : With.Trace(Wide);
@@ -166,19 +173,12 @@ private:
         const Trace::Visit *Missed = Right.firstBeyond(Made);
         if (Left && !IsScaledDown && goesBeyond(Made, Right) &&
             Blamed.insert(Left).second)
-          Into.add(Fault::Drifted, Values, Made, Made.Visits.back(),
-                   Narrow.Traced.front())
-              .Seen.Name = Left->Name;
+          Add(Fault::Drifted, Made, Made.Visits.back()).Seen.Name = Left->Name;
         else if (Missed && Use.writes() && !Made.firstBeyond(Right) &&
                  contains(Use.Offset, Each.Counter) &&
                  !endsOnSignal(*L.Body, Each))
-          Into.add(Fault::GivenUp, Values, Right, *Missed,
-                   Narrow.Traced.front());
+          Add(Fault::GivenUp, Right, *Missed);
       }
-    for (Observed &Shown : Faults) {
-      Shown.In = &Each;
-      Shown.IsScaledDown = IsScaledDown;
-    }
     return Faults;
   }
 

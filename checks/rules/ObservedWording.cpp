@@ -12,7 +12,8 @@ using simulate::Fault;
 class Explanation {
 public:
   Explanation(RuleContext &C, const Observed &Shown)
-      : C(C), Seen(Shown.Seen), Found(*Shown.Found), Target(Shown.Target) {}
+      : C(C), Shown(Shown), Seen(Shown.Seen), Found(*Shown.Found),
+        Target(Shown.Target) {}
 
   Diagnosis &make() {
     switch (Seen.Is) {
@@ -62,7 +63,7 @@ public:
     case Fault::Overlaid:
     case Fault::Unguarded:
     case Fault::OtherStride:
-      llvm_unreachable("explainTraces has these");
+      return explainTraces(C, Shown);
     case Fault::OtherBarrier:
     case Fault::OtherTrip:
     case Fault::LeftEarly:
@@ -407,6 +408,7 @@ private:
   }
 
   RuleContext &C;
+  const Observed &Shown;
   const Fault &Seen;
   const Witness &Found;
   const Buffer *Target;
@@ -415,8 +417,7 @@ private:
 } // namespace
 
 Diagnosis &explain(RuleContext &C, const Observed &Shown) {
-  return Shown.Seen.isOfTraces() ? explainTraces(C, Shown)
-                                 : Explanation(C, Shown).make();
+  return Explanation(C, Shown).make();
 }
 
 } // namespace launchlint

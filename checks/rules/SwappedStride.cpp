@@ -394,7 +394,7 @@ void checkSilentTranspose(RuleContext &C, const Buffers &Misplaced) {
         });
     const bool Reads = First->reads();
     if (std::optional<Matrix> Written =
-            Reads ? lastWriter(C.P, Use->Target, Own, Values) : std::nullopt;
+            Reads ? lastLayout(C.P, Use->Target, Own, Values) : std::nullopt;
         Written && reportIfTransposed(C, *Written, *Here, *Use))
       continue;
     // The host reading the result back.
@@ -409,7 +409,7 @@ void checkSilentTranspose(RuleContext &C, const Buffers &Misplaced) {
       if (!Read || Read->Columns != Here->Rows || Read->Columns == Read->Rows)
         continue;
       std::optional<Matrix> Written =
-          lastWriter(C.P, Host.Target, Later, Values);
+          lastLayout(C.P, Host.Target, Later, Values);
       if (Written && Written->Use == Use &&
           reportIfTransposed(C, *Written, *Read, *Use))
         break;
